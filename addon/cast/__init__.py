@@ -1,0 +1,1 @@
+"""Actors: their figures, faces and clothes."""

@@ -1,0 +1,1 @@
+"""Walking devices, as the director sets them up."""

@@ -1,0 +1,1 @@
+"""A rehearsal as the director's Blender sees it."""

@@ -1,0 +1,1 @@
+"""Any humanoid armature, seen as the canonical skeleton."""

@@ -1,0 +1,1 @@
+"""The venue, its furniture, lights and cameras."""

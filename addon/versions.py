@@ -1,0 +1,65 @@
+"""Every difference between Blender 4.2 and the newest release."""
+
+from typing import Any
+
+import bpy
+
+SLOTTED_ACTIONS = bpy.app.version >= (4, 4, 0)
+
+
+def curves_of(action: bpy.types.Action, id_type: str = "OBJECT", create: bool = False) -> Any:
+    """The action's F-curves for an `OBJECT`, shape `KEY`, `LIGHT`... Empty where it has none."""
+    if not SLOTTED_ACTIONS:
+        return action.fcurves
+    slot = next((s for s in action.slots if s.target_id_type in (id_type, "UNSPECIFIED")), None)
+    if not create:
+        bag = slot and action.layers and action.layers[0].strips[0].channelbag(slot)
+        return bag.fcurves if bag else ()
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot or action.slots.new(id_type, "Slot"), ensure=True).fcurves
+
+
+def new_curve(curves: Any, path: str, index: int, group: str) -> bpy.types.FCurve:
+    if not SLOTTED_ACTIONS:
+        return curves.new(path, index=index, action_group=group)
+    if bpy.app.version >= (5, 0, 0):
+        return curves.new(path, index=index, group_name=group)
+    return curves.new(path, index=index)
+
+
+def assign_action(owner: bpy.types.ID, action: bpy.types.Action | None) -> None:
+    animation = owner.animation_data or owner.animation_data_create()
+    animation.action = action
+    if SLOTTED_ACTIONS and action and not animation.action_slot and animation.action_suitable_slots:
+        animation.action_slot = animation.action_suitable_slots[0]
+
+
+def select_bone(bone: bpy.types.PoseBone, selected: bool) -> None:
+    (bone if bpy.app.version >= (5, 0, 0) else bone.bone).select = selected
+
+
+def eevee() -> Any:
+    return "BLENDER_EEVEE" if bpy.app.version >= (5, 0, 0) else "BLENDER_EEVEE_NEXT"
+
+
+def node_tree(owner: bpy.types.Material | bpy.types.World | bpy.types.Light) -> Any:
+    if bpy.app.version < (5, 0, 0):
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def strips_of(scene: bpy.types.Scene) -> Any:
+    editor = scene.sequence_editor or scene.sequence_editor_create()
+    return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences
+
+
+def new_text_strip(scene: bpy.types.Scene, channel: int, start: int, end: int) -> Any:
+    extent = {"length": end - start} if bpy.app.version >= (5, 0, 0) else {"frame_end": end}
+    return strips_of(scene).new_effect("Subtitle", "TEXT", channel, start, **extent)
+
+
+def set_output_format(scene: bpy.types.Scene, file_format: Any) -> None:
+    if bpy.app.version >= (5, 0, 0):
+        scene.render.image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    scene.render.image_settings.file_format = file_format

@@ -1,0 +1,1 @@
+"""Motion as arrays. Metres, seconds and radians; Z is up; quaternions are w first."""

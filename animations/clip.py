@@ -1,0 +1,30 @@
+"""A sampled gesture, ready to play. Library gestures, Actions and BVH files all become one."""
+
+from dataclasses import dataclass
+
+from .quat import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Motion as seen from an actor who stands at the origin and faces -Y.
+
+    Every field is an array or a plain JSON value, since bundles and takes store clips field by field.
+    """
+
+    fps: float
+    rotations: Array  # (frames, 52, 4), each relative to its parent
+    root: Array  # (frames, 3), how far the hips are from their T-pose place, in leg lengths
+    mask: Array  # (52,), from 0 to 1: how fully the clip takes each joint over
+    face: Array | None = None  # (frames, 52), weights of face.UNITS
+    priority: int = 2  # 0 to 4; on a joint that two gestures share, the higher wins, then the newer
+    loop_start: float = 0.0  # seconds; the range repeats until released, and a range of no length is a hold
+    loop_end: float = -1.0  # negative where the clip plays once
+    ease_in: float = 0.3
+    ease_out: float = 0.3
+    # What happens on the way: (seconds, "prop", slug or "", 0 left or 1 right) and (seconds, "sound", name, 0).
+    moments: tuple[tuple[float, str, str, int], ...] = ()
+
+    @property
+    def duration(self) -> float:
+        return (len(self.root) - 1) / self.fps

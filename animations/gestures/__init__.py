@@ -1,0 +1,1 @@
+"""Playing gestures over the gait, and the library of them."""

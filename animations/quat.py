@@ -1,0 +1,136 @@
+"""Quaternions (..., 4), w first, and vectors (..., 3). Every function broadcasts over leading axes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+X, Y, Z = np.eye(3)
+_CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
+_TINY = 1e-12
+
+
+def identity(*shape: int) -> Array:
+    return np.tile(IDENTITY, (*shape, 1))
+
+
+def dot(a: Array, b: Array) -> Array:
+    """Keeps the last axis, with length 1, so that the result scales vectors."""
+    return np.einsum("...i,...i->...", a, b)[..., None]
+
+
+def length(v: Array) -> Array:
+    return np.sqrt(dot(v, v))
+
+
+def normalized(v: Array) -> Array:
+    return v / np.maximum(length(v), _TINY)
+
+
+def cross(a: Array, b: Array) -> Array:
+    # Several times faster than np.cross on small arrays.
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
+def multiply(a: Array, b: Array) -> Array:
+    """The rotation that does b, then a."""
+    aw, ax, ay, az = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
+    bw, bx, by, bz = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
+    return np.stack(
+        [
+            aw * bw - ax * bx - ay * by - az * bz,
+            aw * bx + ax * bw + ay * bz - az * by,
+            aw * by - ax * bz + ay * bw + az * bx,
+            aw * bz + ax * by - ay * bx + az * bw,
+        ],
+        axis=-1,
+    )
+
+
+def inverse(q: Array) -> Array:
+    return q * _CONJUGATE
+
+
+def rotate(q: Array, v: Array) -> Array:
+    twice = 2.0 * cross(q[..., 1:], v)
+    return v + q[..., :1] * twice + cross(q[..., 1:], twice)
+
+
+def from_vector(v: Array) -> Array:
+    """From a rotation vector: the axis, scaled by the angle."""
+    half = 0.5 * length(v)
+    return np.concatenate([np.cos(half), v * 0.5 * np.sinc(half / np.pi)], axis=-1)
+
+
+def to_vector(q: Array) -> Array:
+    """The rotation vector that goes the short way round."""
+    q = np.where(q[..., :1] < 0, -q, q)
+    half = np.arctan2(length(q[..., 1:]), q[..., :1])
+    return q[..., 1:] * 2.0 / np.sinc(half / np.pi)
+
+
+def about(axis: Array, angle: ArrayLike) -> Array:
+    half = 0.5 * np.asarray(angle, dtype=float)[..., None]
+    vector = np.sin(half) * axis
+    return np.concatenate([np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1)), vector], axis=-1)
+
+
+def perpendicular(v: Array) -> Array:
+    return normalized(cross(v, np.eye(3)[np.argmin(np.abs(v), axis=-1)]))
+
+
+def between(start: Array, end: Array) -> Array:
+    """The smallest rotation that points start along end."""
+    start, end = np.broadcast_arrays(normalized(start), normalized(end))
+    q = np.concatenate([1.0 + dot(start, end), cross(start, end)], axis=-1)
+    opposite = q[..., :1] < 1e-10
+    if opposite.any():
+        q = np.where(opposite, about(perpendicular(start), np.pi), q)
+    return normalized(q)
+
+
+def aim(start: Array, start_side: Array, end: Array, end_side: Array) -> Array:
+    """Points start along end, then twists about it to bring start_side nearest to end_side."""
+    swing = between(start, end)
+    axis = normalized(end)
+    side = rotate(swing, start_side)
+    cosine = dot(side, end_side) - dot(side, axis) * dot(end_side, axis)
+    twist = np.arctan2(dot(cross(side, end_side), axis), cosine)
+    return multiply(about(axis, twist[..., 0]), swing)
+
+
+def blend(a: Array, b: Array, weight: ArrayLike) -> Array:
+    """From a (weight 0) to b (weight 1), the short way. The weight has no quaternion axis."""
+    w = np.asarray(weight)[..., None]
+    return normalized(a * (1.0 - w) + b * np.where(dot(a, b) < 0, -w, w))
+
+
+def continuous(q: Array) -> Array:
+    """Flips signs so that neighbours along the first axis interpolate the short way."""
+    flips = np.where(dot(q[1:], q[:-1]) < 0, -1.0, 1.0)
+    return np.concatenate([q[:1], q[1:] * np.cumprod(flips, axis=0)])
+
+
+def to_matrix(q: Array) -> Array:
+    return np.swapaxes(rotate(q[..., None, :], np.eye(3)), -1, -2)
+
+
+def from_matrix(m: Array) -> Array:
+    """From pure rotation matrices (..., 3, 3)."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(m, (-2, -1), (0, 1))
+    # Each row is the quaternion scaled by one of its components; the largest is the most precise.
+    rows = np.array(
+        [
+            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
+            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
+            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
+            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
+        ]
+    )
+    rows = np.moveaxis(rows, (0, 1), (-2, -1))
+    best = np.argmax(np.diagonal(rows, axis1=-2, axis2=-1), axis=-1)
+    return normalized(np.take_along_axis(rows, best[..., None, None], axis=-2)[..., 0, :])

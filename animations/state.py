@@ -1,0 +1,37 @@
+"""All that a pose depends on, besides the time, the body and the clips. Takes store it field by field."""
+
+import numpy as np
+
+from . import gait
+from .face import EMOTIONS
+from .gestures import playback
+from .quat import Array
+
+ACTOR = np.dtype(
+    [
+        ("position", "f4", 3),  # the floor under the actor
+        ("heading", "f4"),
+        ("seed", "u2"),  # keeps actors from breathing and blinking together
+        ("emotions", "f4", len(EMOTIONS)),
+        ("gaze", "f4", 3),  # the point looked at
+        ("gazing", "f4"),  # from 0, straight ahead, to 1
+        ("speaking", "f4"),
+        ("held", "i2", 2),  # left and right: 0 for an empty hand, or the prop's row plus one
+        ("cards", "i1"),  # 0 for none, or the score shown plus one
+        *gait.FIELDS,
+        *playback.FIELDS,
+    ]
+)
+
+# Where a prop rests while no one holds it. Rows follow the ground plan's props.
+PROP = np.dtype([("position", "f4", 3), ("heading", "f4")])
+
+
+def as_current(stored: Array, dtype: np.dtype[np.void]) -> Array:
+    """State that another release wrote, in today's layout. Zero is every field's resting value."""
+    if stored.dtype == dtype:
+        return stored
+    current = np.zeros(stored.shape, dtype)
+    for name in set(stored.dtype.names or ()) & set(dtype.names or ()):
+        current[name] = stored[name]
+    return current

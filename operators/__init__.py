@@ -1,0 +1,1 @@
+"""Operators check, call and report."""

@@ -1,0 +1,22 @@
+"""What all of the Theater tab's panels share."""
+
+import textwrap
+
+import bpy
+
+
+class TheaterPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Theater"
+
+
+def paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "NONE") -> None:
+    """A label that wraps, since Blender's own cuts long messages short."""
+    scale = context.preferences.system.ui_scale or 1.0
+    letters = int((context.region.width / scale - (60 if icon == "NONE" else 85)) / 6.2)
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for number, line in enumerate(textwrap.wrap(text, max(letters, 16))):
+        shown = icon if number == 0 or icon == "NONE" else "BLANK1"
+        column.label(text=line, icon=shown, translate=False)

@@ -1,0 +1,69 @@
+"""Everything that Blender must know about, in the order of the Theater tab.
+
+Each module lists its `CLASSES`, and may have `register` and `unregister` for properties, menus and handlers.
+None of them imports numpy until it is used, which keeps Blender's start fast.
+"""
+
+from types import ModuleType
+
+import bpy
+
+from .addon import production
+from .addon.cast import properties as cast_properties
+from .addon.devices import properties as device_properties
+from .addon.gestures import properties as gesture_properties
+from .addon.rigs import properties as rig_properties
+from .addon.stage import properties as stage_properties
+from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, stage, takes
+from .panels import bvh as bvh_panels
+from .panels import cast as cast_panels
+from .panels import devices as device_panels
+from .panels import gestures as gesture_panels
+from .panels import play as play_panels
+from .panels import rehearse as rehearse_panels
+from .panels import rigs as rig_panels
+from .panels import stage as stage_panels
+from .panels import takes as take_panels
+
+MODULES: tuple[ModuleType, ...] = (
+    production,
+    stage_properties,
+    cast_properties,
+    rig_properties,
+    gesture_properties,
+    device_properties,
+    play,
+    stage,
+    cast,
+    rigs,
+    gestures,
+    bvh,
+    rehearse,
+    devices,
+    takes,
+    play_panels,
+    stage_panels,
+    cast_panels,
+    rig_panels,
+    gesture_panels,
+    rehearse_panels,
+    device_panels,
+    take_panels,
+    bvh_panels,
+)
+
+
+def register() -> None:
+    for module in MODULES:
+        for cls in module.CLASSES:
+            bpy.utils.register_class(cls)
+        if hasattr(module, "register"):
+            module.register()
+
+
+def unregister() -> None:
+    for module in reversed(MODULES):
+        if hasattr(module, "unregister"):
+            module.unregister()
+        for cls in reversed(module.CLASSES):
+            bpy.utils.unregister_class(cls)

@@ -1,0 +1,1 @@
+"""The world in motion, and the server around it."""

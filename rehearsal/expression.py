@@ -1,0 +1,99 @@
+"""Emotions, looks and speech: what an actor's face does when told."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..animations.face import EMOTIONS
+from ..animations.quat import Array
+from ..animations.skeleton import INDEX
+from ..storyboards.names import known, slug
+
+if TYPE_CHECKING:
+    from .world import World
+
+_HALF_LIFE = 0.1
+_LIPS_HALF_LIFE = 0.03
+_LETTERS_PER_SECOND = 16
+_VOICE_TIMEOUT = 0.5
+_SEATED_DROP = 0.42  # in leg lengths
+_HOUSE = (0.0, -12.0, 1.5)
+
+
+def speaking_time(text: str) -> float:
+    return 0.4 + len(text) / _LETTERS_PER_SECOND
+
+
+class Expression:
+    def __init__(self, world: "World") -> None:
+        self._world = world
+        self._emotions: dict[str, tuple[int, float]] = {}
+        self._targets: dict[str, str] = {}
+        self._lips: dict[str, tuple[float, float]] = {}  # level, and until when
+        self.verbs: dict[str, Callable[..., None]] = {
+            "emotion": self._feel,
+            "look": self._look,
+            "say": self._say,
+            "voice": self._voice,
+        }
+
+    def restage(self) -> None:
+        world = self._world
+        self._places = {
+            piece.slug: (*piece.position[:2], 1.5 if piece.kind == "mark" else piece.position[2] + piece.size[2])
+            for piece in world.bundle.plan.pieces
+        }
+        self._places["audience"] = _HOUSE
+        self._choices = dict.fromkeys(["ahead", "audience", *world.rows, *self._places])
+        self._emotions = {role: felt for role, felt in self._emotions.items() if role in world.rows}
+        self._lips = {role: lips for role, lips in self._lips.items() if role in world.rows}
+        self._targets = {role: at for role, at in self._targets.items() if role in world.rows and at in self._choices}
+
+    def _feel(self, role: str, name: str, strength: float = 1.0) -> None:
+        emotion = "melancholy" if slug(name) == "sad" else known("emotion", name, EMOTIONS)
+        self._emotions[role] = (EMOTIONS.index(emotion), strength)
+
+    def _look(self, role: str, name: str) -> None:
+        target = known("target", name, self._choices)
+        if target in ("ahead", role):
+            self._targets.pop(role, None)
+        else:
+            self._targets[role] = target
+
+    def _say(self, role: str, text: str) -> None:
+        self._lips[role] = (1.0, self._world.time + speaking_time(text))
+
+    def _voice(self, role: str, level: float) -> None:
+        self._lips[role] = (level, self._world.time + _VOICE_TIMEOUT)
+
+    def step(self, dt: float) -> None:
+        world, actors = self._world, self._world.actors
+        emotions, gazing, speaking = (np.zeros_like(actors[name]) for name in ("emotions", "gazing", "speaking"))
+        for role, (emotion, strength) in self._emotions.items():
+            emotions[world.rows[role], emotion] = strength
+        for role, (level, until) in self._lips.items():
+            speaking[world.rows[role]] = level if world.time < until else 0.0
+
+        gaze = actors["gaze"].copy()
+        heads = actors["position"].copy()
+        eye_level = (world.bodies.joints[:, INDEX["Head"], 2] + world.bodies.height) / 2
+        heads[:, 2] += eye_level - actors["seated"] * _SEATED_DROP * world.bodies.leg_length
+        for role, target in self._targets.items():
+            row = world.rows[role]
+            gazing[row] = 1.0
+            gaze[row] = heads[world.rows[target]] if target in world.rows else self._places[target]
+        # A look that is just starting has no earlier point to travel from.
+        starting = actors["gazing"] == 0
+        actors["gaze"][starting] = gaze[starting]
+
+        _ease(actors["gaze"], gaze, dt / _HALF_LIFE)
+        _ease(actors["gazing"], gazing, dt / _HALF_LIFE)
+        _ease(actors["emotions"], emotions, dt / _HALF_LIFE)
+        _ease(actors["speaking"], speaking, dt / _LIPS_HALF_LIFE)
+
+
+def _ease(values: Array, goal: Array, half_lives: float) -> None:
+    """Arrives exactly in the end, so that a still actor's state compresses and bakes to nothing."""
+    left = (values - goal) * 0.5**half_lives
+    values[...] = goal + np.where(np.abs(left) < 1e-3, 0.0, left)

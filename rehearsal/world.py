@@ -1,0 +1,118 @@
+"""The world: the cast's state, moved on in fixed steps by its parts. It does no input or output."""
+
+import zlib
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..animations.body import stack
+from ..animations.clip import Clip
+from ..animations.state import ACTOR, PROP
+from ..storyboards.bundle import Bundle
+from ..storyboards.commands import Command, Value
+from ..storyboards.names import known
+from .expression import Expression
+from .gesturing import Gesturing
+from .movement import Movement
+from .prompter import Prompter
+from .walkers import Walkers
+
+STEPS_PER_SECOND = 60
+STEP = 1 / STEPS_PER_SECOND
+
+
+class Event(NamedTuple):
+    time: float
+    role: str
+    verb: str
+    args: tuple[Value, ...]
+    source: str  # "performer" for a received command, "world" for what the rules did
+
+
+class Part(Protocol):
+    """One concern of the world. It keeps its own notes by role slug, because rows change when the cast does."""
+
+    verbs: dict[str, Callable[..., None]]  # called as (role, *args); they refuse with TheaterError
+
+    def step(self, dt: float) -> None: ...
+
+    def restage(self) -> None:
+        """The bundle is new: actors and furniture may have come, gone or moved."""
+
+
+class World:
+    def __init__(self, bundle: Bundle) -> None:
+        self.steps = 0  # of the recording, which runs on through a freeze
+        self.time = 0.0  # of the action, which does not
+        self.frozen = False
+        self.bundle = Bundle()
+        self.rows: dict[str, int] = {}
+        self.actors = np.zeros(0, ACTOR)
+        self.prop_rows: dict[str, int] = {}
+        self.props = np.zeros(0, PROP)
+        self.clips: list[Clip] = []  # only ever grows, since states and takes refer to clips by index
+        self.events: list[Event] = []  # the server empties these two
+        self.notices: list[tuple[str, str]] = []
+        self.movement = Movement(self)
+        self.walkers = Walkers(self)
+        self.gesturing = Gesturing(self)
+        self.expression = Expression(self)
+        self.prompter = Prompter(self)
+        self._parts: tuple[Part, ...] = (self.walkers, self.movement, self.gesturing, self.expression, self.prompter)
+        self._verbs = {verb: action for part in self._parts for verb, action in part.verbs.items()}
+        self._verbs |= {"stop": self._stop, "freeze": self._freeze}
+        self.revise(bundle)
+
+    def revise(self, bundle: Bundle) -> None:
+        """Takes in the director's edits. Actors carry on from where they are, and so do props she has not moved."""
+        actors = np.zeros(len(bundle.roles), ACTOR)
+        for actor, role in zip(actors, bundle.roles):
+            actor["position"], actor["heading"] = role.position, role.heading
+            actor["seed"] = zlib.crc32(role.slug.encode()) & 0xFFFF
+        rows = {role.slug: row for row, role in enumerate(bundle.roles)}
+        for slug in rows.keys() & self.rows.keys():
+            actors[rows[slug]] = self.actors[self.rows[slug]]
+
+        pieces, earlier = bundle.plan.of_kind("prop"), self.bundle.plan.of_kind("prop")
+        props = np.array([(piece.position, piece.heading) for piece in pieces.values()], PROP)
+        prop_rows = {slug: row for row, slug in enumerate(pieces)}
+        for slug, piece in pieces.items():
+            if earlier.get(slug) == piece:
+                props[prop_rows[slug]] = self.props[self.prop_rows[slug]]
+        renumbered = np.array([0, *(prop_rows.get(slug, -1) + 1 for slug in earlier)])
+        actors["held"] = renumbered[actors["held"]]
+
+        self.bundle, self.rows, self.actors, self.prop_rows, self.props = bundle, rows, actors, prop_rows, props
+        self.bodies = stack([role.body for role in bundle.roles])
+        for part in self._parts:
+            part.restage()
+
+    def obey(self, command: Command, source: str = "performer") -> None:
+        """Carries a command out and records it, or refuses it with TheaterError."""
+        role = known("role", command.role, self.rows) if command.role else ""
+        consequences = len(self.events)
+        self._verbs[command.verb](role, *command.args)
+        self.events.insert(consequences, Event(self.steps * STEP, role, command.verb, command.args, source))
+
+    def step(self) -> None:
+        self.steps += 1
+        if not self.frozen:
+            self.time += STEP
+            for part in self._parts:
+                part.step(STEP)
+
+    def report(self, role: str, verb: str, *args: Value) -> None:
+        """Records something that the world did by itself."""
+        self.events.append(Event(self.steps * STEP, role, verb, args, "world"))
+
+    def notify(self, role: str, message: str) -> None:
+        """Tells the director, and that role's performer, of a problem that came up after a command was accepted."""
+        self.notices.append((role, message))
+
+    def _stop(self, role: str) -> None:
+        self.movement.halt(role)
+        self.gesturing.release(role)
+
+    def _freeze(self, _role: str) -> None:
+        self.frozen = not self.frozen

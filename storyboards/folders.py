@@ -1,0 +1,19 @@
+"""Where this user's settings and recordings live. Blender and the command line share them."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def settings_folder() -> Path:
+    """Keys, calibrations and saved looks. `$THEATER_HOME` moves it."""
+    default = platformdirs.user_config_path("virtual-theater", appauthor=False)
+    folder = Path(os.environ.get("THEATER_HOME") or default)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def recordings_folder() -> Path:
+    """Takes and sensor logs of a production that has no folder of its own yet."""
+    return Path(os.environ.get("THEATER_HOME") or platformdirs.user_documents_path() / "Virtual Theater") / "takes"

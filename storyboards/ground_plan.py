@@ -1,0 +1,35 @@
+"""What the rehearsal needs to know of the stage.
+
+The origin is centre stage and the floor is Z = 0. +X is the audience's right and +Y is upstage. A heading is
+a rotation about Z, in radians, and heading 0 faces the audience (-Y).
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["obstacle", "seat", "prop", "entrance", "mark", "platform"]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A box that stands on `position`, the middle of its base, and whose front faces `heading`.
+
+    A seat's height is that of the cushion. A platform is walked on, at its height; each step is one.
+    An entrance is a gap that actors pass through, and faces onto the stage. Only obstacles and seats block.
+    """
+
+    slug: str
+    kind: Kind
+    position: tuple[float, float, float]
+    heading: float = 0.0
+    size: tuple[float, float, float] = (0.0, 0.0, 0.0)  # width, depth, height
+
+
+@dataclass(frozen=True)
+class GroundPlan:
+    # The edge of the floor that actors may walk on, wings included, counter-clockwise. Walls are obstacles.
+    outline: tuple[tuple[float, float], ...] = ((-5.0, -4.0), (5.0, -4.0), (5.0, 4.0), (-5.0, 4.0))
+    pieces: tuple[Piece, ...] = ()
+
+    def of_kind(self, *kinds: Kind) -> dict[str, Piece]:
+        return {piece.slug: piece for piece in self.pieces if piece.kind in kinds}

@@ -1,0 +1,9 @@
+"""These tests run inside Blender, against the add-on as installed from its zip."""
+
+import bpy
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def empty_file():
+    bpy.ops.wm.read_homefile(use_empty=True)
