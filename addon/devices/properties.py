@@ -33,7 +33,7 @@ CLASSES = (TheaterDevice,)
 
 
 def register() -> None:
-    bpy.types.Scene.theater_devices = CollectionProperty(type=TheaterDevice)
+    bpy.types.Scene.theater_devices = CollectionProperty(type=TheaterDevice)  # type: ignore[func-returns-value]
 
 
 def unregister() -> None:

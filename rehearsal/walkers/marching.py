@@ -7,7 +7,7 @@ from .samples import Sample
 
 
 def hips(steps: float, lift: float) -> tuple[float, float]:
-    """Left and right hip after so many steps. Each flexes forward by `lift` degrees and returns while the other rests."""
+    """Left and right hip after so many steps. Each in turn flexes forward by `lift` degrees and returns."""
     angle = lift * math.sin(math.pi * steps) ** 2
     return (angle, 0.0) if int(steps) % 2 == 0 else (0.0, angle)
 

@@ -39,7 +39,7 @@ class Plugged:
         if port:
             port.close()
         if opening:
-            opening.add_done_callback(lambda done: done.exception() or done.result()[0].close())
+            opening.add_done_callback(lambda done: None if done.exception() else done.result()[0].close())
 
     def _reopen(self, now: float) -> None:
         if self._opening is None and now >= self._retry_at:
