@@ -24,6 +24,7 @@ class Clip:
     ease_out: float = 0.3
     # What happens on the way: (seconds, "prop", slug or "", 0 left or 1 right) and (seconds, "sound", name, 0).
     moments: tuple[tuple[float, str, str, int], ...] = ()
+    gaze: float = 0.0  # from 0 to 1: how far the actor goes on looking at their target while the clip has the head
 
     @property
     def duration(self) -> float:

@@ -1,18 +1,168 @@
-"""Plays each actor's running gestures over its carriage."""
+"""Plays each actor's running gestures over its carriage, as a pure function of state and time.
+
+An actor has a few slots. A slot's weight only ever changes smoothly, and a slot is reused only once its weight
+is zero, so no order of triggers can make the pose jump.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import quat
 from ..body import Body
 from ..clip import Clip
 from ..pose import Pose
-from ..quat import Array
+from ..quat import Array, Z
+from ..skeleton import INDEX, JOINTS, below
+
+SLOTS = 4
+FADE = 0.35  # seconds, for a gesture that is cut short
+LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
+_SHORTEST_EASE = 0.08
+_SEAM = 0.25  # seconds over which a loop's end is reconciled with its start
+_WALKING = 0.35  # from this speed on, the gait has the legs to itself
 
 # This layer's part of an actor's state. All zero is an actor with no gesture.
-FIELDS = [("gesture_clip", "i4", 3), ("gesture_start", "f8", 3)]
+FIELDS = [
+    ("gesture_clip", "i4", SLOTS),  # the clip's index plus one
+    ("gesture_start", "f8", SLOTS),
+    ("gesture_release", "f8", SLOTS),  # when it was told to leave its loop or hold
+    ("gesture_fade", "f8", SLOTS),  # when it begins to give way
+    ("gesture_travel", "f4", (SLOTS, 3)),  # the x, y and turn of the clip's travel that the actor has taken on
+]
+
+
+class Timing(NamedTuple):
+    """Clips' settings, one entry for each slot in use."""
+
+    fps: Array
+    duration: Array
+    loop_start: Array
+    loop_end: Array
+    ease_in: Array
+    ease_out: Array
+
+    @classmethod
+    def of(cls, clips: Sequence[Clip], which: Array) -> "Timing":
+        table = np.array([(c.fps, c.duration, c.loop_start, c.loop_end, c.ease_in, c.ease_out) for c in clips])
+        fps, duration, start, end, ease_in, ease_out = table[which].T
+        end = np.minimum(end, duration)
+        eases = np.maximum([ease_in, ease_out], _SHORTEST_EASE)
+        return cls(fps, duration, np.clip(start, 0.0, np.maximum(end, 0.0)), end, *eases)
+
+
+class Progress(NamedTuple):
+    at: Array  # seconds into the clip
+    repeating: Array  # whether the loop has come round
+    left: Array  # seconds until it is over, and infinite while nothing has ended it
+    weight: Array
+
+
+def progress(timing: Timing, time: Array | float, start: Array, release: Array, fade: Array) -> Progress:
+    elapsed, loops = time - start, timing.loop_end >= 0
+    span = np.maximum(timing.loop_end - timing.loop_start, 1e-9)
+    # A released loop finishes its round, and then the rest of the clip plays.
+    rounds = np.ceil(np.maximum(release - start - timing.loop_end, 0.0) / span)
+    delay = np.where(loops, np.where(release > 0, rounds * span, np.inf), 0.0)
+    over = elapsed - timing.loop_end
+    inside = loops & (over > 0) & (over < delay)
+    at = np.where(inside, timing.loop_start + over % span, np.where(over > 0, elapsed - delay, elapsed))
+    length = np.maximum(timing.duration, np.maximum(timing.loop_end, timing.ease_in) + timing.ease_out)
+    left = length + delay - elapsed
+    fading = np.where(fade > 0, fade + FADE - time, np.inf)
+    weight = smooth(elapsed / timing.ease_in) * smooth(left / timing.ease_out) * smooth(fading / FADE)
+    return Progress(np.clip(at, 0.0, timing.duration), inside & (span > 1e-6), np.minimum(left, fading), weight)
+
+
+def smooth(x: Array) -> Array:
+    x = np.minimum(np.maximum(x, 0.0), 1.0)
+    return x * x * (3.0 - 2.0 * x)
 
 
 def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Clip]) -> Array:
     """Changes the pose and its face. Returns how fully gestures have taken each joint over (rows, 52)."""
-    return np.zeros((len(pose), 52))
+    taken = np.zeros((len(pose), len(JOINTS)))
+    rows, slots = np.nonzero(state["gesture_clip"])
+    if not len(rows):
+        return taken
+    start, release, fade, travel = (
+        state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "travel")
+    )
+    numbers, which = np.unique(state["gesture_clip"][rows, slots], return_inverse=True)
+    playing = [clips[number - 1] for number in numbers.tolist()]
+    timing = Timing.of(playing, which)
+    now = progress(timing, time[rows], start, release, fade)
+    layer = _sampled(playing, which, timing, now)
+
+    weights = np.array([clip.mask for clip in playing])[which] * now.weight[:, None]
+    standing = (1.0 - state["seated"][rows]) * (1.0 - smooth(np.abs(state["speed"][rows]) / _WALKING))
+    weights[:, LOWER_BODY] *= standing[:, None]
+    if weights[:, 0].any():
+        _put_on_stage(layer, state["position"][rows], state["heading"][rows], travel, bodies, rows)
+    priority, gaze, has_face = np.array([(c.priority, c.gaze, c.face is not None) for c in playing])[which].T
+    claims = np.ones_like(weights)
+    claims[:, INDEX["Head"]] -= gaze
+
+    order = np.lexsort((slots, start, priority, rows))
+    depth = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    face = np.zeros_like(pose.face)
+    for level in range(depth.max() + 1):
+        entries = order[depth == level]
+        to, weight = rows[entries], weights[entries]
+        pose.rotations[to] = _over(pose.rotations[to], layer.rotations[entries], weight)
+        pose.root[to] += (layer.root[entries] - pose.root[to]) * weight[:, :1]
+        taken[to] += (claims[entries] - taken[to]) * weight
+        face[to] += (layer.face[entries] - face[to]) * (now.weight * has_face)[entries, None]
+    pose.face += face
+    return taken
+
+
+def _sampled(clips: Sequence[Clip], which: Array, timing: Timing, now: Progress) -> Pose:
+    pose = _frames(clips, which, now.at * timing.fps)
+    again = np.flatnonzero(now.repeating)
+    if len(again):
+        # A loop that does not end as it began carries the difference into the next round, where it dies away.
+        first, last = (_frames(clips, which[again], (t * timing.fps)[again]) for t in timing[2:4])
+        since, span = (now.at - timing.loop_start)[again, None], (timing.loop_end - timing.loop_start)[again, None]
+        share = 1.0 - smooth(since / np.minimum(span, _SEAM))
+        gap = quat.blend(quat.IDENTITY, quat.multiply(last.rotations, quat.inverse(first.rotations)), share)
+        pose.rotations[again] = quat.multiply(gap, pose.rotations[again])
+        pose.face[again] += (last.face - first.face) * share
+        pose.root[again] += (last.root - first.root) * (1.0 - since / span)
+    return pose
+
+
+def _frames(clips: Sequence[Clip], which: Array, frame: Array) -> Pose:
+    """Clip `which` of `clips` at each fractional frame, with the root as the clip has it."""
+    pairs = np.stack([frame, frame + 1], axis=-1).astype(int)
+    rotations = np.empty((*pairs.shape, len(JOINTS), 4))
+    root, face = np.empty((*pairs.shape, 3)), np.zeros((*pairs.shape, 52))
+    for index, clip in enumerate(clips):
+        entries = (which == index).nonzero()[0]
+        wanted = pairs[entries]
+        rotations[entries] = clip.rotations.take(wanted, axis=0, mode="clip")
+        root[entries] = clip.root.take(wanted, axis=0, mode="clip")
+        if clip.face is not None:
+            face[entries] = clip.face.take(wanted, axis=0, mode="clip")
+    part = (frame % 1.0)[:, None]
+    return Pose(
+        quat.blend(rotations[:, 0], rotations[:, 1], part),
+        root[:, 0] + (root[:, 1] - root[:, 0]) * part,
+        face[:, 0] + (face[:, 1] - face[:, 0]) * part,
+    )
+
+
+def _put_on_stage(layer: Pose, position: Array, heading: Array, travel: Array, bodies: Body, rows: Array) -> None:
+    hips = bodies.joints[rows, 0] + layer.root * bodies.leg_length[rows, None]
+    hips[:, :2] -= travel[:, :2]
+    turn = quat.about(Z, heading - travel[:, 2])
+    layer.root = position + quat.rotate(turn, hips)
+    layer.rotations[:, 0] = quat.multiply(turn, layer.rotations[:, 0])
+
+
+def _over(under: Array, over: Array, weight: Array) -> Array:
+    """Joints blend by way of the T-pose. The short way round could change sides in mid-blend, and so jump."""
+    opposed = under[..., 0] * over[..., 0] < 0
+    opposed[:, 0] = quat.dot(under[:, 0], over[:, 0])[:, 0] < 0
+    return quat.normalized(under * (1.0 - weight)[..., None] + over * np.where(opposed, -weight, weight)[..., None])
