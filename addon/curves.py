@@ -31,3 +31,20 @@ def write_curves(
 
 def bone_path(bone: str, channel: str) -> str:
     return f'pose.bones["{bpy.utils.escape_identifier(bone)}"].{channel}'
+
+
+def read_curve(curve: bpy.types.FCurve, frames: Array) -> Array:
+    """The curve's value at each frame. Baked and linear curves are read whole, far faster than evaluating them."""
+    points = curve.keyframe_points
+    count = len(points)
+    if count and not curve.modifiers and curve.extrapolation == "CONSTANT" and count < 8 * len(frames):
+        keys = np.empty(2 * count, dtype=np.float32)
+        points.foreach_get("co", keys)
+        times, values = keys[::2], keys[1::2]
+        if count == len(frames) and np.abs(times - frames).max() < 1e-4:
+            return values
+        kinds = np.empty(count, dtype=np.int32)
+        points.foreach_get("interpolation", kinds)
+        if (kinds[:-1] == LINEAR).all():
+            return np.interp(frames, times, values)
+    return np.fromiter(map(curve.evaluate, frames.tolist()), float, len(frames))

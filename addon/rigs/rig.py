@@ -8,7 +8,8 @@ from ...animations.body import straighten
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from .. import versions
-from ..curves import bone_path, write_curves
+from ..curves import bone_path, read_curve, write_curves
+from .sampling import sample_bones
 
 
 class Rig:
@@ -69,6 +70,22 @@ class Rig:
                     write_curves(curves, f'key_blocks["{unit}"].value', frames, weights, "Face")
             versions.assign_action(keys, expression)
         return action
+
+    def sample(self, armature: bpy.types.Object, action: bpy.types.Action | None, frames: Array) -> Pose:
+        """The Action's pose on the stage at each frame, with the face that the armature's meshes are keyed to."""
+        motion = sample_bones(armature, action, frames, self.bone_names, skeleton.PARENTS)
+        parent_turns = np.concatenate([quat.identity(1), self.turns[skeleton.PARENTS[1:]]])
+        rotations = quat.multiply(quat.multiply(parent_turns, motion.rotations), quat.inverse(self.turns))
+        axes = motion.placement[:, :3, :3]
+        rotations[:, 0] = quat.multiply(quat.from_matrix(axes / self._scale), rotations[:, 0])
+        root = (axes @ motion.places[0][..., None])[..., 0] + motion.placement[:, :3, 3]
+        weights = np.zeros((len(frames), len(face.UNITS)))
+        for keys in face_keys(armature):
+            if keys.animation_data and keys.animation_data.action:
+                for curve in versions.curves_of(keys.animation_data.action, "KEY"):
+                    if (unit := curve.data_path[12:-8]) in face.UNITS:
+                        weights[:, face.UNITS.index(unit)] = read_curve(curve, np.asarray(frames))
+        return Pose(rotations, root, weights)
 
 
 def face_keys(armature: bpy.types.Object) -> list[bpy.types.Key]:

@@ -1,0 +1,1 @@
+"""BVH files: reading, writing, and the skeletons that we write."""
