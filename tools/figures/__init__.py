@@ -1,0 +1,1 @@
+"""Builds the actors' figures from MakeHuman's data: `python -m figures WHEEL OUT`."""

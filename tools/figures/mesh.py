@@ -1,0 +1,7 @@
+"""Meshes as arrays."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]

@@ -1,0 +1,79 @@
+"""Which of MakeHuman's targets make up each setting of a look."""
+
+from collections.abc import Iterator
+
+from .makehuman import MakeHuman
+from .mesh import Array
+
+_ANCESTRIES = {"african": "african", "asian": "asian", "european": "caucasian"}
+_SEXES = ("female", "male")
+
+# A target's name ends in one of two words, `decr` and `incr` unless they are given: the slider's two ends.
+_SLIDERS: dict[str, dict[str, float]] = {
+    "shoulders": {"measure-shoulder-dist": 0.8},
+    "chest": {"measure-bust-circ": 0.7},
+    "belly": {"stomach-pregnant": 0.35, "measure-waist-circ": 0.7},
+    "hips": {"hip-scale-horiz": 0.6},
+    "torso_length": {"torso-scale-vert": 0.5},
+    "neck_length": {"measure-neck-height": 0.6},
+    "neck_thickness": {"measure-neck-circ": 0.8},
+    "arm_length": {"measure-upperarm-length": 0.5, "measure-lowerarm-length": 0.5},
+    "hand_size": {"*-hand-scale": 0.6},
+    "leg_length": {"upperlegs-height": 0.5, "lowerlegs-height": 0.5},
+    "head_size": {"head-scale-horiz": 0.4, "head-scale-vert": 0.4, "head-scale-depth": 0.4},
+    "head_width": {"head-scale-horiz": 0.5},
+    "head_length": {"head-scale-vert": 0.5},
+    "head_shape": {"head oval square": 0.8},
+    "forehead": {"forehead-trans backward forward": 0.6},
+    "cheeks": {"*-cheek-volume": 0.8},
+    "cheekbones": {"*-cheek-bones": 0.8},
+    "eye_size": {"*-eye-scale": 0.8},
+    "eye_opening": {"*-eye-height2": 0.6},
+    "eye_spacing": {"*-eye-trans in out": 0.6},
+    "eye_tilt": {"*-eye-corner1 down up": 0.8},
+    "eye_bags": {"*-eye-bag": 1.0},
+    "brow_height": {"eyebrows-trans down up": 0.6},
+    "brow_thickness": {},
+    "ear_size": {"*-ear-scale": 0.8},
+    "ear_angle": {"*-ear-flap": 0.8},
+    "ear_lobes": {"*-ear-lobe": 1.0},
+    "ear_tips": {"*-ear-shape round pointed": 0.8},
+    "nose_size": {"nose-scale-vert": 0.6, "nose-scale-depth": 0.7, "nose-scale-horiz": 0.3},
+    "nose_width": {"nose-scale-horiz": 0.8},
+    "nose_bridge": {"nose-curve concave convex": 0.8, "nose-hump": 0.4},
+    "nose_tip": {"nose-point down up": 0.8},
+    "nostrils": {"nose-flaring": 0.9},
+    "mouth_width": {"mouth-scale-horiz": 0.7},
+    "lip_fullness": {"mouth-upperlip-volume": 0.8, "mouth-lowerlip-volume": 0.8},
+    "mouth_height": {"mouth-trans down up": 0.4},
+    "mouth_corners": {"mouth-angles down up": 0.6},
+    "chin_width": {"chin-width": 0.9},
+    "chin_length": {"chin-height": 0.7},
+    "chin_jut": {"chin-prominent": 0.8},
+    "jaw": {"chin-bones": 0.8},
+    "jowls": {"neck-double": 0.9},
+}
+
+
+def people(source: MakeHuman) -> Iterator[tuple[str, Array]]:
+    """Whole adults, whose shares add up to one in any look."""
+    for sex in _SEXES:
+        for age in ("young", "old"):
+            average = f"{sex}-{age}-averagemuscle-averageweight"
+            shared = source.target(f"universal-{average}") + 0.5 * source.target(f"{average}-idealproportions")
+            for ancestry, theirs in _ANCESTRIES.items():
+                yield f"{ancestry} {sex} {age}", shared + source.target(f"{theirs}-{sex}-{age}")
+
+
+def adjustments(source: MakeHuman) -> Iterator[tuple[str, Array]]:
+    for sex in _SEXES:
+        for sign, end in zip("-+", ("min", "max")):
+            yield f"weight{sign} {sex}", source.target(f"universal-{sex}-young-averagemuscle-{end}weight")
+            yield f"muscle{sign} {sex}", source.target(f"universal-{sex}-young-{end}muscle-averageweight")
+    for slider, targets in _SLIDERS.items():
+        for side, sign in enumerate("-+"):
+            moves = 0.0 * source.points
+            for description, weight in targets.items():
+                stem, *ends = description.split()
+                moves += weight * source.target(f"{stem}-{(ends or ('decr', 'incr'))[side]}")
+            yield slider + sign, moves
