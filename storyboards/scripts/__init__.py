@@ -1,0 +1,1 @@
+"""Scripts: the model, Fountain in and out, and readers that turn other formats into Fountain."""
