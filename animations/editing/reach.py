@@ -1,0 +1,221 @@
+"""Posing by dragging. Poses here are as in a Clip: the actor stands at the origin, and the root is in leg lengths."""
+
+import numpy as np
+
+from .. import landmarks, quat, skeleton
+from ..body import Body
+from ..ik import two_bone
+from ..pose import Pose
+from ..quat import Array, X, Y, Z
+from ..skeleton import INDEX, PARENTS
+from . import limits
+from .stance import STANCE
+
+# Each handle, and the joint that it sits on.
+HANDLES = {
+    "HEAD": INDEX["Head"],
+    "LOOK": INDEX["Head"],
+    "HIPS": INDEX["Hips"],
+    **{
+        f"{side.upper()}_{handle}": INDEX[side + joint]
+        for side in skeleton.SIDES
+        for handle, joint in (("HAND", "Hand"), ("ELBOW", "ForeArm"), ("FOOT", "Foot"), ("KNEE", "Leg"))
+    },
+}
+_CROWN, _GAZE = np.array([0.0, 0.0, 0.2]), np.array([0.0, -0.4, 0.09])
+_BACK = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2", "Neck")])
+_NECK = np.array([INDEX["Neck"], INDEX["Head"]])
+_SWIVELS = np.radians(np.arange(-90.0, 91.0, 3.0))
+_CLEARANCE = 0.07  # metres between a wrist and the trunk
+_JUMP = 0.06  # leg lengths that the hips are lifted before the feet leave the floor
+
+
+def placed(body: Body, rotations: Array, root: Array) -> tuple[Array, Array]:
+    """The world rotations and the positions of the joints."""
+    world = skeleton.world_rotations(rotations)
+    return world, skeleton.joint_positions(world, body.joints[0] + root * body.leg_length, body.joints)
+
+
+def handle_positions(body: Body, pose: Pose) -> dict[str, Array]:
+    world, at = placed(body, pose.rotations[0], pose.root[0])
+    head = HANDLES["HEAD"]
+    crown, gaze = at[head] + quat.rotate(world[head], np.array([_CROWN, _GAZE]))
+    return {name: at[joint] for name, joint in HANDLES.items()} | {"HEAD": crown, "LOOK": gaze}
+
+
+def dragged(body: Body, pose: Pose, handle: str, target: Array, view: Array | None = None) -> Pose:
+    """The first row, with a handle as near to the target as the joints allow.
+
+    A mouse says little about depth. Given the direction of `view`, the head takes whatever depth it needs.
+    """
+    rotations, root, joint = pose.rotations[0].copy(), pose.root[0].copy(), HANDLES[handle]
+    if handle == "HEAD":
+        _lean(body, rotations, root, target, np.zeros(3) if view is None else view)
+    elif handle == "LOOK":
+        _look(body, rotations, root, target)
+    elif handle == "HIPS":
+        root = _shift_hips(body, rotations, root, target)
+    elif handle.endswith("HAND"):
+        _reach_hand(body, rotations, root, joint, target)
+    elif handle.endswith("FOOT"):
+        world, _ = placed(body, rotations, root)
+        lift = max(target[2] - body.joints[joint, 2], 0.0)
+        # A foot near the floor lies flat on it, and a raised one goes with the shin.
+        ahead = quat.rotate(world[joint], -Y)
+        flat, ankle = quat.about(Z, np.arctan2(ahead[0], -ahead[1])), rotations[joint].copy()
+        place_limb(body, rotations, root, joint, np.append(target[:2], body.joints[joint, 2] + lift), flat)
+        rotations[joint] = quat.blend(rotations[joint], ankle, min(lift / 0.25, 1.0))
+    else:
+        world, at = placed(body, rotations, root)
+        end = joint + 1
+        place_limb(body, rotations, root, end, at[end], world[end] if "KNEE" in handle else None, target)
+    return Pose(rotations[None], root[None], pose.face[:1])
+
+
+def place_limb(
+    body: Body,
+    rotations: Array,
+    root: Array,
+    end: int,
+    target: Array,
+    facing: Array | None = None,
+    middle_toward: Array | None = None,
+) -> None:
+    """Changes `rotations` to bring a wrist or ankle to the target, and to the world rotation `facing` if given.
+
+    The elbow or knee keeps its swivel about the limb, unless it has a point to turn toward or a limit is in the way.
+    """
+    middle = PARENTS[end]
+    top = PARENTS[middle]
+    world, at = placed(body, rotations, root)
+    unturn, rest_pole = quat.inverse(world[PARENTS[top]]), Y if limits.TWIST_AXIS[top] == 0 else -Y
+    upper, lower = body.joints[middle] - body.joints[top], body.joints[end] - body.joints[middle]
+    reach, before = quat.rotate(unturn, np.array([target, at[end]]) - at[top])
+    if middle_toward is None:
+        hinge = quat.rotate(rotations[top], quat.cross(upper, rest_pole))
+        pole = _carried(quat.cross(hinge, before), before, reach, top)
+    else:
+        pole = quat.rotate(unturn, middle_toward - at[top])
+    poles = quat.rotate(quat.about(quat.normalized(reach), _SWIVELS), pole)
+    first, second = two_bone(upper, lower, rest_pole, np.broadcast_to(reach, poles.shape), poles)
+    twist = limits.from_angles(limits.to_angles(rotations[middle], middle) * X, middle) if rest_pole[1] > 0 else None
+    second = quat.multiply(quat.inverse(first), second)
+    second = limits.limited(second if twist is None else quat.multiply(second, twist), middle)
+    first = limits.limited(first, top)
+    miss = quat.length(quat.rotate(first, upper + quat.rotate(second, lower)) - reach)[:, 0]
+    best = np.argmin(miss + 0.004 * np.abs(_SWIVELS))
+    rotations[top], rotations[middle] = first[best], second[best]
+    if facing is not None:
+        carried = quat.multiply(world[PARENTS[top]], quat.multiply(first[best], second[best]))
+        rotations[end] = limits.limited(quat.multiply(quat.inverse(carried), facing), end)
+
+
+def _carried(pole: Array, before: Array, after: Array, top: int) -> Array:
+    """Takes a pole from one reach to another by way of the middle of the limb's range.
+
+    So the elbow depends on where the hand is and not on how it came there, and it hangs as a real one does.
+    """
+    outward = X if skeleton.JOINTS[top].startswith("Left") else -X
+    centre = 0.6 * outward - 0.8 * Y if limits.TWIST_AXIS[top] == 0 else -Z - 0.4 * Y
+    carried = quat.rotate(quat.between(centre, after), quat.rotate(quat.between(before, centre), pole))
+    return quat.normalized(carried)
+
+
+def _reach_hand(body: Body, rotations: Array, root: Array, wrist: int, target: Array) -> None:
+    arm, collar = wrist - 2, wrist - 3
+    world, at = placed(body, rotations, root)
+    chest = PARENTS[collar]
+    length = quat.length(body.joints[wrist] - body.joints[arm])[0]
+
+    def unposed(point: Array) -> Array:
+        return body.joints[chest] + quat.rotate(quat.inverse(world[chest]), point - at[chest])
+
+    def shrug(point: Array) -> Array:
+        """The collar bone rises with a high hand, and comes forward with a far one."""
+        _, back, up = (point - body.joints[arm]) / length
+        return np.radians([0.0, -24.0 * np.clip(up, 0.0, 1.0), -16.0 * np.clip(-2.0 * back - 1.0, 0.0, 1.0)])
+
+    wanted = _outside(body, unposed(target), arm, length)
+    angles = limits.to_angles(rotations[collar], collar) + shrug(wanted) - shrug(unposed(at[wrist]))
+    rotations[collar] = limits.limited(limits.from_angles(angles, collar), collar)
+    place_limb(body, rotations, root, wrist, at[chest] + quat.rotate(world[chest], wanted - body.joints[chest]))
+
+
+def _outside(body: Body, point: Array, arm: int, length: float) -> Array:
+    """Moves a point on the T-pose forward, or back if it is well behind, until a wrist can be there."""
+    marks, (x, y, z) = landmarks.of(body), point
+    head, neck = body.joints[INDEX["Head"]], body.joints[INDEX["Neck"]]
+    sections = [
+        (marks[level][2], marks[level + "_side"][0], marks[level][1], marks[level + "_back"][1])
+        for level in ("hip", "belly", "chest")
+    ]
+    knee = body.joints[INDEX["LeftLeg"]]
+    sections.insert(0, (knee[2], knee[0] + 0.05, knee[1] - 0.06, knee[1] + 0.06))
+    sections += [(height, 0.08, head[1] - 0.12, head[1] + 0.09) for height in (neck[2] + 0.03, float(body.height))]
+    heights, *columns = np.array(sections).T
+    side, front, back = (np.interp(z, heights, column) for column in columns)
+    middle, depth = (front + back) / 2, 0.0
+    if z < body.height + 0.03:
+        depth = ((back - front) / 2 + _CLEARANCE) * max(1.0 - (x / (side + 0.03)) ** 4, 0.0) ** 0.5
+    if abs(y - middle) < depth:
+        y = middle + depth if y > back else middle - depth
+    shoulder = body.joints[arm]
+    folded = (0.45 * length) ** 2 - (x - shoulder[0]) ** 2 - (z - shoulder[2]) ** 2
+    if (y - shoulder[1]) ** 2 < folded:
+        y = shoulder[1] - np.sqrt(folded)
+    return np.array([x, y, z])
+
+
+def _shift_hips(body: Body, rotations: Array, root: Array, target: Array) -> Array:
+    """The feet stay where they are, so the hips sink as far as the legs need, unless they are lifted into a jump."""
+    world, at = placed(body, rotations, root)
+    feet, tops = skeleton.both("Foot"), skeleton.both("UpLeg")
+    lengths = quat.length(body.joints[feet] - body.joints[tops])[:, 0]
+    shift = target - at[0]
+    spans = at[feet] - at[tops]
+    shift[:2] *= min(1.0, 0.6 * lengths[0] / max(np.hypot(*shift[:2]), 1e-9))
+    apart = spans[:, :2] - shift[:2]
+    highest = (spans[:, 2] + np.sqrt(np.maximum(lengths**2 - (apart**2).sum(axis=1), 0.0))).min()
+    if shift[2] < highest + _JUMP * body.leg_length or target[2] < body.joints[0, 2]:
+        shift[2] = min(shift[2], highest)
+    shift[2] = max(shift[2], 0.12 - at[0, 2])
+    root = root + shift / body.leg_length
+    for foot in feet:
+        grounded = np.append(at[foot, :2], body.joints[foot, 2]) if at[0, 2] > body.joints[0, 2] + 0.01 else at[foot]
+        place_limb(body, rotations, root, foot, grounded, world[foot])
+    return root
+
+
+def _lean(body: Body, rotations: Array, root: Array, target: Array, view: Array) -> None:
+    """Bends the back evenly, by a search that narrows. Hanging arms go on hanging."""
+    before, _ = placed(body, rotations, root)
+    angles, head = limits.to_angles(rotations[_BACK], _BACK), HANDLES["HEAD"]
+    shares = limits.MOST[_BACK] * np.array([[1.0], [1.0], [1.0], [0.6]])
+    grid = np.stack(np.meshgrid(*[np.linspace(-1, 1, 9)] * 2, [0.0]), axis=-1).reshape(-1, 3)
+    best = np.zeros(3)
+    for spread in (1.5, 0.4, 0.1, 0.025):
+        bends = best + grid * spread
+        tried = np.repeat(rotations[None], len(bends), axis=0)
+        bent = np.clip(angles + bends[:, None] * shares, limits.LEAST[_BACK], limits.MOST[_BACK])
+        tried[:, _BACK] = limits.from_angles(bent, _BACK)
+        world, at = placed(body, tried, root)
+        miss = at[:, head] + quat.rotate(world[:, head], _CROWN) - target
+        miss -= 0.9 * view * quat.dot(miss, view)
+        choice = np.argmin(quat.length(miss)[:, 0] + 0.002 * quat.length(bends)[:, 0] - 0.001 * bends[:, 0])
+        best = bends[choice]
+    rotations[:] = tried[choice]
+    for arm in skeleton.both("Arm"):
+        if quat.rotate(before[arm], quat.normalized(body.joints[arm + 1] - body.joints[arm]))[2] < -0.9:
+            hanging = quat.multiply(quat.inverse(world[choice, PARENTS[arm]]), before[arm])
+            pitch = limits.to_angles(quat.multiply(hanging, quat.inverse(rotations[arm])), 0)[0]
+            rotations[arm] = limits.limited(quat.multiply(quat.about(X, pitch), rotations[arm]), arm)
+
+
+def _look(body: Body, rotations: Array, root: Array, target: Array) -> None:
+    world, at = placed(body, rotations, root)
+    head = HANDLES["LOOK"]
+    x, y, z = quat.rotate(quat.inverse(world[INDEX["Spine2"]]), target - at[head])
+    pitch = np.arctan2(_GAZE[2], -_GAZE[1]) - np.arctan2(z, np.hypot(x, y))
+    turn = quat.multiply(quat.about(Z, np.clip(np.arctan2(x, -y), -1.45, 1.45)), quat.about(X, pitch))
+    rotations[_NECK[0]] = limits.limited(quat.blend(STANCE[_NECK[0]], turn, 0.45), _NECK[0])
+    rotations[head] = limits.limited(quat.multiply(quat.inverse(rotations[_NECK[0]]), turn), head)
