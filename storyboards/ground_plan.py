@@ -23,6 +23,7 @@ class Piece:
     position: tuple[float, float, float]
     heading: float = 0.0
     size: tuple[float, float, float] = (0.0, 0.0, 0.0)  # width, depth, height
+    fixed: bool = False  # a prop that is used where it stands, such as a jukebox, and never carried
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,31 @@
+"""The working curtain. It moves by Delta Scale, which can be keyed and needs no add-on to play."""
+
+import bpy
+
+from . import parts
+from .venue import SIDES
+
+GATHERED = 0.25  # the width of an open half, as a share of a closed one
+
+
+def halves(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    built = parts.built(scene)
+    return [built[f"{side} Curtain"] for side in SIDES if f"{side} Curtain" in built]
+
+
+def opening(scene: bpy.types.Scene) -> float:
+    """From 0, closed, to 1, open."""
+    return next(((1 - half.delta_scale.x) / (1 - GATHERED) for half in halves(scene)), 1.0)
+
+
+def draw(scene: bpy.types.Scene, share: float) -> None:
+    for half in halves(scene):
+        half.delta_scale.x = 1 - (1 - GATHERED) * share
+
+
+def key_move(scene: bpy.types.Scene, share: float, frame: float, seconds: float) -> None:
+    start = opening(scene)
+    for at, value in ((frame + max(1.0, seconds * scene.render.fps / scene.render.fps_base), share), (frame, start)):
+        draw(scene, value)
+        for half in halves(scene):
+            half.keyframe_insert("delta_scale", index=0, frame=at)

@@ -1,0 +1,121 @@
+"""The paints, woods and cloths. Each is one ordinary material, made once and then left to the user."""
+
+from typing import Any, NamedTuple
+
+import bpy
+from mathutils import Color
+
+from .. import versions
+
+
+class Finish(NamedTuple):
+    color: str  # sRGB
+    roughness: float = 0.6
+    metallic: float = 0.0
+    glow: float = 0.0
+    alpha: float = 1.0
+    one_sided: bool = False  # invisible from behind
+
+
+FINISHES = {
+    "boards": Finish("c48f58", 0.45),
+    "boards_light": Finish("cc9963", 0.42),
+    "boards_dark": Finish("b9844f", 0.5),
+    "black_floor": Finish("46434a", 0.5),
+    "black_floor_worn": Finish("4b484f", 0.55),
+    "wall": Finish("5c8a85", 0.9, one_sided=True),
+    "black_wall": Finish("3b3a42", 0.9, one_sided=True),
+    "panelling": Finish("8a5634", 0.5, one_sided=True),
+    "plaster": Finish("f0dfbd", 0.8, one_sided=True),
+    "house_wall": Finish("5e2228", 0.9, one_sided=True),
+    "gilding": Finish("e8b659", 0.38, 0.35, one_sided=True),
+    "velvet": Finish("b51a28", 0.9, one_sided=True),
+    "blue_velvet": Finish("2e416e", 0.9, one_sided=True),
+    "masking": Finish("26222a", 1.0, one_sided=True),
+    "cyclorama": Finish("7fa6dc", 1.0, glow=0.15, one_sided=True),
+    "sconce": Finish("fff0c2", 0.8, glow=3.0, one_sided=True),
+    "carpet": Finish("4a2027", 1.0),
+    "plush": Finish("9c1c29", 0.9),
+    "oak": Finish("b47c48", 0.45),
+    "walnut": Finish("74452a", 0.4),
+    "mahogany": Finish("5f2f20", 0.35),
+    "white_paint": Finish("efe6d2", 0.5),
+    "grey_paint": Finish("9a9ca3", 0.7),
+    "black": Finish("1e1d21", 0.6),
+    "steel": Finish("c9ccd2", 0.3, 0.6),
+    "brass": Finish("ebbb55", 0.3, 0.6),
+    "green_leather": Finish("2f5f48", 0.5),
+    "red_leather": Finish("963029", 0.45),
+    "mustard_cloth": Finish("cf9a3c", 0.95),
+    "blue_cloth": Finish("456690", 0.95),
+    "red_cloth": Finish("93353a", 0.95),
+    "linen": Finish("f4efe4", 0.95),
+    "paper": Finish("fffdf5", 0.8),
+    "ink": Finish("15151a", 0.8),
+    "leaf": Finish("4c8545", 0.55),
+    "terracotta": Finish("bb6740", 0.85),
+    "glass": Finish("dcebf0", 0.1, alpha=0.35),
+    "bottle_glass": Finish("2c6339", 0.12),
+    "ale": Finish("d98a1f", 0.15),
+    "sky": Finish("b4d6f2", 0.4, glow=0.6, one_sided=True),
+    "screen": Finish("7fb9d6", 0.2, glow=0.8),
+    "amber_light": Finish("ffb23e", 0.4, glow=2.0),
+    "red_light": Finish("f2493a", 0.4, glow=2.0),
+    "shade": Finish("ffe9b8", 0.9, glow=1.2),
+    "tape": Finish("f6efd8", 0.9),
+}
+
+
+def linear(color: str) -> tuple[float, ...]:
+    return Color([byte / 255 for byte in bytes.fromhex(color)]).from_srgb_to_scene_linear()[:]
+
+
+def shader(material: bpy.types.Material) -> Any:
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+
+
+def paint(material: bpy.types.Material, color: Any) -> None:
+    """Sets the colour for Solid view and for renders together."""
+    material.diffuse_color[:3] = color
+    if surface := shader(material):
+        surface.inputs["Base Color"].default_value = surface.inputs["Emission Color"].default_value = (*color, 1.0)
+
+
+def material(name: str) -> bpy.types.Material:
+    label = f"Stage {name.replace('_', ' ')}"
+    if found := bpy.data.materials.get(label):
+        return found
+    finish = FINISHES[name]
+    made = bpy.data.materials.new(label)
+    made["theater_finish"] = name
+    tree = versions.node_tree(made)
+    paint(made, linear(finish.color))
+    made.diffuse_color[3], made.roughness, made.metallic = finish.alpha, finish.roughness, finish.metallic
+    made.specular_intensity = 1.0 - finish.roughness
+    for socket, value in {
+        "Roughness": finish.roughness,
+        "Metallic": finish.metallic,
+        "Alpha": finish.alpha,
+        "Emission Strength": finish.glow,
+        "Specular IOR Level": min(0.5, 1.0 - finish.roughness),
+    }.items():
+        shader(made).inputs[socket].default_value = value
+    if finish.one_sided:
+        made.use_backface_culling = True
+        _hide_back_in_cycles(tree, shader(made))
+    return made
+
+
+def _hide_back_in_cycles(tree: Any, surface: Any) -> None:
+    """Cycles ignores backface culling, so it gets an output of its own that lets the camera through."""
+    kinds = ("NewGeometry", "LightPath", "Math", "BsdfTransparent", "MixShader", "OutputMaterial")
+    geometry, path, both, clear, mix, output = nodes = [tree.nodes.new(f"ShaderNode{kind}") for kind in kinds]
+    for column, node in enumerate(nodes):
+        node.location = (200 * column - 500, 700)
+    both.operation, output.target = "MULTIPLY", "CYCLES"
+    tree.links.new(geometry.outputs["Backfacing"], both.inputs[0])
+    tree.links.new(path.outputs["Is Camera Ray"], both.inputs[1])
+    for source, socket in zip((both, surface, clear), mix.inputs):
+        tree.links.new(source.outputs[0], socket)
+    tree.links.new(mix.outputs[0], output.inputs["Surface"])

@@ -1,0 +1,56 @@
+"""Walls. They have a front and no back, which is what makes them see-through from backstage."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..shapes import Shape
+
+_DADO = 0.85
+
+
+class Hole(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+def wall(s: Shape, length: float, height: float, holes: Sequence[Hole] = (), plain: bool = False) -> None:
+    half = length / 2
+    bands = [("black_wall" if plain else "wall", 0.0, height, 0.0)]
+    if not plain:
+        bands += [("panelling", 0.0, _DADO, 0.012), ("panelling", 0.0, 0.16, 0.035)]
+        bands += [("panelling", _DADO - 0.03, _DADO + 0.04, 0.045), ("plaster", height - 0.2, height, 0.04)]
+        bands += [("plaster", height - 0.08, height, 0.08)]
+    edges = sorted({-half, half, *(min(max(x, -half), half) for hole in holes for x in hole[:2])})
+    for left, right in pairwise(edges):
+        cuts = sorted(hole[2:] for hole in holes if hole.left < (left + right) / 2 < hole.right)
+        solid = list(zip([0.0, *(top for _, top in cuts)], [*(bottom for bottom, _ in cuts), height]))
+        for finish, bottom, top, proud in bands:
+            for low, high in ((max(bottom, low), min(top, high)) for low, high in solid):
+                if high > low and proud:
+                    s.plaque(finish, left, right, low, high, proud)
+                elif high > low:
+                    s.sheet(finish, left, right, low, high)
+        if not plain and height > 2 and right - left > 0.6:
+            _panel(s, left, right, height, solid[0][1])
+
+
+def _panel(s: Shape, left: float, right: float, height: float, solid_to: float) -> None:
+    count = max(1, round((right - left) / 1.45))
+    pitch = (right - left - 0.2) / count
+    for start in (left + 0.1 + pitch * n for n in range(count)):
+        if solid_to >= _DADO:
+            for x in (start, start + pitch / 2):
+                s.plaque("panelling", x + 0.06, x + pitch / 2 - 0.06, 0.26, _DADO - 0.12, 0.022, -0.012)
+        if solid_to >= height:
+            s.frame("gilding", start + 0.11, start + pitch - 0.11, _DADO + 0.25, height - 0.42, 0.028)
+
+
+def casing(s: Shape, finish: str, hole: Hole, band: float) -> None:
+    """The architrave round a doorway."""
+    s.plaque(finish, hole.left - band, hole.left, hole.bottom, hole.top, 0.055)
+    s.plaque(finish, hole.right, hole.right + band, hole.bottom, hole.top, 0.055)
+    s.plaque(finish, hole.left - band, hole.right + band, hole.top, hole.top + band * 1.4, 0.055)
+    s.plaque(finish, hole.left - band * 1.4, hole.right + band * 1.4, hole.top + band * 1.4, hole.top + band * 2, 0.08)
