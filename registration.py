@@ -8,10 +8,11 @@ from types import ModuleType
 
 import bpy
 
-from .addon import production
+from .addon import production, subtitles
 from .addon.cast import properties as cast_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
+from .addon.live import guards
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
 from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, stage, takes
@@ -32,6 +33,8 @@ MODULES: tuple[ModuleType, ...] = (
     rig_properties,
     gesture_properties,
     device_properties,
+    subtitles,
+    guards,
     play,
     stage,
     cast,

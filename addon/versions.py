@@ -5,6 +5,8 @@ from typing import Any
 import bpy
 
 SLOTTED_ACTIONS = bpy.app.version >= (4, 4, 0)
+# The options of a path property that may start with "//".
+RELATIVE_PATH: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
 
 
 def curves_of(action: bpy.types.Action, id_type: str = "OBJECT", create: bool = False) -> Any:
@@ -54,9 +56,11 @@ def strips_of(scene: bpy.types.Scene) -> Any:
     return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences
 
 
-def new_text_strip(scene: bpy.types.Scene, channel: int, start: int, end: int) -> Any:
+def new_subtitle_strip(scene: bpy.types.Scene, channel: int, start: int, end: int) -> Any:
     extent = {"length": end - start} if bpy.app.version >= (5, 0, 0) else {"frame_end": end}
-    return strips_of(scene).new_effect("Subtitle", "TEXT", channel, start, **extent)
+    strip = strips_of(scene).new_effect("Subtitle", "TEXT", channel, start, **extent)
+    setattr(strip, "anchor_y" if bpy.app.version >= (4, 4, 0) else "align_y", "BOTTOM")
+    return strip
 
 
 def set_output_format(scene: bpy.types.Scene, file_format: Any) -> None:

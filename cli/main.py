@@ -13,6 +13,7 @@ COMMANDS = {
     "blender": "start Blender with the add-on enabled, in a profile of its own",
     "serve": "host a rehearsal",
     "take": "list what happened in a take",
+    "script": "list a script's roles and speeches",
     "render": "film a take",
     "bvh": "convert a BVH file",
     "walk": "replay a walking device's log as speeds and headings",

@@ -1,7 +1,6 @@
 """A Blender with the add-on installed from its zip, in a profile that leaves the user's own alone."""
 
 import hashlib
-import json
 import os
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..addon import jobs
 from ..errors import TheaterError
 from .extension import MANIFEST, PACKAGE, shipped_files, write_zip
 from .installation import CACHE, Blender, find_blender
@@ -56,7 +56,7 @@ class Profile:
         """Calls `module:function` of the add-on in a Blender with no window, passing JSON both ways."""
         with tempfile.TemporaryDirectory() as scratch:
             job = Path(scratch, "job.json")
-            job.write_text(json.dumps({"function": function, "arguments": arguments}, default=str), "utf-8")
+            jobs.request(job, function, arguments)
             command = self.script_command(f"from {MODULE}.addon import jobs\njobs.run({str(job)!r})")
             log = []
             with subprocess.Popen(
@@ -70,14 +70,9 @@ class Profile:
             ) as process:
                 for line in process.stdout or ():
                     log.append(line)
-                    if line.startswith("theater: "):
-                        print(line.removeprefix("theater: "), end="", file=sys.stderr, flush=True)
-            outcome = json.loads(job.read_text("utf-8"))
-        if "error" in outcome:
-            raise TheaterError(outcome["error"])
-        if "result" not in outcome:
-            raise self._failure("finish", "".join(log))
-        return outcome["result"]
+                    if line.startswith(jobs.PROGRESS):
+                        print(line.removeprefix(jobs.PROGRESS), end="", file=sys.stderr, flush=True)
+            return jobs.result(job, lambda: self._failure("finish", "".join(log)))
 
     def open(self, arguments: Sequence[str]) -> int:
         if self.blender.is_module:

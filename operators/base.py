@@ -1,8 +1,12 @@
 """What all operators share."""
 
+from collections.abc import Iterator
+
 import bpy
 
 from ..errors import TheaterError
+
+Steps = Iterator[float]
 
 
 class TheaterOperator(bpy.types.Operator):
@@ -20,3 +24,40 @@ class TheaterOperator(bpy.types.Operator):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+class LongOperator(TheaterOperator):
+    """Subclasses write `steps`, which yields the fraction done. From a button, Esc cancels between two yields."""
+
+    def steps(self, context: bpy.types.Context) -> Steps:
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context) -> None:
+        for _ in self.steps(context):
+            pass
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._steps: Steps | None = None
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        # Other input is held back, so that the scene cannot change under the work.
+        outcome = "CANCELLED" if event.type == "ESC" else "RUNNING_MODAL"
+        if event.type == "TIMER":
+            try:
+                self._steps = self._steps or self.steps(context)
+                context.workspace.status_text_set(f"{self.bl_label}: {next(self._steps):.0%}. Esc cancels")
+            except StopIteration:
+                outcome = "FINISHED"
+            except (TheaterError, OSError) as error:
+                self.report({"ERROR"}, str(error))
+                outcome = "CANCELLED"
+        if outcome != "RUNNING_MODAL":
+            self.cancel(context)
+        return {outcome}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        context.workspace.status_text_set(None)

@@ -1,1 +1,41 @@
-CLASSES = ()
+"""The Takes panel."""
+
+import bpy
+
+from ..addon.film import progress
+from .base import TheaterPanel, paragraph
+
+
+class THEATER_PT_takes(TheaterPanel):
+    bl_label = "Takes"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, production = self.layout, context.scene.theater
+        layout.prop(production, "take", text="")
+        row = layout.row(align=True)
+        row.operator("theater.bake_take", icon="ACTION").filepath = production.take
+        row.operator("theater.put_take_away", text="", icon="X")
+        if production.baked_take:
+            paragraph(layout, context, f"In the timeline: {production.baked_take}")
+        layout.prop(production, "takes_folder", text="Folder")
+
+
+class THEATER_PT_film(TheaterPanel):
+    bl_label = "Film"
+    bl_parent_id = "THEATER_PT_takes"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, production = self.layout, context.scene.theater
+        layout.prop(production, "film_look", text="")
+        layout.prop(production, "film_cuts")
+        if progress.job:
+            row = layout.row(align=True)
+            row.progress(factor=progress.job.fraction, text=f"Filming {progress.job.fraction:.0%}")
+            row.operator("theater.cancel_film", text="", icon="X")
+        else:
+            layout.operator("theater.render_film", icon="RENDER_ANIMATION")
+            if progress.outcome:
+                paragraph(layout, context, progress.outcome)
+
+
+CLASSES = (THEATER_PT_takes, THEATER_PT_film)

@@ -25,6 +25,11 @@ def speaking_time(text: str) -> float:
     return 0.4 + len(text) / _LETTERS_PER_SECOND
 
 
+def subtitle_time(text: str) -> float:
+    """Readers need a moment longer than the speaker does."""
+    return speaking_time(text) + 0.6
+
+
 class Expression:
     def __init__(self, world: "World") -> None:
         self._world = world

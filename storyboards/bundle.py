@@ -7,7 +7,7 @@ from ..animations.clip import Clip
 from .ground_plan import GroundPlan
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Role:
     slug: str
     name: str
@@ -22,7 +22,7 @@ class Line:
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Bundle:
     title: str = "Untitled"
     production_id: str = ""

@@ -1,16 +1,23 @@
 """The running rehearsal, as panels and operators see it. Importing this costs nothing."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from .session import Session
+
+session: "Session | None" = None
 status: dict[str, Any] = {}  # the server's newest report; empty when no rehearsal runs
+message = ""  # the newest problem, for the Rehearse panel
 
 
 def running() -> bool:
-    return bool(status)
+    return session is not None
 
 
-def send(message: dict[str, Any]) -> None:
+def send(request: dict[str, Any]) -> None:
     """To the server, as the director: `{"type": "devices", "do": ...}` reaches `Devices.request`."""
+    if session:
+        session.link.send(request)
 
 
 def command(role: str, verb: str, *values: str | float) -> None:
@@ -19,3 +26,5 @@ def command(role: str, verb: str, *values: str | float) -> None:
 
 def production_changed() -> None:
     """Has the rehearsal take in an edit at once. Does nothing when none runs."""
+    if session:
+        session.next_review = 0.0

@@ -1,0 +1,111 @@
+"""Turns a take into ordinary Actions, and puts it away again. The user's own animation is only set aside."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..animations import holding
+from ..animations.body import stack
+from ..animations.quat import Array
+from ..errors import TheaterError
+from ..rehearsal.expression import subtitle_time
+from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
+from ..rehearsal.takes.reading import Take, read_take
+from . import doubles, versions
+from .bundling import Bundler, Member
+from .cards import new_card
+from .curves import CONSTANT, write_curves
+from .set_aside import put_take_away, set_aside
+from .stage.plan import prop_objects
+
+_SOUND_CHANNEL = 3
+
+
+def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
+    """Yields its progress. The scene changes only after the last yield, so stopping early cancels cleanly.
+
+    Frame 1 is the take's start. Roles that are no longer in the cast are left out.
+    """
+    take = read_take(path)
+    cast = {role: member for role, member in Bundler().measure(scene).items() if role in take.roles}
+    if not cast:
+        roles = ", ".join(take.roles[:6])
+        raise TheaterError(f"No one in this take ({roles}) is in this cast. Open the .blend it was rehearsed in.")
+    fps = scene.render.fps / scene.render.fps_base
+    times = take.frame_times(fps)
+    played = {}
+    for number, (role, member) in enumerate(cast.items()):
+        yield number / len(cast)
+        played[role] = performance(take, role, times, member.body)
+
+    put_take_away(scene)
+    frames = np.arange(1.0, len(times) + 1)
+    for role, member in cast.items():
+        actor = scene.objects[member.name]
+        set_aside(scene, actor)
+        member.rig.key(actor, f"{take.name} {role}", frames, played[role].pose)
+    _bake_things(scene, take, list(played.values()), times, frames)
+    _bake_speech(scene, take, cast, fps)
+    scene.theater.baked_take = take.name
+    scene.frame_start, scene.frame_end = 1, len(times)
+    scene.frame_set(1)
+
+
+def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], times: Array, frames: Array) -> None:
+    actors = np.stack([part.state for part in played], axis=1)
+    if not actors["held"].any() and not actors["cards"].any():
+        return
+    grasps, pinches = np.stack([holding.grips(part.pose, stack([part.body])) for part in played], axis=2)
+    originals = prop_objects(scene)
+    heights = {p.slug: p.size[2] for stretch in take.stretches for p in stretch.bundle.plan.of_kind("prop").values()}
+    for number, prop in enumerate(prop_names(take), start=1):
+        if prop in originals and (actors["held"] == number).any():
+            places = holding.prop_places(resting_places(take, prop, times), number, heights[prop], actors, grasps)
+            (family,) = doubles.families(scene, [originals[prop]])
+            _key_places(scene, doubles.double(scene, family), frames, places["position"], places["heading"])
+            for original in family:
+                set_aside(scene, original, hide=True)
+
+    for row, part in enumerate(played):
+        digits = holding.card_digits(part.state)
+        for hand, column in enumerate(digits.T):
+            for digit in np.unique(column[column >= 0]):
+                shown = column == digit
+                places = pinches[shown, row, hand], part.state["heading"][shown]
+                curves = _key_places(scene, new_card(scene, int(digit)), frames[shown], *places)
+                for channel in ("hide_viewport", "hide_render"):
+                    write_curves(curves, channel, frames, ~shown, interpolation=CONSTANT)
+
+
+def _key_places(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, positions: Array, headings: Array) -> object:
+    for member in doubles.families(scene, [thing])[0]:
+        member[doubles.BAKED] = True
+        member.hide_select = False
+    thing.rotation_mode = "XYZ"
+    turns = np.tile(thing.rotation_euler, (len(frames), 1))
+    turns[:, 2] = np.unwrap(headings)
+    action = bpy.data.actions.new(thing.name.removeprefix("~"))
+    curves = versions.curves_of(action, create=True)
+    write_curves(curves, "location", frames, positions)
+    write_curves(curves, "rotation_euler", frames, turns)
+    versions.assign_action(thing, action)
+    return curves
+
+
+def _bake_speech(scene: bpy.types.Scene, take: Take, cast: dict[str, Member], fps: float) -> None:
+    subtitles, latest = scene.theater.subtitles, {}
+    for event in take.events:
+        frame = 1 + event.time * fps
+        if event.verb == "say" and event.role in cast:
+            if event.role in latest:
+                subtitles[latest[event.role]].end = min(subtitles[latest[event.role]].end, frame)
+            latest[event.role] = len(subtitles)
+            line = subtitles.add()
+            line.speaker, line.text = cast[event.role].name, event.args[0]
+            line.start, line.end = frame, frame + subtitle_time(line.text) * fps
+        elif event.verb == "sound" and (sound := bpy.data.sounds.get(event.args[0])):
+            file = bpy.path.abspath(sound.filepath)
+            if Path(file).is_file():
+                versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(frame))[doubles.BAKED] = True

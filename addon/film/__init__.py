@@ -1,0 +1,1 @@
+"""Filming a baked take."""

@@ -1,0 +1,95 @@
+"""Renders the timeline as an MP4 with subtitles. It changes the open file, so it runs in a Blender of its own."""
+
+import itertools
+import math
+import shutil
+import tempfile
+from pathlib import Path
+
+import bpy
+
+from ...errors import TheaterError
+from .. import versions
+from ..jobs import announce
+from ..subtitles import baked_at, wrapped
+from .shots import cut_to_speakers
+
+_SIZES = {"DRAFT": (640, 360), "LIT": (1280, 720)}
+_LETTERS_PER_ROW = 60
+_PICTURE_CHANNEL, _SUBTITLE_CHANNEL, _SOUND_CHANNEL = 1, 2, 3
+
+
+def render_film(scene: bpy.types.Scene, target: Path, look: str, cuts: bool) -> None:
+    if not scene.camera:
+        raise TheaterError("There is no camera to film with. Press Build Stage, or add a camera.")
+    _set_look(scene, look)
+    if cuts:
+        cut_to_speakers(scene)
+    film = _edit(scene)
+    percent = -1
+
+    def report(*_arguments: object) -> None:
+        nonlocal percent
+        done = (film.frame_current - film.frame_start) / (film.frame_end - film.frame_start + 1)
+        if (reached := int(done * 20) * 5) > percent:
+            percent = reached
+            announce(f"Filming {percent}%")
+
+    bpy.app.handlers.render_pre.append(report)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Rendered elsewhere first, so that a film that fails or is cancelled never replaces a good one.
+    with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as scratch:
+        film.render.filepath = str(Path(scratch, "film.mp4"))
+        try:
+            bpy.ops.render.render(animation=True, scene=film.name)
+        except RuntimeError as error:
+            raise TheaterError(f"The film could not be rendered ({str(error).strip()}).") from error
+        finally:
+            bpy.app.handlers.render_pre.remove(report)
+        shutil.move(film.render.filepath, target)
+
+
+def _set_look(scene: bpy.types.Scene, look: str) -> None:
+    render = scene.render
+    if look in _SIZES:
+        (render.resolution_x, render.resolution_y), render.resolution_percentage = _SIZES[look], 100
+    if look == "LIT":
+        render.engine = versions.eevee()
+        scene.eevee.taa_render_samples = 16
+    elif look == "DRAFT":
+        render.engine = "BLENDER_WORKBENCH"
+        scene.display.render_aa = "FXAA"
+        scene.view_settings.view_transform = "Standard"
+
+
+def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
+    """A second scene, whose strips lay subtitles and sounds over the first."""
+    film = bpy.data.scenes.new("Film")
+    render, source = film.render, scene.render
+    film.frame_start, film.frame_end = scene.frame_start, scene.frame_end
+    render.fps, render.fps_base = source.fps, source.fps_base
+    # H.264 needs even sizes.
+    render.resolution_x, render.resolution_y = (
+        size * source.resolution_percentage // 200 * 2 for size in (source.resolution_x, source.resolution_y)
+    )
+    for setting in ("view_transform", "look", "exposure", "gamma"):
+        setattr(film.view_settings, setting, getattr(scene.view_settings, setting))
+    render.sequencer_gl_preview = "RENDERED"
+    versions.set_output_format(film, "FFMPEG")
+    render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "HIGH"
+
+    strips = versions.strips_of(film)
+    strips.new_scene("Stage", scene, _PICTURE_CHANNEL, scene.frame_start)
+    for sound in versions.strips_of(scene):
+        if sound.type == "SOUND" and not sound.mute:
+            render.ffmpeg.audio_codec = "AAC"
+            file = bpy.path.abspath(sound.sound.filepath)
+            strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start)).volume = sound.volume
+    changes = sorted({math.ceil(frame) for line in scene.theater.subtitles for frame in (line.start, line.end)})
+    for start, end in itertools.pairwise(changes):
+        if said := baked_at(scene, start):
+            strip = versions.new_subtitle_strip(film, _SUBTITLE_CHANNEL, start, end)
+            strip.text = "\n".join(wrapped(said, _LETTERS_PER_ROW))
+            strip.font_size, strip.location = render.resolution_y / 20, (0.5, 0.05)
+            strip.use_box, strip.box_color = True, (0, 0, 0, 0.75)
+    return film

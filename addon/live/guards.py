@@ -1,0 +1,47 @@
+"""Keeps live poses out of the user's data, whatever she does during a rehearsal."""
+
+import bpy
+from bpy.app import handlers
+
+from . import current, sweep
+
+
+@handlers.persistent  # type: ignore[untyped-decorator]
+def _clear_the_stage(*_arguments: object) -> None:
+    """The next tick brings the stand-ins back."""
+    sweep.sweep()
+    if current.session:
+        current.session.view = None
+
+
+@handlers.persistent  # type: ignore[untyped-decorator]
+def _end_the_rehearsal(*_arguments: object) -> None:
+    if current.session:
+        from . import session
+
+        session.stop()
+    current.message = ""
+
+
+_GUARDS = (
+    (handlers.save_pre, _clear_the_stage),
+    # Before, so that undo never reuses data that points to a stand-in; after, since a step may hold some.
+    (handlers.undo_pre, _clear_the_stage),
+    (handlers.undo_post, _clear_the_stage),
+    (handlers.redo_pre, _clear_the_stage),
+    (handlers.redo_post, _clear_the_stage),
+    (handlers.load_pre, _end_the_rehearsal),
+    (handlers.load_post, _clear_the_stage),  # autosave calls no handler, so its files hold stand-ins
+)
+CLASSES: tuple[type[bpy.types.Operator], ...] = ()
+
+
+def register() -> None:
+    for hooks, guard in _GUARDS:
+        hooks.append(guard)
+
+
+def unregister() -> None:
+    _end_the_rehearsal()
+    for hooks, guard in _GUARDS:
+        hooks.remove(guard)

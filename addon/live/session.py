@@ -1,0 +1,171 @@
+"""One rehearsal in the director's Blender: its server, its link and its one timer."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...errors import TheaterError
+from ...rehearsal.child import ChildServer
+from ...rehearsal.expression import subtitle_time
+from ...rehearsal.keys import Keys
+from ...rehearsal.link import Link
+from ...rehearsal.server.ports import LOOPBACK
+from ...storyboards.folders import recordings_folder
+from ..bundling import Bundler
+from ..devices.properties import connections
+from ..gestures.properties import being_edited
+from ..production import identify
+from ..screens import redraw_views
+from ..set_aside import put_take_away
+from . import current, sweep
+from .view import View
+
+_TICK = 1 / 60
+_REVIEW_SECONDS = 0.5
+
+
+class Session:
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        identify(scene)
+        self._scene_uid = scene.session_uid
+        self._bundler = Bundler()
+        self._sent = self._bundler.bundle(scene)
+        if not self._sent.roles:
+            raise TheaterError("There is no one to rehearse. Press Load Example, or Add Actor, first.")
+        self.production_id = self._sent.production_id
+        self.view: View | None = None
+        self.next_review = 0.0
+        self._devices: list[dict[str, Any]] = []
+        self._speeches: dict[str, tuple[str, float]] = {}  # by role, oldest first: the text, and until when
+        self._speaker = ""
+        production = scene.theater
+        key = Keys(self.production_id).director
+        self.server = ChildServer(self._sent, _takes_folder(scene), production.osc_port, production.web_port)
+        try:
+            self.link = Link(LOOPBACK, self.server.whereabouts["http_port"], key)
+        except (TheaterError, OSError):
+            self.server.stop()
+            raise
+
+    @property
+    def scene(self) -> bpy.types.Scene | None:
+        return next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene_uid), None)
+
+    def subtitles(self) -> list[tuple[str, str]]:
+        cast = self._bundler.cast
+        return [(cast[role].name, text) for role, (text, _) in self._speeches.items() if role in cast]
+
+    def tick(self) -> None:
+        scene = self.scene
+        if not scene:
+            raise TheaterError("The rehearsal stopped because its scene is gone. Its take is saved.")
+        for news in self.link.poll():
+            self._hear(news)
+        # Nothing may touch the scene under a render, and stand-ins can only be made in the one being shown.
+        if scene != bpy.context.scene or bpy.app.is_job_running("RENDER") or self.link.snapshot is None:
+            return
+        view = self.view
+        stale = not view or view.bundle is not self.link.bundle or not view.intact()
+        if stale or time.monotonic() >= self.next_review:
+            self._review(scene, stale)
+        self._speeches = {role: said for role, said in self._speeches.items() if said[1] > self.link.snapshot["time"]}
+        if self.view:
+            self.view.show(scene, self.link, self._speaker)
+
+    def _review(self, scene: bpy.types.Scene, stale: bool) -> None:
+        """Passes the director's edits on to the server and to the stand-ins."""
+        started = time.monotonic()
+        try:
+            bundle = self._bundler.bundle(scene)
+        except TheaterError as refusal:
+            _tell(str(refusal))
+            bundle = self._sent
+        # A large production is reviewed less often, so that it never takes more than a tenth of the time.
+        self.next_review = started + max(_REVIEW_SECONDS, 10 * min(time.monotonic() - started, 0.2))
+        if bundle != self._sent:
+            self._sent = bundle
+            self.link.send(bundle)
+        if (devices := connections(scene)) != self._devices:
+            self._devices = devices
+            self.link.send({"type": "devices", "do": "connect", "devices": devices})
+        cast = {role: member for role, member in self._bundler.cast.items() if member.name in scene.objects}
+        in_hand = being_edited(scene) | {m.name for m in cast.values() if scene.objects[m.name].mode != "OBJECT"}
+        if stale or (cast, in_hand) != (self.view.cast, self.view.in_hand):
+            self.view = View(scene, self.link.bundle, cast, in_hand)
+
+    def _hear(self, news: dict[str, Any]) -> None:
+        match news:
+            case {"type": "status"} if news != current.status:
+                current.status = news
+                redraw_views()
+            case {"type": "notice", "text": text}:
+                _tell(text)
+            case {"type": "say", "role": role, "text": text, "time": start}:
+                self._speeches.pop(role, None)
+                self._speeches[role], self._speaker = (text, start + subtitle_time(text)), role
+            case {"type": "sound", "text": name} if name in bpy.data.sounds:
+                _play(bpy.data.sounds[name])
+
+
+def _play(sound: bpy.types.Sound) -> None:
+    if bpy.app.build_options.audaspace and not bpy.app.background:
+        try:
+            import aud
+
+            aud.Device().play(aud.Sound(bpy.path.abspath(sound.filepath)))
+        except Exception:  # aud is missing from some builds, and has its own error for every other fault
+            _tell(f"The sound {sound.name} cannot be played here. Check its file and Blender's audio device.")
+
+
+def _tell(message: str) -> None:
+    current.message = message
+    redraw_views()
+
+
+def _takes_folder(scene: bpy.types.Scene) -> Path:
+    chosen = scene.theater.takes_folder or "//takes"
+    unsaved = chosen.startswith("//") and not bpy.data.filepath
+    return recordings_folder() if unsaved else Path(bpy.path.abspath(chosen))
+
+
+def start(scene: bpy.types.Scene) -> None:
+    current.session = Session(scene)
+    put_take_away(scene)
+    current.message = ""
+    bpy.app.timers.register(tick)
+    tick()
+
+
+def tick() -> float | None:
+    """Blender calls this; a script with no window may, to see the stand-ins move."""
+    if not current.session:
+        return None
+    started = time.perf_counter()
+    try:
+        current.session.tick()
+    except TheaterError as fault:
+        current.message = str(fault)
+        stop()
+        return None
+    except Exception:
+        # Blender drops a timer that raises, which would leave a frozen stage and a running server.
+        current.message = "The rehearsal stopped on a fault in the add-on; its take is saved. Please report this."
+        stop()
+        raise
+    return max(_TICK - (time.perf_counter() - started), 0.001)
+
+
+def stop() -> None:
+    session, current.session, current.status = current.session, None, {}
+    if not session:
+        return
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    current.message = session.server.stop() or current.message
+    session.link.close()
+    sweep.sweep()
+    if scene := session.scene:
+        scene.theater.take = session.server.whereabouts["take"]
+    redraw_views()

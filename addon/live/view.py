@@ -1,0 +1,84 @@
+"""Shows the server's snapshots on stand-ins. It keeps names, never references, since undo invalidates those."""
+
+import bpy
+import numpy as np
+
+from ...animations import holding
+from ...animations.body import stack
+from ...animations.motion import perform
+from ...animations.pose import Pose
+from ...animations.quat import Array
+from ...rehearsal.link import Link
+from ...storyboards.bundle import Bundle
+from .. import doubles
+from ..bundling import Member
+from ..cards import new_card
+from ..stage.following import retarget
+from ..stage.plan import prop_objects
+from . import sweep
+
+
+class View:
+    """The stand-ins of one bundle. Any edit makes a new View."""
+
+    def __init__(self, scene: bpy.types.Scene, bundle: Bundle, cast: dict[str, Member], in_hand: set[str]) -> None:
+        """Actors named in `in_hand` are being posed by the director, and stay visible beside their stand-ins."""
+        sweep.sweep()
+        self.bundle, self.cast, self.in_hand = bundle, cast, in_hand
+        self._bodies = stack([role.body for role in bundle.roles])
+        self._rows = {role.slug: row for row, role in enumerate(bundle.roles) if role.slug in cast}
+        self._props = list(bundle.plan.of_kind("prop").values())
+        self._cards: dict[tuple[int, int, int], str] = {}  # by row, hand and digit
+        self._speaker: str | None = None
+        props = prop_objects(scene)
+        self._prop_names = [props[piece.slug].name if piece.slug in props else "" for piece in self._props]
+        originals = [scene.objects[member.name] for member in cast.values()] + list(props.values())
+        self._stand_ins: dict[str, str] = {}
+        for family in doubles.families(scene, originals):
+            self._stand_ins[family[0].name] = doubles.double(scene, family).name
+            for original in () if family[0].name in in_hand else family:
+                sweep.hide(original)
+        bpy.context.view_layer.update()
+
+    def intact(self) -> bool:
+        return all(name in bpy.data.objects for name in (*self._stand_ins.values(), *self._cards.values()))
+
+    def show(self, scene: bpy.types.Scene, link: Link, speaker: str) -> None:
+        objects, actors = bpy.data.objects, link.snapshot["actors"]
+        if not len(actors):
+            return
+        pose = perform(actors, np.full(len(actors), link.snapshot["time"]), self._bodies, link.clips)
+        for role, row in self._rows.items():
+            member = self.cast[role]
+            member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))
+        self._show_things(scene, link.snapshot, pose)
+        if speaker != self._speaker:
+            self._speaker = speaker
+            stand_ins = {name: objects[stand_in] for name, stand_in in self._stand_ins.items()}
+            retarget(scene, stand_ins, stand_ins[self.cast[speaker].name] if speaker in self.cast else None)
+
+    def _show_things(self, scene: bpy.types.Scene, snapshot: Array, pose: Pose) -> None:
+        objects, actors = bpy.data.objects, snapshot["actors"]
+        grasps = pinches = np.zeros((len(actors), 2, 3))
+        if actors["held"].any() or actors["cards"].any():
+            grasps, pinches = holding.grips(pose, self._bodies)
+        for row, (piece, name) in enumerate(zip(self._props, self._prop_names)):
+            if name:
+                resting = snapshot["props"][row : row + 1]
+                place = holding.prop_places(resting, row + 1, piece.size[2], actors[None], grasps[None])[0]
+                _put(objects[self._stand_ins[name]], place["position"], place["heading"])
+
+        digits = holding.card_digits(actors)
+        shown = {(row, hand, digits[row, hand]) for row, hand in np.argwhere(digits >= 0)}
+        doubles.remove([objects[self._cards.pop(card)] for card in self._cards.keys() - shown])
+        for row, hand, digit in shown:
+            if (row, hand, digit) not in self._cards:
+                self._cards[row, hand, digit] = new_card(scene, int(digit)).name
+            _put(objects[self._cards[row, hand, digit]], pinches[row, hand], actors["heading"][row])
+
+
+def _put(thing: bpy.types.Object, position: Array, heading: float) -> None:
+    # Writing an unchanged value would still have Blender evaluate the object again.
+    if thing.location[:] != tuple(position) or thing.rotation_euler.z != heading:
+        thing.rotation_mode = "XYZ"
+        thing.location, thing.rotation_euler.z = position, heading

@@ -1,0 +1,64 @@
+"""Remembers how the user had things before a bake, on the things themselves, and restores it."""
+
+import bpy
+
+from . import doubles, versions
+
+_BEFORE = "theater_before_take"
+_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
+
+
+def set_aside(scene: bpy.types.Scene, thing: bpy.types.Object, hide: bool = False) -> None:
+    """Before an actor is given a baked Action, or a prop is hidden behind its baked double."""
+    if hide:
+        thing[_BEFORE] = {"hidden": [thing.hide_viewport, thing.hide_render]}
+        thing.hide_viewport = thing.hide_render = True
+        return
+    pose = {name: [value for bone in thing.pose.bones for value in getattr(bone, name)] for name in _CHANNELS}
+    _remember(thing, {"pose": pose})
+    for keys in _shape_keys(scene, thing):
+        _remember(keys, {"values": [block.value for block in keys.key_blocks]})
+
+
+def _remember(owner: bpy.types.ID, before: dict[str, object]) -> None:
+    action = owner.animation_data and owner.animation_data.action
+    # The reference counts as a user, so the Action is saved with the file.
+    owner[_BEFORE] = before | ({"action": action} if action else {})
+
+
+def _shape_keys(scene: bpy.types.Scene, actor: bpy.types.Object) -> list[bpy.types.Key]:
+    (family,) = doubles.families(scene, [actor])
+    return [member.data.shape_keys for member in family if member.type == "MESH" and member.data.shape_keys]
+
+
+def put_take_away(scene: bpy.types.Scene) -> None:
+    for thing in [thing for thing in scene.objects if _BEFORE in thing]:
+        before = thing[_BEFORE]
+        if "hidden" in before:
+            thing.hide_viewport, thing.hide_render = map(bool, before["hidden"])
+            del thing[_BEFORE]
+            continue
+        for name, values in before["pose"].items():
+            if len(values) == len(thing.pose.bones) * len(getattr(thing.pose.bones[0], name)):
+                thing.pose.bones.foreach_set(name, list(values))
+        _restore_action(thing)
+        for keys in _shape_keys(scene, thing):
+            if _BEFORE in keys:
+                for block, value in zip(keys.key_blocks, keys[_BEFORE]["values"]):
+                    block.value = value
+                _restore_action(keys)
+    doubles.remove([thing for thing in scene.objects if doubles.BAKED in thing])
+    if scene.sequence_editor:
+        for strip in [strip for strip in versions.strips_of(scene) if doubles.BAKED in strip]:
+            versions.strips_of(scene).remove(strip)
+    scene.theater.subtitles.clear()
+    scene.theater.baked_take = ""
+
+
+def _restore_action(owner: bpy.types.ID) -> None:
+    baked, earlier = owner.animation_data and owner.animation_data.action, owner[_BEFORE].get("action")
+    if baked and baked != earlier:
+        baked.use_fake_user = True  # she may have polished it by hand
+    versions.assign_action(owner, earlier)
+    del owner[_BEFORE]
+    owner.update_tag()

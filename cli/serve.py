@@ -1,0 +1,69 @@
+"""`theater serve`"""
+
+import argparse
+import asyncio
+import json
+import logging
+import os
+import signal
+import threading
+from pathlib import Path
+
+from ..errors import TheaterError
+from ..rehearsal.server.ports import LOOPBACK
+from ..rehearsal.server.rehearsal import Rehearsal
+from ..storyboards.defaults import OSC_PORT, WEB_PORT
+from ..storyboards.folders import recordings_folder
+from ..storyboards.names import known
+from .plays import PLAY_HELP, bundle_of
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("play", metavar="PLAY", help=PLAY_HELP)
+    parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; 0.0.0.0 invites phones")
+    parser.add_argument("--osc-port", type=int, default=OSC_PORT, metavar="N", help="0 picks a free one")
+    parser.add_argument("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
+    parser.add_argument("--takes", type=Path, metavar="DIR", help="where to record (default: in Documents)")
+    parser.add_argument("--serial", action="append", default=[], metavar="ROLE=PORT", help="a walking device")
+    parser.add_argument("--show-keys", action="store_true", help="add the keys to the first line of output")
+    parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input closes")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    bundle = bundle_of(arguments.play)
+    devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
+    takes = arguments.takes or recordings_folder()
+    rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes)
+    rehearsal.devices.request({"do": "connect", "devices": devices})
+    # Anyone can open the web port and say nonsense; that is not news.
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+
+    def stop(*_signal: object) -> None:
+        rehearsal.stopping = True
+
+    def watch_input() -> None:
+        while os.read(0, 4096):
+            pass
+        stop()
+
+    def announce() -> None:
+        first_line, keys = rehearsal.whereabouts(), rehearsal.door.keys
+        if arguments.show_keys:
+            roles = {role.slug: keys.role(role.slug) for role in bundle.roles}
+            first_line["keys"] = {"director": keys.director, "company": keys.company, "roles": roles}
+        print(json.dumps(first_line), flush=True)
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
+    if arguments.until_input_closes:
+        threading.Thread(target=watch_input, daemon=True).start()
+    # Windows' default loop cannot watch a UDP socket.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(rehearsal.run(announce))
+
+
+def _device(text: str, roles: list[str]) -> dict[str, str]:
+    role, _, port = text.partition("=")
+    if not port:
+        raise TheaterError(f"--serial was given '{text}'. Write it as ROLE=PORT, such as applicant=COM3.")
+    return {"role": known("role", role, roles), "port": port}

@@ -1,0 +1,48 @@
+"""A production's keys. They derive from one secret in the user's settings, never in the .blend or a take."""
+
+import base64
+import hashlib
+import hmac
+import os
+import secrets
+import tempfile
+
+from ..storyboards.folders import settings_folder
+
+
+class Keys:
+    def __init__(self, production_id: str) -> None:
+        folder = settings_folder() / "secrets"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        # Hashed, since the id comes from a file that anyone may have made.
+        self._file = folder / hashlib.sha256(production_id.encode()).hexdigest()
+        if self._file.exists():
+            self._secret = self._file.read_bytes()
+        else:
+            self.renew()
+
+    def renew(self) -> None:
+        self._secret = secrets.token_bytes(32)
+        descriptor, draft = tempfile.mkstemp(dir=self._file.parent)
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(self._secret)
+        self._file.parent.joinpath(draft).replace(self._file)
+
+    def _derived(self, purpose: str, letters: int) -> str:
+        return base64.b32encode(hmac.digest(self._secret, purpose.encode(), "sha256")).decode().lower()[:letters]
+
+    @property
+    def director(self) -> str:
+        return self._derived("director", 24)
+
+    @property
+    def company(self) -> str:
+        return self._derived("company", 12)
+
+    def role(self, slug: str) -> str:
+        return self._derived(f"role {slug}", 12)
+
+
+def matches(shown: object, key: str) -> bool:
+    """Phones capitalize what is typed, so case does not count."""
+    return isinstance(shown, str) and hmac.compare_digest(shown.strip().lower().encode(errors="replace"), key.encode())

@@ -1,0 +1,1 @@
+"""The rehearsal server: sockets and a clock around the world."""

@@ -1,0 +1,51 @@
+"""The server's two listening sockets."""
+
+import errno
+import os
+import socket
+from contextlib import suppress
+
+import ifaddr
+
+from ...errors import TheaterError
+
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+_RECEIVE_BUFFER = 4 * 1024 * 1024
+
+
+def open_osc(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    with suppress(OSError):  # macOS refuses a size past its limit, where Linux just caps it
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
+    return _bound(listener, host, port, "OSC")
+
+
+def open_web(host: str, port: int) -> socket.socket:
+    listener = socket.socket()
+    if os.name == "posix":  # lets a restart reuse the port; on Windows it would let two servers share it
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return _bound(listener, host, port, "web")
+
+
+def _bound(listener: socket.socket, host: str, port: int, purpose: str) -> socket.socket:
+    try:
+        listener.bind((host, port))
+        if listener.type == socket.SOCK_STREAM:
+            listener.listen()
+    except (OSError, OverflowError) as error:
+        listener.close()
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            advice = f"Port {port} is in use. Close the program that has it, or choose another {purpose} port."
+        else:
+            advice = f"Cannot listen on {host}, port {port} ({error}). Choose another address or {purpose} port."
+        raise TheaterError(advice) from error
+    listener.setblocking(False)
+    return listener
+
+
+def addresses(host: str) -> list[str]:
+    """What to type into a phone, for a server that listens on `host`."""
+    if host != EVERYWHERE:
+        return [host]
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [LOOPBACK]

@@ -1,0 +1,168 @@
+"""One running rehearsal: the world, its drivers and its take, stepped by the clock."""
+
+import asyncio
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...errors import TheaterError
+from ...storyboards.bundle import Bundle
+from .. import snapshot
+from ..keys import Keys
+from ..stage_door import StageDoor
+from ..takes.recorder import Recorder
+from ..walkers.devices import Devices
+from ..world import STEP, World
+from . import ports
+from .desk import Desk
+from .intake import Intake
+from .web import Web
+
+_READING_BUDGET = 0.004  # seconds, so that a flood cannot hold up a step
+_LONGEST_CATCH_UP = 2.0  # seconds; a computer that slept does not replay the night
+_STEPS_PER_STATUS = 6
+_NOTICES_PER_STEP = 4
+_REPEAT_NOTICE_AFTER = 2.0
+_SHOWN_EVENTS = ("say", "sound")
+
+
+class Rehearsal:
+    def __init__(self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path) -> None:
+        self.world = World(bundle)
+        self.door = StageDoor(Keys(bundle.production_id))
+        self.devices = Devices(self.world)
+        self.intake = Intake(self.world, self.door, self.devices)
+        self.desk = Desk(self)
+        self.stopping = False
+        self._web = Web(self)
+        self._noticed: dict[str, float] = {}
+        self._bind(host, osc_port, web_port)
+        self._recorder = Recorder(takes, bundle.title)
+        self._capture()
+
+    @property
+    def seconds(self) -> float:
+        return self.world.steps * STEP
+
+    def whereabouts(self) -> dict[str, Any]:
+        return {
+            "osc_port": self._osc_port,
+            "http_port": self._web_port,
+            "url": f"http://{self._addresses[0]}:{self._web_port}/",
+            "take": str(self._recorder.path),
+            "addresses": self._addresses,
+            "invited": self._host != ports.LOOPBACK,
+        }
+
+    async def run(self, ready: Callable[[], None]) -> None:
+        """Until `stopping` is set."""
+        try:
+            await self._listen()
+            ready()
+            due = time.monotonic()
+            while not self.stopping:
+                due = max(due + STEP, time.monotonic() - _LONGEST_CATCH_UP)
+                await asyncio.sleep(max(due - time.monotonic(), 0))
+                self._step()
+            # What arrived before the stop belongs to the take.
+            self._read_packets(budget=1.0)
+            self._step()
+        finally:
+            self.devices.close()
+            self._recorder.close()
+
+    async def move_to(self, host: str) -> None:
+        """Listens on another address, with the same ports."""
+        self._read_packets()
+        asyncio.get_running_loop().remove_reader(self._osc)
+        self._osc.close()
+        self._web.stop_listening()
+        try:
+            self._bind(host, self._osc_port, self._web_port)
+        except TheaterError:
+            self._bind(self._host, self._osc_port, self._web_port)
+            raise
+        finally:
+            await self._listen()
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """The show goes on: a fault in one command or step is reported, and ends nothing."""
+        try:
+            yield
+        except TheaterError as refusal:
+            self.world.notify("", str(refusal))
+        except Exception as fault:
+            message = f"Something went wrong ({fault!r:.100}). The rehearsal goes on; please report this."
+            if message not in self._noticed:
+                traceback.print_exc()
+            self.world.notify("", message)
+
+    def _bind(self, host: str, osc_port: int, web_port: int) -> None:
+        with ExitStack() as undo:
+            self._osc = undo.enter_context(ports.open_osc(host, osc_port))
+            self._web_listener = ports.open_web(host, web_port)
+            undo.pop_all()
+        self._host, self._osc_port = self._osc.getsockname()
+        self._web_port = self._web_listener.getsockname()[1]
+        self._addresses = ports.addresses(self._host)
+
+    async def _listen(self) -> None:
+        asyncio.get_running_loop().add_reader(self._osc, self._read_packets)
+        await self._web.listen(self._web_listener)
+
+    def _read_packets(self, budget: float = _READING_BUDGET) -> None:
+        deadline = time.perf_counter() + budget
+        with self.guard():
+            while time.perf_counter() < deadline:
+                try:
+                    packet, origin = self._osc.recvfrom(65_536)
+                except BlockingIOError:
+                    return
+                except ConnectionError:  # Windows reports here that an earlier reply found no listener
+                    continue
+                self.intake.receive(packet, origin[0], partial(self._reply, origin))
+
+    def _reply(self, origin: tuple[str, int], packet: bytes) -> None:
+        with suppress(OSError):
+            self._osc.sendto(packet, origin)
+
+    def _step(self) -> None:
+        for work in (self.devices.poll, self.intake.settle, self.world.step):
+            with self.guard():
+                work()
+        self._capture()
+
+    def _capture(self) -> None:
+        world = self.world
+        events, world.events = world.events, []
+        self.shown_bundle, self.shown_state = world.bundle, snapshot.capture(world)
+        self._recorder.record(world, self.shown_state, events)
+        if self._recorder.fault:
+            world.notify("", self._recorder.fault)
+        news = [
+            {"type": event.verb, "role": event.role, "text": event.args[0], "time": world.time}
+            for event in events
+            if event.verb in _SHOWN_EVENTS
+        ]
+        news += [{"type": "notice", "text": text} for text in self._fresh_notices()]
+        self._web.publish(news, self.desk.status() if world.steps % _STEPS_PER_STATUS == 0 else None)
+
+    def _fresh_notices(self) -> list[str]:
+        notices, self.world.notices = self.world.notices, []
+        self._noticed = {text: at for text, at in self._noticed.items() if self.seconds - at < _REPEAT_NOTICE_AFTER}
+        fresh = []
+        for role, text in list(dict.fromkeys(notices))[-_NOTICES_PER_STEP:]:
+            if text not in self._noticed:
+                self._noticed[text] = self.seconds
+                self.intake.tell(role, text)
+                fresh.append(text)
+                # Only a terminal is sure to be read; a full pipe would stop the clock.
+                if sys.stderr and sys.stderr.isatty():
+                    print(text, file=sys.stderr)
+        return fresh

@@ -1,0 +1,1 @@
+"""Takes: one SQLite file for each run."""

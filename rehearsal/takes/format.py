@@ -1,0 +1,34 @@
+"""The layout of a take file."""
+
+import zlib
+
+import numpy as np
+
+from ...animations.quat import Array
+
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"VTtk")
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+-- The production from `step` on, less its unused gestures, and the layout of its snapshots as numpy describes it.
+CREATE TABLE bundles (step INTEGER PRIMARY KEY, bundle BLOB NOT NULL, layout TEXT NOT NULL);
+CREATE TABLE clips (id INTEGER PRIMARY KEY, clip BLOB NOT NULL);
+CREATE TABLE events (id INTEGER PRIMARY KEY, time REAL, role TEXT, verb TEXT, args TEXT, source TEXT);
+-- `count` snapshots, one for each 1/60 s from `step` on.
+CREATE TABLE states (step INTEGER PRIMARY KEY, count INTEGER NOT NULL, snapshots BLOB NOT NULL);
+COMMIT;
+"""
+
+
+def squeeze(snapshots: list[bytes]) -> bytes:
+    """Each snapshot keeps only the bits that differ from the one before, so stillness costs nearly nothing."""
+    rows = np.frombuffer(b"".join(snapshots), np.uint8).reshape(len(snapshots), -1)
+    return zlib.compress(np.concatenate([rows[:1], rows[1:] ^ rows[:-1]]).tobytes())
+
+
+def unsqueeze(squeezed: bytes, count: int, layout: np.dtype[np.void]) -> Array:
+    raw = zlib.decompressobj().decompress(squeezed, count * layout.itemsize)
+    rows = np.frombuffer(raw, np.uint8).reshape(count, layout.itemsize)
+    return np.frombuffer(np.bitwise_xor.accumulate(rows), layout)

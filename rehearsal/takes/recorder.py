@@ -1,0 +1,101 @@
+"""Writes a take as it happens. A thread waits for the disk, so that the world never does."""
+
+import itertools
+import json
+import sqlite3
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ...errors import TheaterError
+from ...storyboards.bundle import Bundle
+from ...storyboards.names import slug
+from ...storyboards.packing import pack
+from .. import snapshot
+from ..world import Event, World
+from .format import SCHEMA, squeeze
+
+_STEPS_PER_WRITE = 10
+Row = tuple[str, tuple[Any, ...]]
+
+
+class Recorder:
+    def __init__(self, folder: Path, title: str) -> None:
+        try:
+            self.path = _new_file(folder.resolve(), title)
+            self._database = sqlite3.connect(self.path, check_same_thread=False)
+            self._database.executescript(SCHEMA)
+        except (OSError, sqlite3.Error) as error:
+            raise TheaterError(f"Takes cannot be saved in {folder} ({error}). Choose another folder.") from error
+        self.fault = ""
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+        self._in_flight: list[Row] = []
+        self._unwritten: list[Row] = []
+        self._bundle: Bundle | None = None
+        self._clips = 0
+        self._snapshots: list[bytes] = []
+        self._first_step = 0
+
+    def record(self, world: World, state: bytes, events: list[Event]) -> None:
+        """Once for every step."""
+        if world.bundle is not self._bundle:
+            self._end_run()
+            self._bundle = world.bundle
+            layout = json.dumps(snapshot.layout(world.bundle).descr)
+            self._unwritten.append(("bundles", (world.steps, pack(replace(world.bundle, gestures={})), layout)))
+        self._unwritten += [("clips", (at, pack(world.clips[at]))) for at in range(self._clips, len(world.clips))]
+        self._clips = len(world.clips)
+        self._unwritten += [("events", (None, e.time, e.role, e.verb, json.dumps(e.args), e.source)) for e in events]
+        if not self._snapshots:
+            self._first_step = world.steps
+        self._snapshots.append(state)
+        if len(self._snapshots) == _STEPS_PER_WRITE:
+            self._flush()
+
+    def close(self) -> None:
+        if self._writing:
+            self._writing.exception()
+        self._flush()
+        self._writer.shutdown()
+        self._database.close()
+        if self._writing and self._writing.exception():
+            raise TheaterError(f"The end of {self.path.name} could not be saved ({self._writing.exception()}).")
+
+    def _end_run(self) -> None:
+        if self._snapshots:
+            self._unwritten.append(("states", (self._first_step, len(self._snapshots), squeeze(self._snapshots))))
+            self._snapshots = []
+
+    def _flush(self) -> None:
+        self._end_run()
+        if self._writing:
+            if not self._writing.done():
+                return
+            error = self._writing.exception()
+            self.fault = f"The take is not being saved ({error}). Free some disk space to keep it." if error else ""
+            if error:
+                self._unwritten[:0] = self._in_flight
+        self._in_flight, self._unwritten = self._unwritten, []
+        self._writing = self._writer.submit(self._write, self._in_flight)
+
+    def _write(self, rows: list[Row]) -> None:
+        with self._database:
+            for table, group in itertools.groupby(rows, lambda row: row[0]):
+                values = [row[1] for row in group]
+                self._database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(values[0]))})", values)
+
+
+def _new_file(folder: Path, title: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = f"{slug(title)[:40] or 'take'}_{datetime.now():%Y-%m-%d_%H-%M-%S}"
+    for number in itertools.count(1):
+        path = folder / (f"{stem}.take" if number == 1 else f"{stem}_{number}.take")
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        break
+    return path

@@ -1,0 +1,11 @@
+"""The WebSocket between the server and a Blender.
+
+Text messages are JSON with a `type`. A binary message's first byte says what the rest is.
+"""
+
+PATH = "/link"
+LARGEST_MESSAGE = 256 * 1024 * 1024
+
+BUNDLE = b"B"  # a packed Bundle: the director's edit, or the one that later snapshots follow
+CLIP = b"C"  # the next packed Clip
+SNAPSHOT = b"S"
