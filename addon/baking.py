@@ -79,7 +79,9 @@ def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], 
                     write_curves(curves, channel, frames, ~shown, interpolation=CONSTANT)
 
 
-def _key_places(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, positions: Array, headings: Array) -> object:
+def _key_places(
+    scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, positions: Array, headings: Array
+) -> object:
     for member in doubles.families(scene, [thing])[0]:
         member[doubles.BAKED] = True
         member.hide_select = False
@@ -108,4 +110,6 @@ def _bake_speech(scene: bpy.types.Scene, take: Take, cast: dict[str, Member], fp
         elif event.verb == "sound" and (sound := bpy.data.sounds.get(event.args[0])):
             file = bpy.path.abspath(sound.filepath)
             if Path(file).is_file():
-                versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(frame))[doubles.BAKED] = True
+                versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(frame))[doubles.BAKED] = (
+                    True
+                )

@@ -47,7 +47,9 @@ class Bundler:
             place = scene.objects[member.name].matrix_world
             roles.append(Role(role, member.name, member.body, place.translation[:], place.to_euler().z))
         gestures, variants = production_gestures(scene)
-        lines = tuple(Line(speech.role, speech.text) for speech in script_of(scene).speeches if speech.role in self.cast)
+        lines = tuple(
+            Line(speech.role, speech.text) for speech in script_of(scene).speeches if speech.role in self.cast
+        )
         identity = production.identity or bpy.data.filepath
         return Bundle(production.title, identity, tuple(roles), ground_plan(scene), gestures, variants, lines)
 
@@ -72,7 +74,12 @@ class Bundler:
 
 
 def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> int:
-    parts: list[object] = [actor.name, actor.session_uid, str(actor.matrix_world), _points(actor.data.bones, "head_local")]
+    parts: list[object] = [
+        actor.name,
+        actor.session_uid,
+        str(actor.matrix_world),
+        _points(actor.data.bones, "head_local"),
+    ]
     for child in children:
         if child.type == "MESH":
             # Doubles share a mesh with their original, and so follow it, unless it has shape keys.

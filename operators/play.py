@@ -1,1 +1,30 @@
-CLASSES = ()
+"""Opening a play."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..addon.live import current
+from .base import TheaterOperator
+
+
+class THEATER_OT_load_example(TheaterOperator):
+    """Set up a short sketch with its stage and cast, ready to rehearse. A scene of your own is left as it is"""
+
+    bl_idname = "theater.load_example"
+    bl_label = "Load Example"
+    bl_options = {"UNDO"}
+    name: StringProperty(name="Example", default="interview", description="Which example play")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Stop the rehearsal first")
+        return not current.running()
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ..addon.examples import load_example
+        from ..storyboards.examples.example import example
+
+        load_example(example(self.name))
+
+
+CLASSES = (THEATER_OT_load_example,)

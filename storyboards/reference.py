@@ -22,8 +22,7 @@ def address_table() -> str:
 
 def address_page() -> str:
     entries = "".join(
-        f"<dt><code>{escape(address)}</code> <small>{escape(arguments)}</small>"
-        f"<dd>{escape(summary.replace('`', ''))}"
+        f"<dt><code>{escape(address)}</code> <small>{escape(arguments)}</small><dd>{escape(summary.replace('`', ''))}"
         for address, arguments, summary in address_rows()
     )
     return f"""<!doctype html><html lang="en"><meta charset="utf-8">

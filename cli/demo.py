@@ -1,0 +1,31 @@
+"""`theater demo`"""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..storyboards.examples import NAMES
+from ..storyboards.names import known
+from .profile import own_profile
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("play", nargs="?", default=NAMES[0], metavar="PLAY", help=f"an example: {', '.join(NAMES)}")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder, theater-demo")
+    parser.add_argument("--no-film", action="store_true", help="skip the film, which takes the longest")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    play, folder = known("example", arguments.play, NAMES), arguments.out or _unused_folder()
+    files = own_profile().call("addon.demo:run", play=play, out=folder.resolve(), film=not arguments.no_film)
+    print(json.dumps(files) if arguments.json else "\n".join(f"{what:20} {path}" for what, path in files.items()))
+
+
+def _unused_folder() -> Path:
+    """An earlier demo's .blend may have been worked on since."""
+    folder, number = Path("theater-demo"), 1
+    while folder.exists():
+        number += 1
+        folder = Path(f"theater-demo-{number}")
+    return folder
