@@ -86,7 +86,7 @@ def _key_places(
         member[doubles.BAKED] = True
         member.hide_select = False
     thing.rotation_mode = "XYZ"
-    turns = np.tile(thing.rotation_euler, (len(frames), 1))
+    turns = np.tile(thing.rotation_euler[:], (len(frames), 1))
     turns[:, 2] = np.unwrap(headings)
     action = bpy.data.actions.new(thing.name.removeprefix("~"))
     curves = versions.curves_of(action, create=True)
@@ -97,7 +97,8 @@ def _key_places(
 
 
 def _bake_speech(scene: bpy.types.Scene, take: Take, cast: dict[str, Member], fps: float) -> None:
-    subtitles, latest = scene.theater.subtitles, {}
+    subtitles = scene.theater.subtitles
+    latest: dict[str, int] = {}
     for event in take.events:
         frame = 1 + event.time * fps
         if event.verb == "say" and event.role in cast:

@@ -12,6 +12,7 @@ from ..rehearsal import osc
 from ..rehearsal.server.ports import LOOPBACK
 from ..rehearsal.walkers.logs import write_log
 from ..rehearsal.walkers.marching import march
+from ..rehearsal.walkers.samples import Sample
 from ..storyboards.examples.example import Demonstration, example
 from ..storyboards.names import slug
 from .bvh import export_action
@@ -67,7 +68,8 @@ def run(play: str, out: str, film: bool) -> dict[str, str]:
 
 
 def _write_march(path: Path, plan: Demonstration) -> None:
-    samples, start = [], 0.0
+    samples: list[Sample] = []
+    start = 0.0
     for seconds, rate, heading in plan.march:
         samples += march(seconds, rate=rate, heading=heading, start=start)
         start += seconds

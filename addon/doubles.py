@@ -26,7 +26,7 @@ def double(scene: bpy.types.Scene, family: list[bpy.types.Object]) -> bpy.types.
     copies = {original: original.copy() for original in family}
     for original, copy in copies.items():
         copy.name = f"~{original.name}"
-        copy.parent = copies.get(original.parent)  # type: ignore[call-overload]
+        copy.parent = copies.get(original.parent)
         copy.matrix_parent_inverse = original.matrix_parent_inverse
         _silence(copy)
         if copy.type == "MESH" and copy.data.shape_keys:

@@ -16,9 +16,9 @@ _STARTUP_OBJECTS = {"Cube": (0.0, 0.0, 0.0), "Camera": (7.4, -6.9, 5.0), "Light"
 
 
 def load_example(example: Example) -> bpy.types.Scene:
-    for actor in example.cast:
-        if actor.name in bpy.data.objects:
-            raise TheaterError(f"This file already has an '{actor.name}'. Choose File > New, then load the example.")
+    for part in example.cast:
+        if part.name in bpy.data.objects:
+            raise TheaterError(f"This file already has an '{part.name}'. Choose File > New, then load the example.")
     scene = _clear_scene(example.title)
     identify(scene)
     scene.theater.title = example.title
@@ -38,7 +38,7 @@ def load_example(example: Example) -> bpy.types.Scene:
 
 def _clear_scene(title: str) -> bpy.types.Scene:
     """This scene if it is as Blender starts; otherwise a new one, which leaves the user's work alone."""
-    scene = bpy.context.scene
+    scene: bpy.types.Scene = bpy.context.scene
     if all(map(_is_untouched, scene.objects)) and not scene.theater.script:
         for thing in list(scene.objects):
             bpy.data.objects.remove(thing)

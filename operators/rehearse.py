@@ -37,7 +37,7 @@ class THEATER_OT_start_rehearsal(TheaterOperator):
 class LiveOperator(TheaterOperator):
     """Acts on the running rehearsal, not on the file, so there is nothing to undo."""
 
-    bl_options: set[str] = set()  # type: ignore[assignment]
+    bl_options: set[str] = set()
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -55,12 +55,12 @@ class THEATER_OT_put_take_away(TheaterOperator):
         put_take_away(context.scene)
 
 
-class THEATER_OT_render_film(TheaterOperator, ExportHelper):  # type: ignore[misc]
+class THEATER_OT_render_film(TheaterOperator, ExportHelper):
     """Render the timeline as an MP4 with subtitles, in the background"""
 
     bl_idname = "theater.render_film"
     bl_label = "Render Film"
-    bl_options: set[str] = set()  # type: ignore[assignment]
+    bl_options: set[str] = set()
     filename_ext = ".mp4"
     filter_glob: StringProperty(default="*.mp4", options={"HIDDEN"})
 

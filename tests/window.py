@@ -22,6 +22,9 @@ line = socket.socket(fileno={descriptor})
 line.setblocking(False)
 names, received = {{"bpy": bpy}}, bytearray()
 
+def plain(value):
+    return value.tolist() if hasattr(value, "tolist") else list(value)
+
 def answer(code):
     tree = ast.parse(code)
     last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
@@ -41,7 +44,7 @@ def serve():
         code = json.loads(received)
         received.clear()
         try:
-            reply = json.dumps({{"value": answer(code)}}, default=lambda v: v.tolist() if hasattr(v, "tolist") else list(v))
+            reply = json.dumps({{"value": answer(code)}}, default=plain)
         except Exception:
             reply = json.dumps({{"error": traceback.format_exc()}})
         line.setblocking(True)

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -107,7 +108,7 @@ def _run(name: str, job: Job) -> bool:
         job[0], env=job[1], cwd=PACKAGE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
     verdict = "FAILED" if done.returncode else "ok"
-    output = done.stdout.decode(errors="replace").strip()
+    output = re.sub(r"\S*/mypy/\w+/virtual_theater/", "", done.stdout.decode(errors="replace").strip())
     print(f"\n== {name}: {verdict} in {time.monotonic() - start:.0f} s\n{output}", flush=True)
     return done.returncode == 0
 

@@ -1,5 +1,7 @@
 """Cuts between the scene's camera and whoever is speaking."""
 
+import math
+
 import bpy
 from mathutils import Vector
 
@@ -47,6 +49,6 @@ def _close_up(scene: bpy.types.Scene, actor: bpy.types.Object, start: int, end: 
         return None
     camera = bpy.data.objects.new(f"Close on {actor.name}", bpy.data.cameras.new("Close-up"))
     camera.rotation_mode = "QUATERNION"
-    camera.location, camera.rotation_quaternion, camera.data.lens = close_up(middle, across.xy.angle_signed((1, 0)))
+    camera.location, camera.rotation_quaternion, camera.data.lens = close_up(middle, math.atan2(across.y, across.x))
     scene.collection.objects.link(camera)
     return camera

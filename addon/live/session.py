@@ -114,7 +114,7 @@ def _play(sound: bpy.types.Sound) -> None:
         try:
             import aud
 
-            aud.Device().play(aud.Sound(bpy.path.abspath(sound.filepath)))
+            aud.Device().play(aud.Sound.file(bpy.path.abspath(sound.filepath)))
         except Exception:  # aud is missing from some builds, and has its own error for every other fault
             _tell(f"The sound {sound.name} cannot be played here. Check its file and Blender's audio device.")
 

@@ -68,7 +68,9 @@ def read_take(path: Path) -> Take:
             if size > LARGEST_STATE_GB * 1e9:
                 raise TheaterError(f"{path.name} holds over {LARGEST_STATE_GB} GB of motion. Record shorter takes.")
             if runs:
-                snapshots = np.frombuffer(b"".join(unsqueeze(*run, layout).tobytes() for run in runs), layout)
+                snapshots = np.frombuffer(
+                    b"".join(unsqueeze(run, count, layout).tobytes() for run, count in runs), layout
+                )
                 stretches.append(Stretch(step, unpack(Bundle, bundle), snapshots))
         if not stretches:
             raise TheaterError(f"{path.name} ended before anything was recorded. Choose another take.")
