@@ -68,7 +68,7 @@ def progress(timing: Timing, time: Array | float, start: Array, release: Array, 
     over = elapsed - timing.loop_end
     inside = loops & (over > 0) & (over < delay)
     at = np.where(inside, timing.loop_start + over % span, np.where(over > 0, elapsed - delay, elapsed))
-    length = np.maximum(timing.duration, np.maximum(timing.loop_end, timing.ease_in) + timing.ease_out)
+    length = np.maximum(timing.duration, timing.ease_in) + timing.ease_out  # the last frame holds as it eases out
     left = length + delay - elapsed
     fading = np.where(fade > 0, fade + FADE - time, np.inf)
     weight = smooth(elapsed / timing.ease_in) * smooth(left / timing.ease_out) * smooth(fading / FADE)

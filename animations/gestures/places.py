@@ -1,0 +1,82 @@
+"""Where hands can be sent, and where they must not go, on one body."""
+
+import numpy as np
+
+from .. import landmarks
+from ..body import Body
+from ..quat import Array, X, Y, Z
+from ..reference import REFERENCE
+from ..skeleton import INDEX
+
+# A place moves with one of the trunk's six joints, or stays on the stage.
+HIPS, WAIST, CHEST, HEAD, STAGE = INDEX["Hips"], INDEX["Spine"], INDEX["Spine2"], INDEX["Head"], INDEX["Head"] + 1
+SOLID_CARRIERS = [HIPS, WAIST, CHEST, HEAD]
+DESK_HEIGHT, SEAT_HEIGHT = 0.75, 0.45
+_SQUARENESS = 2.4  # a trunk's section lies between an ellipse (2) and a box
+
+
+def arm_length(body: Body) -> float:
+    return float(body.joints[INDEX["LeftHand"], 0] - body.joints[INDEX["LeftArm"], 0])
+
+
+def chest_depth(body: Body) -> float:
+    """How far the front of the trunk is ahead of where the actor stands."""
+    marks = landmarks.of(body)
+    return float(-min(marks["chest"][1], marks["belly"][1]))
+
+
+class Places:
+    """Named points for the left hand, as (carrier, T-pose position), and the trunk as four rounded solids."""
+
+    def __init__(self, body: Body) -> None:
+        self.marks = marks = landmarks.of(body)
+        self.size = arm_length(body) / arm_length(REFERENCE)
+        self.shoulder = shoulder = body.joints[INDEX["LeftArm"]]
+        self.named = {name: (landmarks.CARRIERS[name], marks[name]) for name in landmarks.CARRIERS if name != "thigh"}
+        middle, front = Y + Z, -chest_depth(body) * Y
+        wide = max(marks["hip_side"][0] + 0.045, marks["belly_side"][0] + 0.06, shoulder[0] + 0.04)
+        drop = np.sqrt(max((0.97 * arm_length(body)) ** 2 - (wide - shoulder[0]) ** 2, 0.01))
+        self.named |= {
+            "shoulder": (CHEST, shoulder),
+            "heart": (CHEST, marks["heart"] * middle),
+            "chest": (CHEST, marks["chest"] * middle),
+            "front": (CHEST, front + Z * marks["chest"]),  # at chest height, clear of both bosom and belly
+            "side": (HIPS, wide * X + (shoulder[1] - 0.04) * Y + (shoulder[2] - drop) * Z),
+            "floor": (STAGE, np.zeros(3)),
+            "desk": (STAGE, front + DESK_HEIGHT * Z),
+        }
+        ends = [[marks[part], marks[f"{part}_side"], marks[f"{part}_back"]] for part in ("hip", "belly", "chest")]
+        fronts, sides, backs = np.array([*ends, [marks["mouth"], marks["ear"], marks["head_back"]]]).swapaxes(0, 1)
+        trunk, head = shoulder[2] - marks["hip_back"][2], marks["crown"][2] - marks["chin"][2]
+        levels = [marks["hip_back"][2], marks["belly"][2], marks["chest"][2], marks["chin"][2] + head / 2]
+        self._centres = np.column_stack([np.zeros(4), (fronts + backs)[:, 1] / 2, levels])
+        heights = [0.42 * trunk, 0.42 * trunk, 0.4 * trunk, head / 2]
+        self._radii = np.column_stack([sides[:, 0], (backs - fronts)[:, 1] / 2, heights])
+
+    def meet(self, body: Body, partner: Body, distance: float, closest: float) -> None:
+        """Adds places on a partner who faces this actor from `distance`, and then from `closest` after both step up."""
+        theirs, step = Places(partner), (distance - closest) / 2
+        there = -(distance - step) * Y
+        on_them = {name: point for name, (_, point) in theirs.named.items()}
+        # Facing us, their right side is on our left; so only depth changes sign.
+        self.named |= {f"their_{name}": (STAGE, there + point * (X - Y + Z)) for name, point in on_them.items()}
+        reach = arm_length(body) / (arm_length(body) + arm_length(partner))
+        between = -(step + closest * reach) * Y + (self.shoulder[2] + theirs.shoulder[2]) / 2 * Z
+        self.named["between"] = (STAGE, between)
+        self.shared_size = (self.size + theirs.size) / 2
+
+    def escape(self, points: Array, into_solids: Array, margin: Array | float) -> Array:
+        """The shortest move (..., 3), roughly, that takes each point `margin` clear of the body.
+
+        `into_solids` (..., 4, 4, 4) takes the points' space to the T-pose of each solid's carrier.
+        """
+        turn = into_solids[..., :3, :3]
+        local = (turn @ points[..., None, :, None])[..., 0] + into_solids[..., :3, 3] - self._centres
+        scaled = np.abs(local) / (self._radii + np.asarray(margin)[..., None, None])
+        level = np.maximum(1.0 - scaled[..., 2] ** 3, 0.0) ** (1 / 3)
+        around = (scaled[..., 0] ** _SQUARENESS + scaled[..., 1] ** _SQUARENESS) ** (1 / _SQUARENESS)
+        moves = local * (X + Y) * np.maximum(level / np.maximum(around, 0.2) - 1.0, 0.0)[..., None]
+        moves = (moves[..., None, :] @ turn)[..., 0, :]
+        # The solids overlap, so the longest move is enough; a weighted mean keeps it from jumping between them.
+        weights = (moves * moves).sum(axis=-1, keepdims=True) ** 2
+        return (moves * weights).sum(axis=-2) / (weights.sum(axis=-2) + 1e-14)
