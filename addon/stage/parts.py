@@ -14,7 +14,7 @@ from mathutils import Matrix
 
 from .shapes import Shape
 
-PART = "theater_part"
+PART = "theater_stage_part"
 STAND_IN = "theater_stand_in"
 BOUNDS = "theater_bounds"
 _NAME, _PLACE, _PRINT, _DEFAULTS = "theater_name", "theater_place", "theater_print", "theater_defaults"
