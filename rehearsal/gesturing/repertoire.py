@@ -1,0 +1,99 @@
+"""Which gestures there are, and each one's clip for a given actor."""
+
+import dataclasses
+import zlib
+from collections import Counter
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...animations.body import Body
+from ...animations.clip import Clip
+from ...animations.gestures import library, solver
+from ...animations.gestures.intent import Gesture
+from ...animations.gestures.playback import LOWER_BODY
+from ...animations.skeleton import INDEX
+
+if TYPE_CHECKING:
+    from ..world import World
+
+_FAR = 0.3  # in leg lengths: hips that sink or travel this far cannot do it from a chair or in mid-stride
+
+
+class Repertoire:
+    """Clips are known by what is in them, so a new bundle adds only those that the director changed."""
+
+    def __init__(self, world: "World") -> None:
+        self._world = world
+        self._indices: dict[Hashable, int] = {}
+        self._picks: Counter[tuple[str, str]] = Counter()
+        self.solves = 0  # counts up, so that a step can limit them
+
+    def restage(self) -> None:
+        bundle = self._world.bundle
+        self._bodies = {role.slug: role.body for role in bundle.roles}
+        self._prints: dict[tuple[str, str], Hashable] = {}
+        playable = bundle.gestures.keys() | library.GESTURES.keys()
+        variants = {name: [one for one in names if one in playable] for name, names in bundle.variants.items()}
+        self._variants = {name: names for name, names in variants.items() if names}
+        self.names = dict.fromkeys([*bundle.gestures, *self._variants, *library.NAMES])
+
+    def pick(self, role: str, name: str) -> str:
+        """The gesture that a button plays this time. Variants come in a shuffled round, the same in every run."""
+        if name not in self._variants:
+            return name
+        order = sorted(self._variants[name], key=lambda one: zlib.adler32(f"{one} {role}".encode()) * 40503 % 65521)
+        self._picks[role, name] += 1
+        return order[self._picks[role, name] % len(order)]
+
+    def intent(self, name: str) -> Gesture | None:
+        """The library's gesture, unless the director has one of that name."""
+        return None if name in self._world.bundle.gestures else library.GESTURES.get(name)
+
+    def needs_legs(self, name: str) -> bool:
+        if gesture := self.intent(name):
+            return gesture.needs_legs or gesture.pairing is not None
+        clip = self._world.bundle.gestures[name]
+        starts_upright = clip.root[0, 2] > -_FAR
+        return bool(clip.mask[INDEX["LeftUpLeg"]] > 0.5 and starts_upright and np.abs(clip.root).max() > _FAR)
+
+    def spacing(self, name: str, role: str, partner: str) -> float:
+        pairing = library.GESTURES[name].pairing
+        assert pairing
+        return solver.spacing(pairing, self._bodies[role], self._bodies[partner])[0]
+
+    def index(self, name: str, role: str, seated: bool, partner: str = "", reply: bool = False) -> int:
+        """Where the clip is in `world.clips`. With `seated`, it leaves the hips and legs alone."""
+        clips, gesture = self._world.clips, self.intent(name)
+        if gesture:
+            key: Hashable = (name, seated, reply, *(self._print("body", who) for who in (role, partner) if who))
+        else:
+            seated = seated and bool(self._world.bundle.gestures[name].mask[LOWER_BODY].any())
+            key = (seated, self._print("clip", name))
+        if key not in self._indices:
+            if gesture:
+                self.solves += 1
+                clip = solver.solve(gesture, self._bodies[role], seated, self._bodies.get(partner), reply)
+            else:
+                clip = self._world.bundle.gestures[name]
+                clip = dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip
+            self._indices[key] = len(clips)
+            clips.append(clip)
+        return self._indices[key]
+
+    def _print(self, kind: str, name: str) -> Hashable:
+        if (kind, name) not in self._prints:
+            self._prints[kind, name] = _fingerprint(
+                (self._bodies if kind == "body" else self._world.bundle.gestures)[name]
+            )
+        return self._prints[kind, name]
+
+
+def _fingerprint(item: Body | Clip) -> Hashable:
+    fields = vars(item) | (item.landmarks if isinstance(item, Body) else {})
+    return tuple(
+        hash(value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
+        for value in fields.values()
+        if not isinstance(value, dict)
+    )
