@@ -77,6 +77,7 @@ def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> i
     parts: list[object] = [
         actor.name,
         actor.session_uid,
+        actor.get("theater_rig_revision"),
         str(actor.matrix_world),
         _points(actor.data.bones, "head_local"),
     ]

@@ -83,6 +83,9 @@ def to_command(message: Message) -> Command | None:
         return command("", first.lower(), message.values)
     if not first or not rest:
         raise TheaterError("That address has no role or no command. Send, for example, /theater/ROLE/gesture/bow.")
+    # An address that holds all of its own values, such as cards/85, is a button too.
+    if rest[1:] and list(message.values) == [0]:
+        return None
     return command(first, rest[0].lower(), [*rest[1:], *message.values])
 
 

@@ -76,7 +76,7 @@ class StageDoor:
     def knock(self, sender: str, role: str, now: float) -> None:
         if sender not in self.waiting:
             _make_room(self.waiting, LONGEST_QUEUE)
-        self.waiting[sender] = (role, now)
+        self.waiting[sender] = (role or self.waiting.get(sender, ("",))[0], now)
 
     def admit(self, sender: str, role: str, now: float) -> None:
         self.waiting.pop(sender, None)

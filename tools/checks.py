@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,11 @@ def _library(name: str, *requirements: str) -> Path:
     return folder
 
 
+def _need(programs: dict[str, str]) -> None:
+    if shutil.which("apt-get"):
+        apt_install(programs)
+
+
 def _python(*arguments: str, **environment: str) -> Job:
     return [sys.executable, *arguments], dict(os.environ) | environment
 
@@ -51,6 +57,7 @@ def lint(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def core(scratch: Path, extra: list[str]) -> dict[str, Job]:
+    _need({"ip": "iproute2"})
     tests = ["-m", "pytest", *PYTEST, *(extra or ["tests/core"])]
     jobs = {"core": _python(*tests)}
     if sys.version_info[:2] == (3, 11):
@@ -84,7 +91,7 @@ def blender(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    apt_install(
+    _need(
         {
             "Xvfb": "xvfb",
             "oscsend": "liblo-tools",
