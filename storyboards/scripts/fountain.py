@@ -192,7 +192,7 @@ def _words(text: str, notes: Iterator[Insert], before: int, inserts: list[Insert
     """The words of `text`. Its notes go to `inserts`; one that touches a word falls after that word."""
     if _NOTE not in text:
         return text.translate(_RESTORE).split()
-    words = []
+    words: list[str] = []
     for word in text.split():
         leading = len(word) - len(word.lstrip(_NOTE))
         for number, note in zip(range(word.count(_NOTE)), notes):
