@@ -1,23 +1,68 @@
-"""Standing, walking and sitting: the layer under all others, and the feet's contact on top of them."""
+"""Standing, walking and sitting: the layer under all others, and the feet's contact on top of them.
+
+`footwork` moves these fields on in time. Here they become a pose, in the actor's own view (at the origin,
+facing -Y), which is then put on the stage.
+"""
 
 import numpy as np
 
 from .. import quat
 from ..body import Body
+from ..gestures.hands import FINGER_JOINTS
 from ..pose import Pose
 from ..quat import Array
+from . import arms, legs, trunk
+from .styles import MANNERS
 
-# This layer's part of an actor's state. All zero is an actor who stands still.
-FIELDS = [("speed", "f4"), ("seated", "f4")]
+# This layer's part of an actor's state. All zero is an actor who stands still. Pairs are left, then right.
+FIELDS = [
+    ("speed", "f4"),
+    ("seated", "f4"),
+    ("seat_height", "f4"),
+    ("feet", "f4", (2, 3)),  # each footprint, from its place in a plain stand, in the actor's own view
+    ("foot_yaw", "f4", 2),
+    ("foot_pitch", "f4", 2),
+    ("foot_lift", "f4", 2),  # 0 for a planted foot
+    ("striding", "f4"),  # the step's length, where 1 is usual
+    ("swing", "f4"),  # 1 with the left leg a usual step ahead, -1 with the right
+    ("support", "f4"),  # 1 with the weight on the left foot, -1 on the right
+    ("dip", "f4"),  # metres that the hips sink
+    ("lean", "f4", 2),  # into a change of velocity: radians to the left, and back
+    ("running", "f4"),
+    *((manner, "f4") for manner in MANNERS),
+    ("carrying", "f4", 2),
+    ("reaching", "f4"),
+    ("reach", "f4", 3),  # where the grip goes, in the actor's own view
+    ("reach_hand", "u1"),
+]
 
 
 def carriage(state: Array, time: Array, bodies: Body) -> Pose:
     """The idle, gait or seat of each row, on the stage."""
     rotations = quat.identity(len(state), 52)
-    rotations[:, 0] = quat.about(quat.Z, state["heading"])
-    root = state["position"] + quat.rotate(rotations[:, 0], bodies.joints[:, 0])
-    return Pose(rotations, root, np.zeros((len(state), 52)))
+    root, angles = trunk.carry(state, time, bodies)
+    rotations[:, trunk.JOINTS] = quat.from_vector(angles)
+    feet = legs.footing(state, bodies)
+    root[:, 2] -= legs.within_reach(root, rotations[:, 0], feet, bodies)
+    rotations[:, legs.JOINTS] = legs.solve(root, rotations[:, 0], feet, bodies)
+    rotations[:, arms.JOINTS] = arms.hang(state, time, bodies, angles)
+    rotations[:, FINGER_JOINTS] = arms.fingers(state)
+    if len(busy := arms.busy(state)):
+        rotations[busy[:, None], arms.JOINTS] = arms.place(rotations[busy], root[busy], state[busy], bodies.rows(busy))
+
+    facing = quat.about(quat.Z, state["heading"])
+    rotations[:, 0] = quat.multiply(facing, rotations[:, 0])
+    return Pose(rotations, state["position"] + quat.rotate(facing, root), np.zeros((len(state), 52)))
 
 
 def plant_feet(pose: Pose, state: Array, bodies: Body, weight: Array) -> None:
     """Bends the legs so that the feet are where the state has them, as far as `weight` (rows,) says."""
+    unturn = quat.about(quat.Z, -state["heading"])
+    root, hips = quat.rotate(unturn, pose.root - state["position"]), quat.multiply(unturn, pose.rotations[:, 0])
+    feet = legs.footing(state, bodies)
+    # A gesture may have carried the hips out of the legs' reach.
+    sink = weight * legs.within_reach(root, hips, feet, bodies, softness=1e-5)
+    root[:, 2] -= sink
+    pose.root[:, 2] -= sink
+    planted = legs.solve(root, hips, feet, bodies)
+    pose.rotations[:, legs.JOINTS] = quat.blend(pose.rotations[:, legs.JOINTS], planted, weight[:, None])

@@ -1,0 +1,118 @@
+"""Arms that hang and swing, rest on the thighs, carry and reach."""
+
+import numpy as np
+
+from .. import ik, landmarks, quat
+from ..body import Body
+from ..gestures.hands import shape
+from ..quat import Array, X, Y, Z
+from ..skeleton import INDEX, both
+from .curves import ease, mix
+from .legs import HIPS, KNEES, SIDE
+from .trunk import drift, quirk
+
+_SHOULDERS, _ELBOWS, _WRISTS = (both(part) for part in ("Arm", "ForeArm", "Hand"))
+JOINTS = np.concatenate([_SHOULDERS, _ELBOWS, _WRISTS])
+_MIRROR = np.array([[1.0, 1.0, 1.0], [1.0, -1.0, -1.0]])  # of rotation vectors
+_OUTWARD = SIDE[:, None] * X
+_RELAXED, _RESTING, _GRIPPING = (
+    np.array([shape(name, side) for side in (0, 1)]) for name in ("relaxed", "cupped", "grip")
+)
+_RESTING = quat.blend(_RESTING, np.array([shape("flat", side) for side in (0, 1)]), 0.45)
+
+
+def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
+    """The rotations of JOINTS (rows, 6, 4), for arms left to themselves. `trunk` is as trunk.carry gives it."""
+    joints = bodies.joints
+    shoulder, elbow, wrist = (joints[:, pair[0], 0] for pair in (_SHOULDERS, _ELBOWS, _WRISTS))
+    skin = landmarks.of(bodies)
+    hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
+    clear = np.maximum((hip + 0.06 - shoulder) / (wrist - shoulder), (waist + 0.05 - shoulder) / (elbow - shoulder))
+    striding, running, brisk, drunk = (state[name][:, None] for name in ("striding", "running", "brisk", "drunk"))
+    spread = np.clip(clear, 0.08, 0.6)[:, None] + 0.025 * striding + 0.06 * running + 0.13 * drunk
+    spread = spread + SIDE * (trunk[:, :4, 1].sum(axis=1)[:, None] + trunk[:, 6:, 1])
+
+    forward = -SIDE * (state["swing"] * (1 - state["seated"]))[:, None]
+    vigour = (1 + 0.12 * quirk(state, 1) + 0.4 * state["brisk"] - 0.5 * state["weary"])[:, None]
+    swing = forward * vigour * mix(0.24, 0.45, running) - 0.05 - 0.06 * striding - 0.25 * running
+    swing += 0.85 * trunk[:, :4, 0].sum(axis=1)[:, None] + 0.012 * SIDE * drift(state, time, 8.0, 8)[:, None]
+    bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.12 + 0.25 * brisk) * striding
+    bend = mix(bend + vigour * (0.17 * forward + 0.07 * forward**2), 1.5 + 0.2 * forward, running)
+
+    inward = quat.about(X, 0.22 + 0.2 * running + 0 * spread)
+    upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
+    lower = quat.multiply(quat.about(Z, -SIDE * bend), quat.about(X, 0.12 + 0 * bend))
+    hands = quat.from_vector(np.broadcast_to(np.array([0.08, 0.06, 0.05]) * _MIRROR, (len(state), 2, 3)))
+    return np.concatenate([upper, lower, hands], axis=1)
+
+
+def fingers(state: Array) -> Array:
+    """The rotations of FINGER_JOINTS (rows, 2, 15, 4)."""
+    loose = mix(_RELAXED, _RESTING, ease(state["seated"], 0.3, 0.8)[:, None, None, None])
+    grip = np.maximum(state["carrying"], state["running"][:, None])
+    return quat.normalized(mix(loose, _GRIPPING, grip[..., None, None]))
+
+
+def busy(state: Array) -> Array:
+    """The rows whose hands have somewhere to be."""
+    return np.flatnonzero((state["seated"] > 0) | (state["reaching"] > 0) | state["carrying"].any(axis=1))
+
+
+def place(rotations: Array, root: Array, state: Array, bodies: Body) -> Array:
+    """The rotations of JOINTS for hands on the thighs, carrying or reaching, over those of a finished pose."""
+    joints, leg = bodies.joints, bodies.leg_length[:, None, None]
+    chest, at = rotations[:, 0], root
+    for joint in range(1, INDEX["Spine2"] + 1):
+        at = at + quat.rotate(chest, joints[:, joint] - joints[:, joint - 1])
+        chest = quat.multiply(chest, rotations[:, joint])
+    collars = both("Shoulder")
+    collar = quat.multiply(chest[:, None], rotations[:, collars])
+    shoulders = at[:, None] + quat.rotate(chest[:, None], joints[:, collars] - joints[:, INDEX["Spine2"], None])
+    shoulders += quat.rotate(collar, joints[:, _SHOULDERS] - joints[:, collars])
+    upper, lower = joints[:, _ELBOWS] - joints[:, _SHOULDERS], joints[:, _WRISTS] - joints[:, _ELBOWS]
+
+    wrists, hands = _on_thighs(rotations, root, shoulders, quat.length(upper) + quat.length(lower), bodies)
+    weight = np.repeat(ease(state["seated"], 0.02, 0.5)[:, None], 2, axis=1)
+    # Thumb up and fingers forward, as round a glass.
+    holding = quat.multiply(quat.about(Z, -SIDE * 1.75), quat.about(X, -np.pi / 2))
+    carried = shoulders - 0.93 * quat.length(upper) * Z - 0.97 * quat.length(lower) * Y + 0.01 * leg * _OUTWARD
+    reached = state["reach"][:, None] - quat.rotate(holding, grip_offset(bodies))
+    reaching = ease(state["reaching"])[:, None] * (state["reach_hand"][:, None] == (0, 1))
+    # The hand goes over the edge of a table, not through it.
+    reached += (np.sin(np.pi * reaching)[..., None] * leg) * (0.16 * Z + 0.1 * Y)
+    for goal, share in ((carried, ease(state["carrying"])), (reached, reaching)):
+        weight = mix(weight, 1.0, share)
+        part = share / np.maximum(weight, 1e-6)
+        wrists, hands = mix(wrists, goal, part[..., None]), quat.blend(hands, holding, part)
+
+    arm, forearm = ik.two_bone(upper, lower, Y, wrists - shoulders, Y + 0.5 * _OUTWARD - 0.5 * Z)
+    # The forearm takes most of the hand's roll, as it does in life, so that the wrist is not wrung.
+    bent = quat.multiply(quat.inverse(forearm), hands)
+    roll = 2 * np.arctan(bent[..., 1] / np.where(np.abs(bent[..., 0]) < 1e-6, 1e-6, bent[..., 0]))
+    forearm = quat.multiply(forearm, quat.about(X, 0.55 * roll))
+    world = np.concatenate([collar, arm, forearm, hands], axis=1)
+    placed = quat.multiply(quat.inverse(world[:, :6]), world[:, 2:])
+    return quat.blend(rotations[:, JOINTS], placed, np.tile(weight, 3))
+
+
+def grip_offset(bodies: Body) -> Array:
+    """From each wrist to the middle of what its hand holds, in the T-pose (rows, 2, 3)."""
+    return 0.9 * (bodies.joints[:, both("HandMiddle1")] - bodies.joints[:, _WRISTS]) - 0.04 * Z
+
+
+def _on_thighs(rotations: Array, root: Array, shoulders: Array, arm: Array, bodies: Body) -> tuple[Array, Array]:
+    """Where the wrists go, and the hands' rotations, for palms that lie on the thighs."""
+    joints = bodies.joints
+    thigh = quat.multiply(rotations[:, :1], rotations[:, HIPS])
+    sockets = root[:, None] + quat.rotate(rotations[:, :1], joints[:, HIPS] - joints[:, :1])
+    along, top = quat.rotate(thigh, -Z), quat.rotate(thigh, -Y)
+    depth = joints[:, HIPS[0], 1] - landmarks.of(bodies)["thigh"][:, 1]
+    start = sockets + top * (depth + 0.028)[:, None, None] + 0.012 * _OUTWARD
+    # As far down the thigh as an easily bent arm goes.
+    offset = shoulders - start
+    nearest = quat.dot(offset, along)
+    slide = nearest + np.sqrt(np.maximum((0.93 * arm) ** 2 - quat.dot(offset, offset) + nearest**2, 0.0))
+    length = quat.length(joints[:, KNEES] - joints[:, HIPS])
+    wrists = start + along * np.clip(slide, 0.3 * length, 0.58 * length)
+    hands = quat.aim(_OUTWARD, Z, along - 0.22 * _OUTWARD - 0.08 * top, top + 0.15 * _OUTWARD)
+    return wrists, hands

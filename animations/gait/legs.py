@@ -1,0 +1,85 @@
+"""From footprints to the legs' rotations."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import ik, quat
+from ..body import Body
+from ..quat import Array, X, Y, Z
+from ..skeleton import both
+from .curves import ease
+
+SIDE = np.array([1.0, -1.0])  # left, right
+STANCE = 0.108  # leg lengths from the middle to each foot of a standing actor
+TOE_OUT = 0.12
+HIPS, KNEES, ANKLES, TOES = (both(part) for part in ("UpLeg", "Leg", "Foot", "ToeBase"))
+JOINTS = np.concatenate([HIPS, KNEES, ANKLES, TOES])
+_HEEL = 0.06  # leg lengths behind the ankle
+_STRAIGHTEST = 0.9985  # of a leg's length: the knee keeps about six degrees
+
+
+class Footing(NamedTuple):
+    """Both feet (rows, 2), seen from an actor who stands at the origin and faces -Y."""
+
+    ankles: Array
+    yaw: Array
+    pitch: Array
+    toe_pitch: Array
+
+
+def seated_hips(seat_height: Array, leg: Array) -> Array:
+    """The height of the hip joints of someone sitting."""
+    return seat_height + 0.1 * leg
+
+
+def heel(bodies: Body) -> Array:
+    """From each ankle to where its heel meets the floor, at rest (rows, 2, 3)."""
+    return Y * _HEEL * bodies.leg_length[:, None, None] - Z * bodies.joints[:, ANKLES, 2:]
+
+
+def footing(state: Array, bodies: Body) -> Footing:
+    leg, ankles = bodies.leg_length[:, None], bodies.joints[:, ANKLES]
+    yaw = state["foot_yaw"] + SIDE * TOE_OUT
+    # On a seat too high for the legs, the heels rise, and then the feet leave the floor for its rung.
+    short = seated_hips(state["seat_height"][:, None], leg) - bodies.joints[:, KNEES, 2] - 0.15 * leg
+    short = np.maximum(short, 0.0) * ease(state["seated"], 0.65, 1.0)[:, None]
+    pitch = state["foot_pitch"] + np.minimum(short * 7, 0.3)
+    lift = state["foot_lift"] + np.maximum(short - 0.04, 0.0)
+
+    # The foot rolls about its ball when the heel is up, and about its heel when the toes are.
+    pivot = np.where(pitch[..., None] > 0, bodies.joints[:, TOES] - ankles, heel(bodies))
+    cos, sin = np.cos(pitch), np.sin(pitch)
+    back = pivot[..., 1] * (1 - cos) + pivot[..., 2] * sin
+    up = pivot[..., 2] * (1 - cos) - pivot[..., 1] * sin
+    places = state["feet"].astype(float)
+    places[..., 0] += SIDE * STANCE * leg - back * np.sin(yaw)
+    places[..., 1] += ankles[..., 1] + back * np.cos(yaw)
+    places[..., 2] += ankles[..., 2] + up + lift
+    # Toes lie flat until there is room under them.
+    return Footing(places, yaw, pitch, np.minimum(pitch, state["foot_lift"] / (0.075 * leg)))
+
+
+def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:
+    """How far the hips must sink (rows,) for both legs to reach. It sets in softly, so the knees never snap."""
+    joints = bodies.joints
+    span = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1]) - feet.ankles
+    longest = _STRAIGHTEST * (joints[:, HIPS, 2] - joints[:, ANKLES, 2])
+    level = span[..., 0] ** 2 + span[..., 1] ** 2
+    excess = (span[..., 2] - np.sqrt(np.maximum(longest**2 - level, 0.3 * longest**2))) / softness
+    return softness * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0)
+
+
+def solve(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
+    """The rotations of JOINTS (rows, 8, 4)."""
+    joints = bodies.joints
+    sockets = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1])
+    reach = feet.ankles - sockets
+    # Knees point between the way that the foot does and straight ahead, and bend square to the leg.
+    outward = 0.7 * (feet.yaw - SIDE * 0.04)
+    hinge = np.stack([np.cos(outward), np.sin(outward), np.zeros_like(outward)], axis=-1)
+    upper, lower = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
+    thigh, shin = ik.two_bone(upper, lower, -Y, reach, quat.cross(reach, hinge))
+    ends = quat.multiply(quat.about(Z, np.tile(feet.yaw, 2)), quat.about(X, np.hstack([feet.pitch, feet.toe_pitch])))
+    world = np.concatenate([hips[:, None], hips[:, None], thigh, shin, ends], axis=1)
+    return quat.multiply(quat.inverse(world[:, :8]), world[:, 2:])
