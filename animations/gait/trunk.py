@@ -82,7 +82,9 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     # The hip joints are placed, and the pelvis turns about them.
     sockets = bodies.joints[:, HIPS].mean(axis=1)
     above = bodies.joints[:, 0] - sockets
-    sockets[:, 0] += leg * (0.026 * resting + support * (0.032 - 0.012 * np.minimum(striding, 1)) + 0.045 * reel * upright)
+    sockets[:, 0] += leg * (
+        0.026 * resting + support * (0.032 - 0.012 * np.minimum(striding, 1)) + 0.045 * reel * upright
+    )
     sockets[:, 1] += upright * (leg * (0.14 * bend - 0.018 * idle + 0.005 * idle * drift(state, time, 7.0, 7)))
     sockets[:, 1] += 0.25 * crouch
     sockets[:, 2] -= state["dip"] + crouch + leg * (0.008 * state["weary"] + 0.012 * drunk)

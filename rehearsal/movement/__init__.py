@@ -62,16 +62,18 @@ class Movement:
         world, movers = self._world, list(self._scene.movers.values())
         for mover in movers:
             mover.rest()
-        for mover in movers:
-            if mover.control or mover.errand:
-                self._awake_until = world.time + _SETTLING
-                self._pursue(mover)
             if mover.perch:
                 seating.advance(mover, mover.perch, dt)
                 if mover.perch.progress:
                     world.actors["seat_height"][mover.row] = mover.perch.height
+        for mover in movers:
+            if mover.control or mover.errand:
+                self._awake_until = world.time + _SETTLING
+                self._pursue(mover)
         # Gestures also put props into hands.
-        if movers and (world.time < self._awake_until or (world.actors["carrying"] != (world.actors["held"] > 0)).any()):
+        if movers and (
+            world.time < self._awake_until or (world.actors["carrying"] != (world.actors["held"] > 0)).any()
+        ):
             steering.steer(movers, self._feet, world.actors, self._scene.floor, world.time, dt)
 
     def restage(self) -> None:
@@ -163,29 +165,35 @@ class Movement:
             finished = next(errand, True)
         finally:
             mover.partner = partner
-        if mover.errand:
-            mover.errand.close()
-        mover.control, mover.errand, mover.partner, mover.sudden = None, errand, None, False
+        self._end_errand(mover)
+        mover.control, mover.errand, mover.sudden = None, errand, False
         self._awake_until = self._world.time + _SETTLING
         if finished:
             self._drop(mover)
 
+    def _end_errand(self, mover: Mover) -> None:
+        errand, partner = mover.errand, mover.partner
+        mover.errand, mover.partner, mover.attending = None, None, False
+        if errand:
+            errand.close()
+        if partner and partner.attending and partner.partner is mover:
+            self._drop(partner)
+
     def _drop(self, mover: Mover) -> None:
-        if mover.errand:
-            mover.errand.close()
-        mover.errand, mover.partner, mover.route = None, None, []
+        self._end_errand(mover)
+        mover.route = []
         if mover.perch and not mover.seated and abs(mover.at - mover.perch.entry) > 0.3:
             mover.perch = mover.perch if self._scene.floor.clearance(mover.at) < BERTH else None
 
     def _receive(self, mover: Mover, visitor: Mover, get_up: bool) -> None:
         self.halt(mover.slug)
         self._begin(mover, self._errands.attend(mover, visitor, get_up))
-        mover.partner, visitor.partner = visitor, mover
+        mover.partner, mover.attending, visitor.partner = visitor, True, mover
 
     def _pursue(self, mover: Mover) -> None:
         if mover.control and self._world.time > mover.control.until:
             mover.control = None
-        if mover.held or not self._world.gesturing.free_legs(mover.slug):
+        if mover.held:
             return
         if mover.errand:
             try:
@@ -196,7 +204,9 @@ class Movement:
                 self._world.notify(mover.slug, str(error))
         elif control := mover.control:
             if mover.perch and control.velocity:
-                mover.errand = seating.leave(self._scene, mover, mover.at + 3 * control.velocity / abs(control.velocity))
+                mover.errand = seating.leave(
+                    self._scene, mover, mover.at + 3 * control.velocity / abs(control.velocity)
+                )
             else:
                 mover.wish, mover.face, mover.sudden = control.velocity, control.heading, control.heading is not None
 
@@ -245,10 +255,10 @@ class Movement:
     def _open(self, mover: Mover, at: complex, heading: float) -> None:
         mover.at = at
         seat = seating.seat_under(self._scene, at)
-        free = seating.places(self._scene, seat, mover) if seat else []
-        if seat and free:
-            free[0].progress, free[0].sitting = 1.0, True
-            self._put(mover, free[0].feet, seat.heading, free[0])
+        if seat and not seating.claimant(self._scene, seat, mover):
+            perch = seating.perch_on(self._scene, seat, mover)
+            perch.progress, perch.sitting = 1.0, True
+            self._put(mover, perch.feet, seat.heading, perch)
         else:
             self._put(mover, at, heading)
 
@@ -279,4 +289,8 @@ class Movement:
         actor["position"], actor["heading"] = (hips.real, hips.imag, level), heading
         if perch:
             feet = (at - hips) * cmath.exp(-1j * heading)
-            actor["seated"], actor["seat_height"], actor["feet"] = perch.progress, perch.height, (feet.real, feet.imag, 0)
+            actor["seated"], actor["seat_height"], actor["feet"] = (
+                perch.progress,
+                perch.height,
+                (feet.real, feet.imag, 0),
+            )

@@ -151,7 +151,11 @@ class Errands:
 
     def sit(self, mover: Mover, slug: str) -> Errand:
         scene, seat = self._scene, self.piece("seat", slug, "seat")
-        if (perch := mover.perch) and perch.seat == seat and (mover.seated or abs(mover.at - perch.entry) < 0.05):
+        if (
+            (perch := mover.perch)
+            and self._place_on(mover, seat).seat == perch.seat
+            and (mover.seated or abs(mover.at - perch.entry) < 0.05)
+        ):
             yield from turn(mover, seat.heading)
             perch.sitting = True
             while perch.progress < 1:
@@ -169,12 +173,14 @@ class Errands:
         self._world.report(mover.slug, "seated", slug)
 
     def _place_on(self, mover: Mover, seat: Piece) -> Perch:
-        free = seating.places(self._scene, seat, mover)
-        if not free:
-            sitters = [other.name for other in self._scene.movers.values() if other.perch and other.perch.seat == seat]
-            by = " and ".join(sitters) or "someone on the next one"
-            raise TheaterError(f"{title(seat.slug)} is taken by {by}. Choose another seat.")
-        return free[0]
+        """On that seat, or else on another place of the same sofa or bench."""
+        scene = self._scene
+        if not (sitter := seating.claimant(scene, seat, mover)):
+            return seating.perch_on(scene, seat, mover)
+        for other in scene.floor.plan.of_kind("seat").values():
+            if other.slug.startswith(f"{seat.slug}_seat_") and not seating.claimant(scene, other, mover):
+                return seating.perch_on(scene, other, mover)
+        raise TheaterError(f"{title(seat.slug)} is taken by {sitter.name}. Choose another seat.")
 
     def stand(self, mover: Mover) -> Errand:
         if mover.seated:
@@ -191,7 +197,10 @@ class Errands:
         offset = (mover.at - centre) / inward
         if offset.real > 0 or abs(offset) > 3 or not self._scene.paths.find(mover.at, centre):
             # There is no walking round behind the scenes: the actor is simply there.
-            place(self._scene.route_near(mover, centre, centre - inward * _THRESHOLD, _NEARBY, title(slug))[-1], door.heading)
+            place(
+                self._scene.route_near(mover, centre, centre - inward * _THRESHOLD, _NEARBY, title(slug))[-1],
+                door.heading,
+            )
         yield from self._pass(mover, slug, 1)
         self._world.report(mover.slug, "entered", slug)
 
@@ -216,7 +225,9 @@ class Errands:
         """A place behind an entrance, to one side of it if there is room, where the audience cannot see."""
         scene, centre, outward = self._scene, point(door.position), -ahead(door.heading)
         aside = door.size[0] / 2 + 0.45
-        offsets = [deep + 1j * side * (aside + more) for more in (0, 0.55, 1.1) for deep in (0.65, 0.45) for side in (1, -1)]
+        offsets = [
+            deep + 1j * side * (aside + more) for more in (0, 0.55, 1.1) for deep in (0.65, 0.45) for side in (1, -1)
+        ]
         spots = centre + outward * np.array([*offsets, 1.4, 1.0, 0.7, 0.4, 0.0])
         fit = (scene.floor.clearance(spots) > 0.23) & scene.vacant(mover, spots)
         for spot in spots[fit].tolist():

@@ -11,7 +11,6 @@ from ...storyboards.ground_plan import GroundPlan, Piece
 
 BERTH = 0.2  # how near an actor's middle comes to furniture, walls and edges
 HIGHEST_STEP = 0.31
-LARGEST_PROP = 0.7  # anything larger stays where it is, like a jukebox
 _HEADROOM, _RUG, _WALL = 1.7, 0.04, 1.4
 _EDGE_SAMPLES = 0.1
 
@@ -26,10 +25,6 @@ def ahead(heading: float) -> complex:
 
 def heading_of(direction: complex) -> float:
     return cmath.phase(direction * 1j)
-
-
-def fixed(prop: Piece) -> bool:
-    return max(prop.size[:2]) > LARGEST_PROP or (min(prop.size) > 0.3 and max(prop.size) > LARGEST_PROP)
 
 
 class Box(NamedTuple):
@@ -102,7 +97,7 @@ class Floor:
         self.boxes = Boxes([*(Box.of(piece) for piece in plan.pieces if self._blocks(piece)), *self._drops(), *edges])
 
     def _blocks(self, piece: Piece) -> bool:
-        if piece.kind not in ("obstacle", "seat") and not (piece.kind == "prop" and fixed(piece)):
+        if piece.kind not in ("obstacle", "seat"):
             return False
         base = piece.position[2] - float(self.height(point(piece.position)))
         return base < _HEADROOM and base + piece.size[2] > _RUG
@@ -133,11 +128,13 @@ class Floor:
         return np.abs(self.boxes.away(points)).min(axis=-1, initial=np.inf) * self.contains(points)
 
     def clear(self, start: complex, ends: Array | complex, margin: float) -> Array:
-        return np.isinf(self.boxes.hits(start, ends, self.berths(start, margin))).all(axis=-1)
+        return np.asarray(np.isinf(self.boxes.hits(start, ends, self.berths(start, margin))).all(axis=-1))
 
     def berths(self, points: Array | complex, wanted: float) -> Array:
         """As Boxes.berths. The stage's edge does not keep out an actor who opens beyond it."""
-        return np.where(self.boxes.edges & ~self.contains(points)[..., None], -np.inf, self.boxes.berths(points, wanted))
+        return np.where(
+            self.boxes.edges & ~self.contains(points)[..., None], -np.inf, self.boxes.berths(points, wanted)
+        )
 
     def footholds(self, spots: Array, yaws: Array) -> tuple[Array, Array]:
         """Moves footprints along their length until they are off the edges of steps. Also gives their heights."""

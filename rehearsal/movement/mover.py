@@ -54,6 +54,7 @@ class Mover:
     route: list[complex] = field(default_factory=list)
     perch: Perch | None = None
     partner: "Mover | None" = None  # the one whom it may come close to
+    attending: bool = False  # its errand is only to wait for its partner
     sudden: bool = False  # a device's speed is smooth already, and is followed at once
 
     # Wishes last for one step.

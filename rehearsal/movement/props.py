@@ -11,7 +11,7 @@ from ...errors import TheaterError
 from ...storyboards.ground_plan import Piece
 from ...storyboards.names import title
 from .errands import Errands
-from .floor import Box, Boxes, ahead, fixed, heading_of, point
+from .floor import Box, Boxes, ahead, heading_of, point
 from .mover import Errand, Mover
 from .wayfinding import Scene, Way, come_to_rest
 
@@ -38,7 +38,7 @@ class Props:
         yield from self._get_within_reach(mover, lambda: self._grip(mover, slug), title(slug))
         yield from self._reach(mover, hand, self._grip(mover, slug))
         self._grip(mover, slug)  # another may have been quicker
-        if fixed(self._errands.piece("prop", slug, "prop")):
+        if self._errands.piece("prop", slug, "prop").fixed:
             world.report(mover.slug, "used", slug)
         else:
             self._held(mover)[hand] = world.prop_rows[slug] + 1
@@ -106,7 +106,7 @@ class Props:
                 raise TheaterError(f"{other.name} has {title(slug)}. Have them hand it over with 'give'.")
         grip = world.props["position"][row] + np.array([0.0, 0.0, piece.size[2] / 2])
         floor = float(self._scene.floor.height(point(grip)))
-        if fixed(piece):
+        if piece.fixed:
             front = point(grip) + ahead(piece.heading) * (piece.size[1] / 2 + 0.06)
             height = min(max(floor + 1.2 * mover.leg, piece.position[2]), piece.position[2] + piece.size[2])
             return np.array([front.real, front.imag, min(height, floor + _HIGHEST * mover.leg)])

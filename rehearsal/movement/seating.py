@@ -18,14 +18,12 @@ from .wayfinding import ELBOW_ROOM, Scene, Way, come_to_rest, no_way, turn, walk
 _SECONDS = 1.35  # to sit down or get up
 _SLIDING_SECONDS = 1.9  # the same from the side
 _SHUFFLE = 0.5  # metres a second
-_PLACE_WIDTH = 0.58  # of a bench, for each person
 _STRIDES = np.arange(0.0, 3.0, 0.05)
 
 
-def places(scene: Scene, seat: Piece, mover: Mover) -> list[Perch]:
-    """The free places on a seat, nearest first. A bench has several."""
-    width, depth, _ = seat.size
-    forward, leg = ahead(seat.heading), mover.leg
+def perch_on(scene: Scene, seat: Piece, mover: Mover) -> Perch:
+    """Where this body's hips and feet go."""
+    forward, leg, depth = ahead(seat.heading), mover.leg, seat.size[1]
     thigh, knee = 0.48 * leg, 0.52 * leg
     height = _cushion(scene, seat)
     drop = float(seated_hips(np.array(height), np.array(leg))) - knee
@@ -33,12 +31,12 @@ def places(scene: Scene, seat: Piece, mover: Mover) -> list[Perch]:
     span = math.sqrt(thigh**2 - min(abs(drop), 0.14 * leg) ** 2) + min(max(-0.7 * drop, -0.09 * leg), 0.14 * leg)
     edge = point(seat.position) + forward * depth / 2
     hips = edge - forward * min(0.6 * depth, span - 0.13 * leg)
-    count = max(int(width / _PLACE_WIDTH + 0.1), 1)
-    spots = [hips + 1j * forward * width * ((n + 0.5) / count - 0.5) for n in range(count)]
-    taken = [other.perch.hips for other in scene.movers.values() if other is not mover and other.perch]
-    free = (spot for spot in spots if all(abs(spot - other) > 0.35 for other in taken))
-    perches = [Perch(seat, height, spot, spot + forward * span, spot + forward * span) for spot in free]
-    return sorted(perches, key=lambda perch: abs(perch.hips - mover.at))
+    return Perch(seat, height, hips, hips + forward * span, hips + forward * span)
+
+
+def claimant(scene: Scene, seat: Piece, but: Mover) -> Mover | None:
+    others = (other for other in scene.movers.values() if other is not but)
+    return next((other for other in others if other.perch and other.perch.seat.slug == seat.slug), None)
 
 
 def _cushion(scene: Scene, seat: Piece) -> float:
@@ -162,7 +160,9 @@ def _all_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[complex
         if scene.floor.clearance(entry) > 0.085 and (found := list(_passages(scene, mover, perch, entry))):
             return found
     sides = (side + forward * 0.05 for side in _beside(perch, perch.hips))
-    return [way for side in sides if scene.floor.clearance(side) > 0.085 for way in _passages(scene, mover, perch, side)]
+    return [
+        way for side in sides if scene.floor.clearance(side) > 0.085 for way in _passages(scene, mover, perch, side)
+    ]
 
 
 def _beside(perch: Perch, at: complex) -> list[complex]:

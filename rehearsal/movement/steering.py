@@ -109,7 +109,9 @@ def _feasible(intent: Array, at: Array, heading: Array, turning: Array, leg: Arr
     angle = np.abs(np.angle(intent * 1j * np.exp(-1j * heading)))
     top = np.where(turning > 0, np.interp(angle, _ANGLES, _TURNING), np.interp(angle, _ANGLES, _SIDLING)) * leg / 0.875
     if not floor.flat:
-        probes = at[:, None] + (intent / speed)[:, None] * np.array([0.3, 0.6, 0.9]) * np.maximum(speed / 1.5, 1)[:, None]
+        probes = (
+            at[:, None] + (intent / speed)[:, None] * np.array([0.3, 0.6, 0.9]) * np.maximum(speed / 1.5, 1)[:, None]
+        )
         levels = np.concatenate([floor.height(probes), feet["level"]], axis=1)
         top = np.where(np.ptp(levels, axis=1) > 0.05, np.minimum(top, _ON_STEPS * leg), top)
     return intent * np.minimum(top / speed, 1.0)

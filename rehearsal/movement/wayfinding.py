@@ -58,7 +58,9 @@ class Scene:
         spots = centre + offsets
         fit = (floor.clearance(spots) >= np.where(offsets == 0, BERTH, ELBOW_ROOM)) & self.vacant(mover, spots)
         fit &= np.abs(floor.height(spots) - floor.height(centre)) <= HIGHEST_STEP
-        fit &= ~(np.isfinite(floor.boxes.hits(centre, spots, floor.boxes.berths(centre, 0.0))) & floor.boxes.walls).any(-1)
+        fit &= ~(np.isfinite(floor.boxes.hits(centre, spots, floor.boxes.berths(centre, 0.0))) & floor.boxes.walls).any(
+            -1
+        )
         cost = np.where(fit, 8 * np.abs(offsets) + np.abs(spots - start) - (offsets * front.conjugate()).real, np.inf)
         # The best of each direction is tried, since the best of all may be shut in.
         cost, spots = (each.T.reshape(8, -1) for each in (cost, spots))
@@ -161,13 +163,15 @@ def _get_past(scene: Scene, mover: Mover, stalls: int) -> Generator[None, None, 
     # Being held up by people who are themselves on their way is no reason to give up soon.
     if stalls > _PATIENCE * (4 if any(other.route for other in near) else 1):
         if near:
-            raise TheaterError(f"{mover.name} cannot get past {near[0].name}. Move {near[0].name} aside, and try again.")
+            raise TheaterError(
+                f"{mover.name} cannot get past {near[0].name}. Move {near[0].name} aside, and try again."
+            )
         raise no_way(mover, "the place")
     first = next((o for o in near if o.route and o.row < mover.row and abs(o.at - mover.at) < 0.9), None)
     people = [other.middle for other in near]
-    if route := scene.paths.find(mover.at, goal, people):
-        if not first or paths.length(mover.at, route) < paths.length(mover.at, mover.route) + 2:
-            return route
+    route = scene.paths.find(mover.at, goal, people)
+    if route and (not first or paths.length(mover.at, route) < paths.length(mover.at, mover.route) + 2):
+        return route
     if first:
         yield from _give_way(scene, mover, first, people)
     return scene.paths.find(mover.at, goal) or [goal]
