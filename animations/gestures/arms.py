@@ -22,7 +22,7 @@ ARM_JOINTS = np.stack([both(part) for part in ("Shoulder", "Arm", "ForeArm", "Ha
 _MIRROR = np.outer([-1.0, 1.0, 1.0, 1.0], [-1.0, 1.0, 1.0, 1.0])
 # An elbow's lift is measured from straight down with the arm held this way. Only the opposite way is singular.
 _EASY_REACH = np.array([0.6, -0.8, 0.0])
-_TRIED_LIFTS = np.radians(np.linspace(-45, 60, 8))
+_TRIED_LIFTS = np.radians(np.linspace(-40, 50, 7))
 # The wrist's range: twist (thumb down), bend (toward the palm) and tilt (toward the little finger).
 _WRIST_LOW, _WRIST_HIGH = np.radians([-120, -75, -25]), np.radians([105, 65, 42])
 _WRIST_EASE = np.radians([120, 70, 35])
@@ -82,7 +82,9 @@ class Arms:
             path += share[..., None] * (_moved(to_chest[frames, [0, 1], carriers[key]], anchored[key]) - wrists[key])
         span = np.maximum(quat.length(np.diff(wrists, axis=0)) - 0.15, 0.0)[travel.before]
         away = quat.normalized((path - 0.15 * Y) * (0.6 * X + Y))
-        path += away * span * _ARC * (np.sin(np.pi * travel.eased) ** 2)[..., None]
+        # Low down, a hand lifts before it crosses, as it does when the elbow bends first.
+        low = np.clip((self._shoulder[2] - path[..., 2:]) / self._upper - 0.5, 0.0, 1.0)
+        path += (away + low * (0.5 * X + 0.9 * Z)) * span * _ARC * (np.sin(np.pi * travel.eased) ** 2)[..., None]
 
         lifts, shrugs, angles = travel(lifts), travel(shrugs, _OVERSHOOT), trailing(angles, free)
         in_hand = _wrist_turn(angles)[..., 0]
@@ -125,7 +127,7 @@ class Arms:
         points = np.stack([limbs.elbow, (limbs.elbow + limbs.wrist) / 2])
         inside = quat.length(self._places.escape(points, solids, 0.03))[..., 0].sum(axis=0)
         strain = ((angles / _WRIST_EASE) ** 2 * 0.35 + 3.0 * beyond**2).sum(axis=-1)
-        cost = 1.5 * _TRIED_LIFTS[:, None, None] ** 2 + strain + 40.0 * inside
+        cost = 3.0 * _TRIED_LIFTS[:, None, None] ** 2 + strain + 40.0 * inside
         # A soft minimum, so that like keys get like elbows.
         liking = np.exp((cost.min(axis=0) - cost) / 0.12)
         lifts = (tried * liking).sum(axis=0) / liking.sum(axis=0)

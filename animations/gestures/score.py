@@ -14,6 +14,7 @@ from .playback import LOWER_BODY
 from .spline import Spline
 
 FPS = 30
+_LEAN = np.radians(8.5)
 _SETTLING = (0.3, 0.1)  # before a hold, for overshoot and for trailing parts to come to rest
 _AT_REST: dict[str, Any] = {
     **dict.fromkeys(("left", "right"), REST),
@@ -79,9 +80,10 @@ class Score:
     def _mask(self, used: set[str]) -> Array:
         mask = np.zeros(len(INDEX), dtype=bool)
         bends = bool(used & {"spine", "hips"})
-        # A sitter who leans would push resting hands through the knees.
+        # Idle arms would stick out from a leaning body, or go through a sitter's knees.
+        leans = np.linalg.norm(self.turns[:, :4, :2].sum(axis=1), axis=-1).max() > _LEAN
         for side in ("left", "right"):
-            if side in used or (bends and self.seated):
+            if side in used or leans:
                 mask |= below(f"{side.title()}Shoulder")
         on_head = any(hand.at in _ON_HEAD for pair in self.hands for hand in pair)
         mask[[INDEX["Neck"], INDEX["Head"]]] = "head" in used or on_head

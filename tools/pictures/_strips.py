@@ -37,7 +37,7 @@ def performed(who: Model, clip: Any, times: Any, seated: bool = False, place: Se
     """The poses of an actor who stands at (x, y, heading) and plays the clip through, holds released at once."""
     rows = np.zeros(len(times), state.ACTOR)
     rows["position"][:, :2], rows["heading"] = place[:2], place[2]
-    rows["seated"], rows["seat_height"] = seated, places.SEAT_HEIGHT * seated
+    rows["seated"] = seated  # TMP
     rows["gesture_clip"][:, 0], rows["gesture_release"][:, 0] = 1, 1e-6
     return motion.perform(rows, np.array(times), body.stack([who.body] * len(times)), [clip])
 
@@ -52,7 +52,12 @@ def telling_times(name: str, who: Model, count: int, seated: bool = False) -> An
         times = np.append(times[2:], written.times[-1])
     pose = performed(who, library.solve(name, who.body, seated), times, seated)
     # Turns count as well as places, since a head moves little when it turns.
-    looks = np.hstack([a.reshape(len(times), -1) for a in (pose.positions(who.body.joints), pose.rotations[:, :6] * 3, pose.face * 0.15)])
+    looks = np.hstack(
+        [
+            a.reshape(len(times), -1)
+            for a in (pose.positions(who.body.joints), pose.rotations[:, :6] * 3, pose.face * 0.15)
+        ]
+    )
     apart = np.linalg.norm(looks[:, None] - looks, axis=-1)
     chosen = [0]
     for _ in range(count - 1):
@@ -70,13 +75,20 @@ def figures(name: str, cast: Sequence[Model], times: Any, seated: bool = False) 
         half = solver.spacing(gesture.pairing, first.body, cast[1].body)[0] / 2
         parts = [
             (who, performed(who, solver.solve(gesture, who.body, False, other.body, reply), times, place=place))
-            for who, other, reply, place in ((first, cast[1], False, (0, half, 0)), (cast[1], first, True, (0, -half, np.pi)))
+            for who, other, reply, place in (
+                (first, cast[1], False, (0, half, 0)),
+                (cast[1], first, True, (0, -half, np.pi)),
+            )
         ]
     return [[(who, pose.rows(slice(row, row + 1))) for who, pose in parts] for row in range(len(times))]
 
 
 def strip(
-    cells: Sequence[Any], turns: Sequence[float], levels: tuple[float, float], size: tuple[int, int], extras: Sequence[Any] = ()
+    cells: Sequence[Any],
+    turns: Sequence[float],
+    levels: tuple[float, float],
+    size: tuple[int, int],
+    extras: Sequence[Any] = (),
 ) -> Any:
     """One render of `figures` side by side, each turned by its degrees, seen between two heights."""
     span = (levels[1] - levels[0]) * size[0] / size[1]

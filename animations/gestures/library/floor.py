@@ -12,7 +12,7 @@ _ON_KNEE = Hand("knee", (0, 0, 1), "down", elbow=45)
 _BALANCE = air((4, 36, -8), "down", shape="open")
 _PROP_UP = Hand("floor", (27, -62, 1), "down", "out forward", "open", elbow=40)
 _BENT = Foot(knee="forward up")
-_STRAIGHT = Foot((0.02, 0.42, -0.02), -55, 20, "up")
+_STRAIGHT = Foot((0.02, 0.44, -0.02), -55, 20, "up")
 _SQUAT = Key(
     0.7, both=_BALANCE, hips=(34, 0, 0), shift=(0, -0.24, -0.56), spine=(22, 0, 0), head=(-20, 0, 0), feet=_BENT
 )
@@ -124,7 +124,7 @@ GESTURES = {
             Key(
                 0.3,
                 both=air((40, -6, 10), "forward", elbow=20),
-                feet=Foot((0.12, 0.4, -0.02), -55, 30, "up"),
+                feet=Foot((0.12, 0.425, -0.02), -55, 30, "up"),
                 head=(-4, 30, 0),
                 face=SHUT,
                 hold=True,
