@@ -14,14 +14,14 @@ def _seat(cloth: str) -> Shape:
     s.box(cloth, (0, 0.2, 0.36), (SEAT - 0.07, 0.11, 0.56), 0.05, 2, tilt=-0.16)
     s.box(cloth, (0, -0.04, 0.33), (SEAT - 0.09, 0.44, 0.11), 0.035)
     for x in (0.02 - SEAT / 2, SEAT / 2 - 0.02):
-        s.box("mahogany", (x, 0.04, 0), (0.04, 0.42, 0.6), 0)
+        s.box("seat_frame", (x, 0.04, 0), (0.04, 0.42, 0.6), 0)
     return s
 
 
 def _seating(venue: Venue) -> Iterator[Part]:
     black = venue.kind == "BLACK_BOX"
-    seats, rake, seat = Shape(), Shape(), _seat("blue_cloth" if black else "plush")
-    carpet, banks = "black_floor" if black else "carpet", venue.banks()
+    seats, rake, seat = Shape(), Shape(), _seat("blue_plush" if black else "plush")
+    carpet, banks = "black" if black else "carpet", venue.banks()
     for row in venue.seats():
         for x, y, z, heading in row:
             seats.add(seat, placed((x, y, z), heading))
@@ -47,8 +47,8 @@ def _seating(venue: Venue) -> Iterator[Part]:
 
 
 def _pilaster(s: Shape, x: float, bottom: float, top: float) -> None:
-    s.plaque("plaster", x - 0.3, x + 0.3, bottom, top, 0.1)
-    s.plaque("panelling", x - 0.38, x + 0.38, bottom, 0.8, 0.2)
+    s.plaque("house_plaster", x - 0.3, x + 0.3, bottom, top, 0.1)
+    s.plaque("house_panelling", x - 0.38, x + 0.38, bottom, 0.8, 0.2)
     for flute in (-0.16, -0.08, 0.0, 0.08, 0.16):
         s.plaque("gilding", x + flute - 0.018, x + flute + 0.018, 1.1, top - 0.5, 0.015, -0.1)
     for z, thick, half in (
@@ -74,18 +74,18 @@ def _proscenium(venue: Venue) -> Part:
     for sign in (-1, 1):
         left, right = sorted((sign * half, sign * edge))
         s.sheet("house_wall", left, right, bottom, top)
-        s.plaque("panelling", left, right, bottom, 0.8, 0.04)
+        s.plaque("house_panelling", left, right, bottom, 0.8, 0.04)
         _pilaster(s, sign * (half + 0.72), bottom, height + 0.4)
         left, right = sorted((sign * (half + 1.3), sign * (edge - 0.2)))
         s.frame("gilding", left, right, 1.1, height + 0.1, 0.04)
         _sconce(s, (left + right) / 2, height * 0.6)
-    s.plaque("plaster", -edge, edge, height + 0.4, height + 0.85, 0.12)
+    s.plaque("house_plaster", -edge, edge, height + 0.4, height + 0.85, 0.12)
     s.plaque("gilding", -edge, edge, height + 0.85, height + 0.97, 0.24)
     teeth = int(edge / 0.15)
     for x in (edge * (2 * (n + 0.5) / teeth - 1) for n in range(teeth)):
         s.plaque("gilding", x - 0.06, x + 0.06, height + 0.72, height + 0.85, 0.06, -0.12)
     moulding = [("gilding", 0.36, 0.0), ("gilding", 0.34, 0.16), ("gilding", 0.27, 0.16), ("gilding", 0.24, 0.1)]
-    moulding += [("plaster", 0.1, 0.07), ("gilding", 0.07, 0.12), ("gilding", 0.0, 0.1), ("gilding", 0.0, -0.04)]
+    moulding += [("house_plaster", 0.1, 0.07), ("gilding", 0.07, 0.12), ("gilding", 0.0, 0.1), ("gilding", 0.0, -0.04)]
     rows = [[(half + out, -proud, bottom), (half + out, -proud, height + out)] for _, out, proud in moulding]
     rows = [[*row, *((-x, y, z) for x, y, z in reversed(row))] for row in rows]
     for (finish, _, _), outer, inner in zip(moulding[1:], rows, rows[1:]):

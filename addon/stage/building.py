@@ -4,7 +4,6 @@ from dataclasses import fields
 
 import bpy
 
-from .. import versions
 from . import cameras, curtain, lights, looks, parts, viewing
 from .auditorium import auditorium
 from .openings import WALL, openings
@@ -26,18 +25,22 @@ def build_stage(scene: bpy.types.Scene, restore: bool = False) -> list[str]:
     lights.focus(scene, venue)
     curtain.draw(scene, opening)
     built = parts.built(scene)
-    if (camera := built.get("Close-up Camera")) and not camera.parent:
-        camera.parent = built.get(cameras.SPEAKER)
+    cameras.connect(built)
     if first or not scene.camera:
         scene.camera = built.get("House Camera")
     if first:
-        if stage.looks:
-            looks.show(scene, looks.saved(scene, stage.looks[0].name))
-        else:
+        if not stage.looks:
             looks.add_standard(scene)
-        _darken(scene)
-        viewing.solid_look(scene.display.shading)
+        looks.show(scene, looks.saved(scene, stage.looks[0].name))
+        viewing.first_look(scene, venue)
+    scene.view_layers[0].update()
     return kept
+
+
+def take_seat(scene: bpy.types.Scene) -> None:
+    stage = scene.theater_stage
+    if camera := parts.built(scene).get("Seat Camera"):
+        parts.put(camera, cameras.seat_view(venue_of(scene), stage.seat_row, stage.seat_number))
 
 
 def redraw_walls(scene: bpy.types.Scene) -> None:
@@ -45,15 +48,3 @@ def redraw_walls(scene: bpy.types.Scene) -> None:
     for part in walls(venue_of(scene), openings(scene)):
         if WALL in part.notes and part.name in built:
             parts.reshape(built[part.name], part.data)
-
-
-def _darken(scene: bpy.types.Scene) -> None:
-    """A theatre has no daylight. A world that the user made is left in place."""
-    if scene.world and (scene.world.name != "World" or len(getattr(scene.world.node_tree, "nodes", ())) > 2):
-        return
-    if scene.world:
-        scene.world.use_fake_user = True
-    scene.world = bpy.data.worlds.new("Theater")
-    scene.world.color = (0.012, 0.009, 0.011)
-    background = next(node for node in versions.node_tree(scene.world).nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (0.012, 0.009, 0.011, 1.0)

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from math import cos, pi, radians, sin
+from typing import Any
 
 import bpy
 from mathutils import Matrix, Quaternion, Vector
 
+from .catalogue import VIEWS
 from .lights import aimed
 from .parts import Part
 from .shapes import placed
 from .venue import Venue
 
-VIEWS = {"HOUSE": "House", "CLOSE_UP": "Close-up", "PLAN": "Plan", "SEAT": "Seat", "EYES": "Eyes"}
-SPEAKER = "Speaker"  # the empty that the close-up and the follow spot aim at
+SPEAKER = "Speaker"  # the empty that the close-up and the follow spot hang on
+SPOT_AIM = "Follow Spot Aim"
+EYE_HEIGHT = 1.6  # where the eyes camera waits for an actor
 _DISTANCE, _LENS = 2.3, 50.0
 _SWING = radians(55)  # how far the close-up may leave the audience's line of sight
 _THREE_QUARTERS = radians(25)
@@ -40,8 +43,10 @@ def house_view(venue: Venue) -> tuple[Vector, Vector, float]:
     if venue.kind in ("THRUST", "ROUND"):
         reach = max(venue.width, venue.height * 2, venue.depth)
         return Vector((0, -venue.back - reach * 0.85, reach * 0.42)), Vector((0, 0, venue.height * 0.33)), 30.0
-    distance = max(venue.width + 3.6, (venue.height + 2.9) * 16 / 9) * 0.92
-    return Vector((0, venue.frame - distance, venue.height * 0.66)), Vector((0, venue.frame, venue.height * 0.47)), 33.0
+    distance = max(venue.width + 2.6, (venue.height + 2.3) * 16 / 9) * 0.92
+    over_seats = max((bank.floor + 2.3 for bank in venue.banks()), default=0.0)
+    at = Vector((0, venue.frame - distance, max(venue.height * 0.62, over_seats)))
+    return at, Vector((0, venue.frame, venue.height * 0.49)), 33.0
 
 
 def seat_view(venue: Venue, row: int, seat: int) -> Matrix:
@@ -52,7 +57,7 @@ def seat_view(venue: Venue, row: int, seat: int) -> Matrix:
 
 
 def _camera(view: str, matrix: Matrix, **data: float | str) -> Part:
-    name = f"{VIEWS[view]} Camera"
+    name = f"{VIEWS[view][0]} Camera"
     settings = {
         f"data.{key}": value for key, value in {"display_size": 0.12, "passepartout_alpha": 0.95, **data}.items()
     }
@@ -63,6 +68,7 @@ def cameras(venue: Venue, row: int, seat: int) -> Iterator[Part]:
     at, target, lens = house_view(venue)
     yield _camera("HOUSE", aimed(at, target), lens=lens, clip_end=300)
     yield Part(SPEAKER, "Cameras", None, placed((0, 0, 1.55)), settings={"empty_display_size": 0.02})
+    yield Part(SPOT_AIM, "Lights", None, placed((0, 0, -0.6)), settings={"empty_display_size": 0.02})
     location, rotation, lens = close_up((0, 0, 0), 0.0)
     yield _camera("CLOSE_UP", Matrix.LocRotScale(location, rotation, None), lens=lens)
     xs, ys = zip(*venue.outline())
@@ -71,4 +77,14 @@ def cameras(venue: Venue, row: int, seat: int) -> Iterator[Part]:
     above = placed((0, (min(ys) + max(ys)) / 2, max(venue.height - 0.9, 2.4)))
     yield _camera("PLAN", above, type="ORTHO", ortho_scale=span, clip_start=0.01)
     yield _camera("SEAT", seat_view(venue, row, seat), lens=24)
-    yield _camera("EYES", aimed((0, 0, 1.6), (0, -1, 1.6)), lens=16, clip_start=0.04, display_size=0.02)
+    yield _camera("EYES", aimed((0, 0, EYE_HEIGHT), (0, -1, EYE_HEIGHT)), lens=14, clip_start=0.04, display_size=0.02)
+
+
+def connect(built: dict[str, Any]) -> None:
+    """Hangs the close-up and the follow spot on the speaker."""
+    for name in ("Close-up Camera", SPOT_AIM):
+        if name in built and not built[name].parent:
+            built[name].parent = built.get(SPEAKER)
+    if lamp := built.get("Follow Spot Lamp"):
+        track = lamp.constraints.get("Aim") or lamp.constraints.new("DAMPED_TRACK")
+        track.name, track.track_axis, track.target = "Aim", "TRACK_NEGATIVE_Z", track.target or built.get(SPOT_AIM)

@@ -48,11 +48,19 @@ MODELS = {
     "notebook": Model("Props", "PROP", (0.15, 0.21, 0.02), "A notebook"),
     "score_card": Model("Props", "PROP", (0.2, 0.004, 0.28), "A card that shows the last digit in its name"),
 }
+VIEWS = {
+    "HOUSE": ("House", "The whole stage, from the middle of the house"),
+    "CLOSE_UP": ("Close-up", "Whoever speaks, from the audience's side"),
+    "PLAN": ("Plan", "Straight down, with the audience at the foot"),
+    "SEAT": ("Seat", "What a spectator sees from any row and seat"),
+    "EYES": ("Eyes", "What an actor sees, their own body included"),
+}
 MAX_SIZE = 50.0
 SEAT_DEPTH = 0.5  # of a sofa or bed, the part that is sat on
 ARM = 0.17  # the width of a sofa's arm
 CASING = 0.1  # the frame round a door or window
 SILL = 0.36  # a window's sill, as a share of its height
+LEAF = "theater_leaf"  # marks the part of a door that swings
 TREAD = 0.3
 
 

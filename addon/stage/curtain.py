@@ -2,6 +2,7 @@
 
 import bpy
 
+from ...errors import TheaterError
 from . import parts
 from .venue import SIDES
 
@@ -11,6 +12,11 @@ GATHERED = 0.25  # the width of an open half, as a share of a closed one
 def halves(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     built = parts.built(scene)
     return [built[f"{side} Curtain"] for side in SIDES if f"{side} Curtain" in built]
+
+
+def require(scene: bpy.types.Scene) -> None:
+    if not halves(scene):
+        raise TheaterError("This stage has no curtain. Build a proscenium, a thrust or a black box.")
 
 
 def opening(scene: bpy.types.Scene) -> float:
@@ -24,6 +30,7 @@ def draw(scene: bpy.types.Scene, share: float) -> None:
 
 
 def key_move(scene: bpy.types.Scene, share: float, frame: float, seconds: float) -> None:
+    require(scene)
     start = opening(scene)
     for at, value in ((frame + max(1.0, seconds * scene.render.fps / scene.render.fps_base), share), (frame, start)):
         draw(scene, value)

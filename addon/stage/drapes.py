@@ -22,6 +22,8 @@ def drape(
             row.append((x, y + swell * sin(phase), top + (bottom - top) * hang))
         rows.append(row)
     s.loft(finish, rows, smooth=True, ring=False)
+    # Solid view casts no shade into a fold, so its depths are a darker cloth.
+    s.finishes[-2 * count :] = [f"{finish}_fold" if n % 6 in (1, 2) else finish for n in range(2 * count)]
 
 
 def valance(s: Shape, width: float, top: float, drop: float, y: float) -> None:
@@ -40,6 +42,7 @@ def valance(s: Shape, width: float, top: float, drop: float, y: float) -> None:
 
         pleats = [line(1 - n / 15, 0.05 + 0.035 * sin(tau * n / 3)) for n in range(16)]
         s.loft("velvet", pleats, smooth=True, ring=False)
+        s.finishes[-180:] = ["velvet_fold" if n // 12 % 3 == 2 else "velvet" for n in range(180)]
         s.loft("gilding", [line(1, 0.055, 0.07), line(1, 0.055)], smooth=True, ring=False)
         if start > -width / 2:
             tassel = [(0.055, 0), (0.03, 0.16), (0.045, 0.2), (0.012, 0.25), (0.012, drop * 0.8)]

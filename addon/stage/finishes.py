@@ -7,6 +7,8 @@ from mathutils import Color
 
 from .. import versions
 
+FINISH, SLOTS = "theater_finish", "theater_finishes"  # on a material, and on a mesh
+
 
 class Finish(NamedTuple):
     color: str  # sRGB
@@ -15,27 +17,39 @@ class Finish(NamedTuple):
     glow: float = 0.0
     alpha: float = 1.0
     one_sided: bool = False  # invisible from behind
+    unlit: float = 1.0  # Solid view has no lamps, so what lies outside their beams is painted darker there
 
 
 FINISHES = {
     "boards": Finish("c48f58", 0.45),
-    "boards_light": Finish("cc9963", 0.42),
-    "boards_dark": Finish("b9844f", 0.5),
-    "black_floor": Finish("46434a", 0.5),
-    "black_floor_worn": Finish("4b484f", 0.55),
-    "wall": Finish("5c8a85", 0.9, one_sided=True),
-    "black_wall": Finish("3b3a42", 0.9, one_sided=True),
+    "boards_worn": Finish("bf8c5a", 0.55),
+    "boards_light": Finish("cf9d66", 0.42),
+    "boards_dark": Finish("b57f4a", 0.5),
+    "black_floor": Finish("57535b", 0.5),
+    "black_floor_worn": Finish("5d5961", 0.55),
+    "wall": Finish("588580", 0.9, one_sided=True),
+    "wall_moulding": Finish("76a098", 0.9, one_sided=True),
+    "black_wall": Finish("4a4852", 0.9, one_sided=True),
     "panelling": Finish("8a5634", 0.5, one_sided=True),
     "plaster": Finish("f0dfbd", 0.8, one_sided=True),
-    "house_wall": Finish("5e2228", 0.9, one_sided=True),
-    "gilding": Finish("e8b659", 0.38, 0.35, one_sided=True),
-    "velvet": Finish("b51a28", 0.9, one_sided=True),
+    "house_wall": Finish("6b252b", 0.9, one_sided=True, unlit=0.3),
+    "house_panelling": Finish("7a4a2c", 0.5, one_sided=True, unlit=0.35),
+    "house_plaster": Finish("ecd0a0", 0.8, one_sided=True, unlit=0.3),
+    "gilding": Finish("e8b04c", 0.38, 0.35, one_sided=True, unlit=0.7),
+    "velvet": Finish("a81a24", 0.9, one_sided=True, unlit=0.8),
+    "velvet_fold": Finish("9a1620", 0.9, one_sided=True, unlit=0.5),
     "blue_velvet": Finish("2e416e", 0.9, one_sided=True),
+    "blue_velvet_fold": Finish("293a63", 0.9, one_sided=True, unlit=0.6),
     "masking": Finish("26222a", 1.0, one_sided=True),
+    "masking_fold": Finish("211e25", 1.0, one_sided=True, unlit=0.6),
+    "backstage": Finish("242025", 1.0, one_sided=True, unlit=0.5),
     "cyclorama": Finish("7fa6dc", 1.0, glow=0.15, one_sided=True),
     "sconce": Finish("fff0c2", 0.8, glow=3.0, one_sided=True),
-    "carpet": Finish("4a2027", 1.0),
-    "plush": Finish("9c1c29", 0.9),
+    "wings": Finish("3d3736", 0.7, unlit=0.7),
+    "carpet": Finish("54252b", 1.0, unlit=0.5),
+    "plush": Finish("9c1c29", 0.9, unlit=0.4),
+    "blue_plush": Finish("3a527d", 0.9, unlit=0.45),
+    "seat_frame": Finish("4a271c", 0.5, unlit=0.5),
     "oak": Finish("b47c48", 0.45),
     "walnut": Finish("74452a", 0.4),
     "mahogany": Finish("5f2f20", 0.35),
@@ -75,20 +89,48 @@ def shader(material: bpy.types.Material) -> Any:
     return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
 
 
-def paint(material: bpy.types.Material, color: Any) -> None:
+def paint(material: Any, color: Any) -> None:
     """Sets the colour for Solid view and for renders together."""
-    material.diffuse_color[:3] = color
+    finish = FINISHES.get(material.get(FINISH))
+    material.diffuse_color[:3] = [value * (finish.unlit if finish else 1.0) for value in color]
     if surface := shader(material):
         surface.inputs["Base Color"].default_value = surface.inputs["Emission Color"].default_value = (*color, 1.0)
 
 
+def of_mesh(mesh: Any) -> list[str]:
+    """The finish that each material slot was made for."""
+    return mesh[SLOTS].split(",") if SLOTS in mesh else []
+
+
+def color_of(obj: Any) -> Any:
+    surface = obj.material_slots and obj.material_slots[0].material and shader(obj.material_slots[0].material)
+    return surface.inputs["Base Color"].default_value[:3] if surface else (0.0, 0.0, 0.0)
+
+
+def repaint(obj: Any, color: Any, alone: bool) -> None:
+    """Paints the first finish, and its lighter and darker tones. `alone` spares all else that shares them."""
+    used = of_mesh(obj.data)
+    if alone and obj.data.users > 1:
+        obj.data = obj.data.copy()
+    for slot, name in zip(obj.material_slots, used):
+        if slot.material and name.startswith(used[0]):
+            if alone and (slot.material.users > 1 or slot.material.name == _label(name)):
+                slot.material = slot.material.copy()
+            tone = sum(linear(FINISHES[name].color)) / sum(linear(FINISHES[used[0]].color))
+            paint(slot.material, [min(value * tone, 1.0) for value in color])
+
+
+def _label(name: str) -> str:
+    return f"Stage {name.replace('_', ' ')}"
+
+
 def material(name: str) -> bpy.types.Material:
-    label = f"Stage {name.replace('_', ' ')}"
+    label = _label(name)
     if found := bpy.data.materials.get(label):
         return found
     finish = FINISHES[name]
     made = bpy.data.materials.new(label)
-    made["theater_finish"] = name
+    made[FINISH] = name
     tree = versions.node_tree(made)
     paint(made, linear(finish.color))
     made.diffuse_color[3], made.roughness, made.metallic = finish.alpha, finish.roughness, finish.metallic

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from math import isfinite, pi
+from math import isfinite
 
 import bpy
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ...errors import TheaterError
 from ...storyboards import names
-from . import building, parts
-from .catalogue import CASING, MAX_SIZE, MODELS
+from . import building, doors, parts
+from .catalogue import CASING, LEAF, MAX_SIZE, MODELS
 from .models import DRAW
 from .models.lettering import letter
 from .models.scenery import door_leaf
 from .models.walls import wall
 from .openings import WALL, heading_of, holes, is_wall, openings, world
 from .shapes import Shape, placed
-
-LEAF = "theater_leaf"
 
 
 def _shape(model: str, name: str, size: Sequence[float]) -> Shape:
@@ -78,6 +76,7 @@ def add_piece(
         leaf = bpy.data.objects.new(f"{name} Leaf", parts.new_mesh(_leaf(obj), f"{name} Leaf"))
         parts.collection(scene, "Set").objects.link(leaf)
         leaf.parent, leaf[LEAF], leaf.location.x = obj, True, CASING - size[0] / 2
+        doors.watch(scene)
     if model in ("door", "window", "flat"):
         cut_walls(scene)
     return obj
@@ -92,12 +91,13 @@ def _leaf(door: bpy.types.Object) -> Shape:
 def redraw(scene: bpy.types.Scene, obj: bpy.types.Object) -> None:
     """After a change of size or name. A mesh that the user has modelled on is left alone."""
     settings = obj.theater_piece
-    if settings.model != "flat" and parts.reshape(obj, _shape(settings.model, obj.name, settings.size)):
-        for leaf in (child for child in obj.children if LEAF in child):
-            parts.reshape(leaf, _leaf(obj))
-            leaf.location.x = CASING - settings.size[0] / 2
+    redrawn = settings.model != "flat" and parts.reshape(obj, _shape(settings.model, obj.name, settings.size))
+    if redrawn and (leaf := doors.leaf_of(obj)):
+        parts.reshape(leaf, _leaf(obj))
+        leaf.location.x = CASING - settings.size[0] / 2
     if settings.model in ("door", "window", "flat"):
         cut_walls(scene)
+    scene.view_layers[0].update()
 
 
 def cut_walls(scene: bpy.types.Scene) -> None:
@@ -120,9 +120,9 @@ def fit_to_wall(scene: bpy.types.Scene, obj: bpy.types.Object) -> None:
         reach = max(0.0, (found.get(WALL) or found.theater_piece.size[0]) - width) / 2
         x = min(max((matrix.inverted_safe() @ start).x, -reach), reach)
         spot = matrix @ Vector((x, -0.015 if inside else -depth / 2 - 0.06, 0.0))
-        spots.append(((spot.x, spot.y, start.z), heading_of(matrix) % (2 * pi)))
+        spots.append(((spot.x, spot.y, start.z), heading_of(matrix)))
     if not spots:
         raise TheaterError("This stage has no wall. Add a flat first, or choose Walls for the sides.")
     spot, heading = min(spots, key=lambda spot: (Vector(spot[0]) - start).length)
-    obj.matrix_world = placed(spot, heading) @ world(obj).Diagonal((*obj.scale, 1.0))
+    obj.matrix_world = placed(spot, heading) @ Matrix.Diagonal((*obj.scale, 1.0))
     cut_walls(scene)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from math import atan, cos, dist, pi, sin
+from typing import Any
 
 import bpy
 from mathutils import Matrix, Vector
@@ -25,7 +26,8 @@ def aimed(at: Point, target: Point) -> Matrix:
 
 def channels(scene: bpy.types.Scene) -> dict[str, bpy.types.Light]:
     """Every light in the scene: ours by channel, then the user's own by name."""
-    lights = {obj.data.get(PART, obj.data.name): obj.data for obj in scene.objects if obj.type == "LIGHT"}
+    lamps: Any = (obj for obj in scene.objects if obj.type == "LIGHT" and (PART in obj.data or not obj.hide_render))
+    lights = {obj.data.get(PART, obj.data.name): obj.data for obj in lamps}
     return {name: lights[name] for name in (*CHANNELS, *sorted(lights)) if name in lights}
 
 

@@ -61,7 +61,6 @@ def saved(scene: bpy.types.Scene, name: str) -> Levels:
 def add_standard(scene: bpy.types.Scene) -> None:
     for name, settings in STANDARD.items():
         save(scene, name, {channel: (level, *linear(color)) for channel, (level, color) in zip(CHANNELS, settings)})
-    show(scene, saved(scene, "Warm"))
 
 
 def between(start: Levels, end: Levels, share: float) -> Levels:

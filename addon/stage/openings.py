@@ -6,9 +6,9 @@ from math import atan2
 import bpy
 from mathutils import Matrix, Vector
 
+from ..doubles import STAND_IN
 from .catalogue import CASING, SILL
 from .models.walls import Hole
-from .parts import STAND_IN
 
 WALL = "theater_wall"  # marks the venue's own walls
 REACH = 0.3  # how near a wall a door must stand to be in it

@@ -12,10 +12,12 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from ...errors import TheaterError
+from ..doubles import STAND_IN
+from . import finishes
 from .shapes import Shape
 
 PART = "theater_stage_part"
-STAND_IN = "theater_stand_in"
 BOUNDS = "theater_bounds"
 _NAME, _PLACE, _PRINT, _DEFAULTS = "theater_name", "theater_place", "theater_print", "theater_defaults"
 
@@ -53,6 +55,12 @@ def built(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
     return found
 
 
+def required(scene: bpy.types.Scene, name: str) -> Any:
+    if found := built(scene).get(name):
+        return found
+    raise TheaterError(f"The stage has no {name}. Press Build Stage, or Put Back Deleted Parts.")
+
+
 def given_name(obj: bpy.types.Object) -> str:
     """Without the number that Blender adds to our names in a file's second scene."""
     return obj[PART] if obj.get(_NAME) == obj.name else obj.name
@@ -73,27 +81,32 @@ def remodelled(obj: bpy.types.Object) -> bool:
     return obj.type == "MESH" and (obj.data.is_editmode or obj.data.get(_PRINT) != _fingerprint(obj.data))
 
 
-def new_mesh(shape: Shape, name: str) -> bpy.types.Mesh:
-    mesh = shape.mesh(name)
+def _fill(mesh: Any, shape: Shape) -> None:
+    shape.fill(mesh)
     mesh[_PRINT] = _fingerprint(mesh)
     mesh[BOUNDS] = [float(end(axis)) for end in (min, max) for axis in zip(*shape.points)]
+
+
+def new_mesh(shape: Shape, name: str) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new(name)
+    _fill(mesh, shape)
     return mesh
 
 
-def reshape(obj: bpy.types.Object, shape: Shape) -> bool:
-    """Gives the object a new mesh with its present materials, unless the user has modelled on it."""
-    if remodelled(obj) or obj.vertex_groups:
+def reshape(obj: Any, shape: Shape) -> bool:
+    """Gives the object a new shape, unless the user has modelled on it."""
+    if remodelled(obj) or obj.vertex_groups or len(obj.data.materials) != len(finishes.of_mesh(obj.data)):
         return False
-    old, name = obj.data, obj.data.name
-    chosen = dict(zip(old["theater_finishes"].split(","), old.materials))
-    mesh = new_mesh(shape, name)
-    for slot, finish in enumerate(mesh["theater_finishes"].split(",")):
-        mesh.materials[slot] = chosen.get(finish, mesh.materials[slot])
-    obj.data = mesh
-    if not old.users:
-        bpy.data.meshes.remove(old)
-        mesh.name = name
+    if obj.data.users > 1:  # a linked copy of the user's must stay as it is
+        obj.data = obj.data.copy()
+    _fill(obj.data, shape)
     return True
+
+
+def put(obj: Any, matrix: Matrix) -> None:
+    location, rotation, obj.scale = matrix.decompose()
+    obj.location, obj.rotation_euler = location, rotation.to_euler()
+    obj[_PLACE] = _place(obj)
 
 
 def _place(obj: bpy.types.Object) -> list[float]:
@@ -108,8 +121,8 @@ def _treasured(obj: bpy.types.Object) -> bool:
     """Whether removing it would lose some work of the user's."""
     if _moved(obj) or remodelled(obj) or obj.name != obj[_NAME] or obj.modifiers or obj.constraints or obj.children:
         return True
-    finishes = obj.data["theater_finishes"].split(",") if obj.type == "MESH" else []
-    repainted = [slot.material and slot.material.get("theater_finish") for slot in obj.material_slots] != finishes
+    ours = finishes.of_mesh(obj.data) if obj.type == "MESH" else []
+    repainted = [slot.material and slot.material.get(finishes.FINISH) for slot in obj.material_slots] != ours
     return repainted or bool(obj.animation_data and obj.animation_data.action)
 
 
@@ -131,6 +144,7 @@ def _create(scene: bpy.types.Scene, part: Part) -> bpy.types.Object:
     collection(scene, "Stage", part.group).objects.link(obj)
     obj[PART], obj[_NAME], obj[_PLACE] = part.name, obj.name, _place(obj)
     obj.theater_piece.kind = part.kind
+    obj.display.show_shadows = False  # so that in Solid view only actors and furniture cast them
     return obj
 
 
@@ -139,9 +153,7 @@ def _update(obj: bpy.types.Object, part: Part, fresh: bool) -> bool:
     shaped = fresh or not isinstance(part.data, Shape) or reshape(obj, part.data)
     moved = _moved(obj)
     if not moved:
-        location, rotation, obj.scale = part.matrix.decompose()
-        obj.location, obj.rotation_euler = location, rotation.to_euler()
-        obj[_PLACE] = _place(obj)
+        put(obj, part.matrix)
     set_defaults(obj, part.settings)
     if shaped:
         for name, value in part.notes.items():

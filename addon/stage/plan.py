@@ -7,13 +7,14 @@ from math import copysign, cos, dist, pi, sin
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ...storyboards.ground_plan import GroundPlan, Piece
 from ...storyboards.names import slug
+from ..doubles import STAND_IN
 from .catalogue import ARM, CASING, SEAT_DEPTH, Size, places, steps
 from .openings import REACH, heading_of, is_wall, world
-from .parts import BOUNDS, STAND_IN, given_name
+from .parts import BOUNDS, given_name
 
 OUTLINE = "theater_outline"
 _THINNEST = 0.08
@@ -59,7 +60,7 @@ def _whole(name: str, obj: bpy.types.Object) -> Piece:
     heading, (x, y, z) = heading_of(matrix), matrix @ centre
     if obj.scale.x < 0:  # a mirror image faces the same way
         heading -= copysign(pi, heading)
-    upright = matrix.Rotation(-heading, 3, "Z") @ matrix.to_3x3()
+    upright = Matrix.Rotation(-heading, 3, "Z") @ matrix.to_3x3()
     w, d, h = (2 * (abs(a * half.x) + abs(b * half.y) + abs(c * half.z)) for a, b, c in upright)
     return Piece(name, settings.kind.lower(), (x, y, z - h / 2), heading, (w, d, h), settings.fixed)
 

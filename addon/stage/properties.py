@@ -15,7 +15,9 @@ from bpy.props import (
     StringProperty,
 )
 
-from .catalogue import MAX_SIZE, MODELS
+from ..cast.properties import active_actor
+from . import controls, watching
+from .catalogue import LEAF, MAX_SIZE, MODELS
 
 KINDS = (
     ("NONE", "Decoration", "Actors take no notice of it", "BLANK1", 0),
@@ -26,6 +28,14 @@ KINDS = (
     ("MARK", "Mark", "Actors can be sent to it", "PINNED", 5),
     ("PLATFORM", "Platform", "Actors walk on top of it", "SORTSIZE", 6),
 )
+
+
+def selected_piece(context: bpy.types.Context) -> Any:
+    """The active object, if it could be part of a set. A click on a door's leaf means the door."""
+    obj = context.view_layer.objects.active
+    if not obj or not obj.select_get() or obj.type in ("LIGHT", "CAMERA") or active_actor(context):
+        return None
+    return obj.parent if obj.parent and LEAF in obj else obj
 
 
 def _rebuild(stage: Any, context: bpy.types.Context) -> None:
@@ -40,6 +50,18 @@ def _redraw(piece: Any, context: bpy.types.Context) -> None:
         from .furniture import redraw
 
         redraw(context.scene, piece.id_data)
+
+
+def _take_seat(stage: Any, context: bpy.types.Context) -> None:
+    from .building import take_seat
+
+    take_seat(stage.id_data)
+
+
+def _watch(piece: Any, context: bpy.types.Context) -> None:
+    from .doors import watch
+
+    watch(context.scene)
 
 
 def _length(name: str, description: str, default: float, least: float, most: float) -> Any:
@@ -72,6 +94,15 @@ class PieceSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     fixed: BoolProperty(name="Stays Put", description="Actors use it where it stands, and walk round it", options=set())
+    automatic: BoolProperty(
+        name="Opens by Itself",
+        description="The door swings open as an actor comes near, and shuts behind them",
+        default=True,
+        options=set(),
+        update=_watch,
+    )
+    label: controls.name_field()
+    color: controls.color_field()
 
     @property
     def cushion(self) -> float:
@@ -131,17 +162,41 @@ class StageSettings(bpy.types.PropertyGroup):
     parts: StringProperty(options={"HIDDEN"})  # the names of all that was built, one a line
     deleted: IntProperty(options={"HIDDEN"})
     looks: CollectionProperty(type=Look)
-    seat_row: IntProperty(name="Row", description="Row 1 is nearest the stage", default=4, min=1, max=20)
-    seat_number: IntProperty(name="Seat", description="Seat 1 is on the audience's left", default=8, min=1, max=400)
+    seat_row: IntProperty(
+        name="Row", description="Row 1 is nearest the stage", default=4, min=1, max=20, options=set(), update=_take_seat
+    )
+    seat_number: IntProperty(
+        name="Seat",
+        description="Seat 1 is on the audience's left",
+        default=8,
+        min=1,
+        max=400,
+        options=set(),
+        update=_take_seat,
+    )
+    active_look: IntProperty(name="Look", description="The saved look that Go and Key use", options=set())
+    seconds: FloatProperty(
+        name="Seconds",
+        description="How long a fade or a curtain takes",
+        default=3.0,
+        min=0.0,
+        max=600.0,
+        precision=1,
+        options=set(),
+    )
+    controls: PointerProperty(type=controls.StageControls)
 
 
-CLASSES = (PieceSettings, LookChannel, Look, StageSettings)
+CLASSES = (controls.StageControls, PieceSettings, LookChannel, Look, StageSettings)
 
 
 def register() -> None:
     bpy.types.Object.theater_piece = PointerProperty(type=PieceSettings)
     bpy.types.Scene.theater_stage = PointerProperty(type=StageSettings)
+    bpy.types.Light.theater_level = controls.level_field()
+    bpy.app.handlers.depsgraph_update_post.append(watching.after_edit)
 
 
 def unregister() -> None:
-    del bpy.types.Object.theater_piece, bpy.types.Scene.theater_stage
+    bpy.app.handlers.depsgraph_update_post.remove(watching.after_edit)
+    del bpy.types.Object.theater_piece, bpy.types.Scene.theater_stage, bpy.types.Light.theater_level

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import atan2, cos, pi, sin, tau
+from typing import Any
 
-import bpy
 from mathutils import Matrix, Vector
 
 from . import finishes
@@ -129,16 +129,18 @@ class Shape:
             finish, [_rectangle(left, right, bottom, top, y - out * band, inset * band) for inset, out in profile]
         )
 
-    def mesh(self, name: str) -> bpy.types.Mesh:
-        mesh = bpy.data.meshes.new(name)
+    def fill(self, mesh: Any) -> None:
+        """Replaces the mesh's geometry. Each finish keeps the material that the mesh had for it."""
+        chosen = dict(zip(finishes.of_mesh(mesh), mesh.materials))
+        mesh.clear_geometry()
+        mesh.materials.clear()
         mesh.from_pydata(self.points, [], self.faces)
         slots = {finish: slot for slot, finish in enumerate(dict.fromkeys(self.finishes))}
         for finish in slots:
-            mesh.materials.append(finishes.material(finish))
+            mesh.materials.append(chosen.get(finish) or finishes.material(finish))
         mesh.polygons.foreach_set("material_index", [slots[finish] for finish in self.finishes])
         mesh.polygons.foreach_set("use_smooth", self.smooth)
-        mesh["theater_finishes"] = ",".join(slots)
-        return mesh
+        mesh[finishes.SLOTS] = ",".join(slots)
 
 
 def _rectangle(left: float, right: float, bottom: float, top: float, y: float, inset: float) -> list[Point]:

@@ -36,25 +36,24 @@ def _span(outline: list[Spot], x: float) -> tuple[float, float]:
 def floor(venue: Venue) -> Part:
     s, chance, outline = Shape(), Random(4), venue.boards()
     black = venue.kind == "BLACK_BOX"
-    tones = ("black_floor", "black_floor_worn") if black else ("boards", "boards_light", "boards_dark")
+    tones = ("black_floor", "black_floor_worn") if black else ("boards", "boards_light", "boards_worn", "boards_dark")
     count, length = ceil(venue.width / (1.2 if black else 0.17)), 2.4
     for n in range(count):
-        left, right = (venue.width * ((n + edge) / count - 0.5) + gap for edge, gap in ((0, 0.002), (1, -0.002)))
+        left, right = (venue.width * ((n + edge) / count - 0.5) + gap for edge, gap in ((0, 1e-5), (1, -1e-5)))
         (near_left, far_left), (near_right, far_right) = _span(outline, left), _span(outline, right)
         joint, ends = max(near_left, near_right) + chance.uniform(0.3, length), [(near_left, near_right)]
         while joint < min(far_left, far_right) - 0.2:
             ends.append((joint, joint))
             joint += length
         for (a, b), (c, d) in pairwise([*ends, (far_left, far_right)]):
-            tone = chance.choice(tones) if s.faces else tones[0]
-            s.face(tone, [(left, a + 0.004, 0), (right, b + 0.004, 0), (right, d, 0), (left, c, 0)])
-    # Seen through the joints, this gives each board a dark edge.
-    s.prism("black" if black else "mahogany", outline, venue.house_floor, -0.004)
+            tone = chance.choice([t for t in tones if t != s.finishes[-1]]) if s.faces else tones[0]
+            s.face(tone, [(left, a, 0), (right, b, 0), (right, d, 0), (left, c, 0)])
+    s.prism("black" if black else "seat_frame", outline, venue.house_floor, -0.004)
     if venue.kind == "ROUND":
-        s.prism("black_floor", venue.outline(), venue.house_floor, -0.012)
+        s.prism("wings", venue.outline(), venue.house_floor, -0.012)
     else:
         x, y = venue.width / 2 + venue.wings, venue.back + venue.backstage
-        s.prism("black_floor", [(-x, venue.frame), (x, venue.frame), (x, y), (-x, y)], venue.house_floor, -0.008)
+        s.prism("wings", [(-x, venue.frame), (x, venue.frame), (x, y), (-x, y)], venue.house_floor, -0.008)
     if venue.house_floor < -0.2:
         _fascia(s, venue)
     return Part("Floor", "Venue", s, notes={OUTLINE: [value for spot in venue.outline() for value in spot]})
@@ -72,7 +71,9 @@ def _fascia(s: Shape, venue: Venue) -> None:
         board.box("walnut", (0, 0, -0.07), (2 * half + 0.02, 0.09, 0.072), 0.012)
         count = max(1, round(half / 0.35))
         for left in (half * (2 * n / count - 1) for n in range(count)):
-            board.plaque("panelling", left + 0.05, left + 2 * half / count - 0.05, venue.house_floor + 0.1, -0.15, 0.02)
+            board.plaque(
+                "house_panelling", left + 0.05, left + 2 * half / count - 0.05, venue.house_floor + 0.1, -0.15, 0.02
+            )
         s.add(board, along(start, end))
 
 
@@ -145,7 +146,7 @@ def _masking(venue: Venue) -> Iterator[Part]:
 def _shell(venue: Venue) -> Part:
     s, x, y = Shape(), venue.width / 2 + venue.wings, venue.back + venue.backstage
     corners = [(-x, venue.frame), (-x, y), (x, y), (x, venue.frame)]
-    s.loft("masking", [[(*corner, z) for corner in corners] for z in (0, venue.height + 1.4)], ring=False)
+    s.loft("backstage", [[(*corner, z) for corner in corners] for z in (0, venue.height + 1.4)], ring=False)
     return Part("Backstage Walls", "Venue", s)
 
 
@@ -155,7 +156,7 @@ def _curtain(venue: Venue) -> Iterator[Part]:
     for side, sign in SIDES.items():
         s, ends = Shape(), sorted((0.0, -sign * (reach + 0.08)))
         cloth = "blue_velvet" if venue.kind == "BLACK_BOX" else "velvet"
-        drape(s, cloth, ends[0], ends[1], 0.01, venue.height + 0.1, reach / 11, 0.09)
+        drape(s, cloth, ends[0], ends[1], 0.01, venue.height + 0.1, reach / 8, 0.1)
         yield Part(f"{side} Curtain", "Venue", s, placed((sign * reach, venue.frame + 0.16 + 0.02 * sign)), "OBSTACLE")
 
 

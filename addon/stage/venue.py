@@ -139,7 +139,8 @@ class Venue:
 def _spaced(line: list[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
     legs = [(a, b, hypot(b[0] - a[0], b[1] - a[1])) for a, b in zip(line, line[1:])]  # noqa: RUF007
     total = sum(length for _, _, length in legs)
-    spots, along = [], (total % SEAT + SEAT) / 2
+    spots: list[tuple[float, float, float]] = []
+    along = (total % SEAT + SEAT) / 2
     for a, b, length in legs:
         while along < length and len(spots) < total // SEAT:
             t, turn = along / length, (b[2] - a[2] + pi) % (2 * pi) - pi

@@ -45,7 +45,7 @@ def _panel(s: Shape, left: float, right: float, height: float, solid_to: float) 
             for x in (start, start + pitch / 2):
                 s.plaque("panelling", x + 0.06, x + pitch / 2 - 0.06, 0.26, _DADO - 0.12, 0.022, -0.012)
         if solid_to >= height:
-            s.frame("gilding", start + 0.11, start + pitch - 0.11, _DADO + 0.25, height - 0.42, 0.028)
+            s.frame("wall_moulding", start + 0.11, start + pitch - 0.11, _DADO + 0.25, height - 0.42, 0.06)
 
 
 def casing(s: Shape, finish: str, hole: Hole, band: float) -> None:

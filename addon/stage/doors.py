@@ -1,0 +1,44 @@
+"""Doors that open for whoever comes near, by a driver that needs neither Python nor the add-on."""
+
+from string import ascii_letters
+from typing import Any
+
+import bpy
+
+from ..cast.properties import actors
+from ..doubles import STAND_IN
+from .catalogue import LEAF
+
+_SWING = "delta_rotation_euler"
+# From the threshold to the hips, which are about a metre up: shut beyond 1.3 m of floor, wide open within 0.7 m.
+_EXPRESSION = "1.65 * (1 - smoothstep(1.17, 1.6, min(9, {})))"
+
+
+def leaf_of(door: bpy.types.Object) -> Any:
+    return next((child for child in door.children if LEAF in child), None)
+
+
+def watch(scene: bpy.types.Scene, stand_ins: dict[str, bpy.types.Object] | None = None) -> None:
+    """Brings every door up to date with the cast, or with its stand-ins. A door watches up to 52 actors."""
+    leaves = [obj for obj in scene.objects if LEAF in obj and obj.parent and STAND_IN not in obj]
+    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene)][: len(ascii_letters)]
+    for leaf in leaves:
+        wanted = cast if leaf.parent.theater_piece.automatic else []
+        curve = leaf.animation_data and leaf.animation_data.drivers.find(_SWING, index=2)
+        if ([variable.targets[0].id for variable in curve.driver.variables] if curve else []) != wanted:
+            leaf.driver_remove(_SWING, 2)
+            leaf.delta_rotation_euler.z = 0.0
+            if wanted:
+                _drive(leaf, wanted)
+
+
+def _drive(leaf: Any, cast: list[bpy.types.Object]) -> None:
+    from ..rigs.rig import Rig
+
+    driver = leaf.driver_add(_SWING, 2).driver
+    for name, actor in zip(ascii_letters, cast):
+        variable = driver.variables.new()
+        variable.name, variable.type = name, "LOC_DIFF"
+        near, door = variable.targets
+        near.id, near.bone_target, door.id = actor, Rig(actor).bone_names[0], leaf.parent
+    driver.expression = _EXPRESSION.format(",".join(ascii_letters[: len(cast)]))
