@@ -17,7 +17,7 @@ from .venue import Venue
 SPEAKER = "Speaker"  # the empty that the close-up and the follow spot hang on
 SPOT_AIM = "Follow Spot Aim"
 EYE_HEIGHT = 1.6  # where the eyes camera waits for an actor
-_DISTANCE, _LENS = 2.3, 50.0
+_DISTANCE, _LENS = 2.3, 56.0
 _SWING = radians(55)  # how far the close-up may leave the audience's line of sight
 _THREE_QUARTERS = radians(25)
 

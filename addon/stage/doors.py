@@ -1,12 +1,15 @@
 """Doors that open for whoever comes near, by a driver that needs neither Python nor the add-on."""
 
+from contextlib import suppress
 from string import ascii_letters
 from typing import Any
 
 import bpy
 
+from ...errors import TheaterError
 from ..cast.properties import actors
 from ..doubles import STAND_IN
+from ..rigs.rig import Rig
 from .catalogue import LEAF
 
 _SWING = "delta_rotation_euler"
@@ -21,7 +24,7 @@ def leaf_of(door: bpy.types.Object) -> Any:
 def watch(scene: bpy.types.Scene, stand_ins: dict[str, bpy.types.Object] | None = None) -> None:
     """Brings every door up to date with the cast, or with its stand-ins. A door watches up to 52 actors."""
     leaves = [obj for obj in scene.objects if LEAF in obj and obj.parent and STAND_IN not in obj]
-    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene)][: len(ascii_letters)]
+    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene) if actor.data.bones][: len(ascii_letters)]
     for leaf in leaves:
         wanted = cast if leaf.parent.theater_piece.automatic else []
         curve = leaf.animation_data and leaf.animation_data.drivers.find(_SWING, index=2)
@@ -33,12 +36,12 @@ def watch(scene: bpy.types.Scene, stand_ins: dict[str, bpy.types.Object] | None 
 
 
 def _drive(leaf: Any, cast: list[bpy.types.Object]) -> None:
-    from ..rigs.rig import Rig
-
     driver = leaf.driver_add(_SWING, 2).driver
     for name, actor in zip(ascii_letters, cast):
         variable = driver.variables.new()
         variable.name, variable.type = name, "LOC_DIFF"
         near, door = variable.targets
-        near.id, near.bone_target, door.id = actor, Rig(actor).bone_names[0], leaf.parent
+        near.id, door.id = actor, leaf.parent
+        with suppress(TheaterError):  # a rig that is not yet mapped is watched by its origin
+            near.bone_target = Rig(actor).bone_names[0]
     driver.expression = _EXPRESSION.format(",".join(ascii_letters[: len(cast)]))

@@ -34,7 +34,7 @@ FINISHES = {
     "plaster": Finish("f0dfbd", 0.8, one_sided=True),
     "house_wall": Finish("6b252b", 0.9, one_sided=True, unlit=0.3),
     "house_panelling": Finish("7a4a2c", 0.5, one_sided=True, unlit=0.35),
-    "house_plaster": Finish("ecd0a0", 0.8, one_sided=True, unlit=0.3),
+    "house_plaster": Finish("e8bd88", 0.8, one_sided=True, unlit=0.3),
     "gilding": Finish("e8b04c", 0.38, 0.35, one_sided=True, unlit=0.7),
     "velvet": Finish("a81a24", 0.9, one_sided=True, unlit=0.8),
     "velvet_fold": Finish("9a1620", 0.9, one_sided=True, unlit=0.5),

@@ -41,7 +41,7 @@ def first_look(scene: bpy.types.Scene, venue: Venue) -> None:
     _darken(scene)
     _hide_startup_objects(scene)
     solid_look(scene.display.shading)
-    scene.display.light_direction, scene.display.shading.shadow_intensity = (-0.25, -0.55, 0.8), 0.3
+    scene.display.light_direction, scene.display.shading.shadow_intensity = (-0.25, 0.87, 0.42), 0.3
     if scene.view_settings.view_transform == "AgX":  # which would drain the velvet and the faces
         scene.view_settings.view_transform = "Standard"
     for space in viewports() if scene == bpy.context.scene else ():

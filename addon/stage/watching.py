@@ -21,11 +21,10 @@ def after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     layout = (scene.name, [obj.matrix_world.copy() for obj in pieces])
     if not pieces and not _seen.get("layout", ("", []))[1]:
         return
-    from ..live import current
     from . import doors, furniture
 
     if layout != _seen.get("layout"):
         _seen["layout"] = layout
         furniture.cut_walls(scene)
-    if recounted and not current.running() and not any(STAND_IN in obj for obj in scene.objects):
+    if recounted and not any(obj.type == "ARMATURE" and STAND_IN in obj for obj in scene.objects):
         doors.watch(scene)

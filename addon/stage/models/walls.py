@@ -33,6 +33,8 @@ def wall(s: Shape, length: float, height: float, holes: Sequence[Hole] = (), pla
                     s.plaque(finish, left, right, low, high, proud)
                 elif high > low:
                     s.sheet(finish, left, right, low, high)
+        if solid[0][1] > 0.1:  # a line on the floor, by which the wall is known from above and from backstage
+            s.face("black", [(left, 0, 0.002), (right, 0, 0.002), (right, 0.07, 0.002), (left, 0.07, 0.002)])
         if not plain and height > 2 and right - left > 0.6:
             _panel(s, left, right, height, solid[0][1])
 
