@@ -27,17 +27,17 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     shoulder, elbow, wrist = (joints[:, pair[0], 0] for pair in (_SHOULDERS, _ELBOWS, _WRISTS))
     skin = landmarks.of(bodies)
     hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
-    clear = np.maximum((hip + 0.06 - shoulder) / (wrist - shoulder), (waist + 0.05 - shoulder) / (elbow - shoulder))
+    clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.05 - shoulder) / (elbow - shoulder))
     striding, running, brisk, drunk = (state[name][:, None] for name in ("striding", "running", "brisk", "drunk"))
-    spread = np.clip(clear, 0.08, 0.6)[:, None] + 0.025 * striding + 0.06 * running + 0.13 * drunk
+    spread = np.clip(clear, 0.12, 0.6)[:, None] + 0.025 * striding + 0.06 * running + 0.13 * drunk
     spread = spread + SIDE * (trunk[:, :4, 1].sum(axis=1)[:, None] + trunk[:, 6:, 1])
 
     forward = -SIDE * (state["swing"] * (1 - state["seated"]))[:, None]
     vigour = (1 + 0.12 * quirk(state, 1) + 0.4 * state["brisk"] - 0.5 * state["weary"])[:, None]
-    swing = forward * vigour * mix(0.24, 0.45, running) - 0.05 - 0.06 * striding - 0.25 * running
+    swing = forward * vigour * mix(0.22, 0.42, running) - 0.05 - 0.05 * striding - 0.2 * running
     swing += 0.85 * trunk[:, :4, 0].sum(axis=1)[:, None] + 0.012 * SIDE * drift(state, time, 8.0, 8)[:, None]
     bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.12 + 0.25 * brisk) * striding
-    bend = mix(bend + vigour * (0.17 * forward + 0.07 * forward**2), 1.5 + 0.2 * forward, running)
+    bend = mix(bend + vigour * (0.14 * forward + 0.05 * forward**2), 1.62 + 0.2 * forward, running)
 
     inward = quat.about(X, 0.22 + 0.2 * running + 0 * spread)
     upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
@@ -85,7 +85,7 @@ def place(rotations: Array, root: Array, state: Array, bodies: Body) -> Array:
         part = share / np.maximum(weight, 1e-6)
         wrists, hands = mix(wrists, goal, part[..., None]), quat.blend(hands, holding, part)
 
-    arm, forearm = ik.two_bone(upper, lower, Y, wrists - shoulders, Y + 0.5 * _OUTWARD - 0.5 * Z)
+    arm, forearm = ik.two_bone(upper, lower, Y, wrists - shoulders, Y + 0.7 * _OUTWARD - 0.5 * Z)
     # The forearm takes most of the hand's roll, as it does in life, so that the wrist is not wrung.
     bent = quat.multiply(quat.inverse(forearm), hands)
     roll = 2 * np.arctan(bent[..., 1] / np.where(np.abs(bent[..., 0]) < 1e-6, 1e-6, bent[..., 0]))
@@ -113,6 +113,6 @@ def _on_thighs(rotations: Array, root: Array, shoulders: Array, arm: Array, bodi
     nearest = quat.dot(offset, along)
     slide = nearest + np.sqrt(np.maximum((0.93 * arm) ** 2 - quat.dot(offset, offset) + nearest**2, 0.0))
     length = quat.length(joints[:, KNEES] - joints[:, HIPS])
-    wrists = start + along * np.clip(slide, 0.3 * length, 0.58 * length)
+    wrists = start + along * np.clip(slide, 0.3 * length, 0.52 * length)
     hands = quat.aim(_OUTWARD, Z, along - 0.22 * _OUTWARD - 0.08 * top, top + 0.15 * _OUTWARD)
     return wrists, hands

@@ -20,7 +20,7 @@ _RUNNING_PITCH = np.radians((48, 68, 80, 76, 55, 26, 2, -7, -6, -2, 0, 0, 6, 18,
 # The lowest point of the foot above the floor, in leg lengths.
 _SWING = (0.0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.94, 1.0)
 _LIFT = (0.0, 0.04, 0.072, 0.066, 0.044, 0.026, 0.018, 0.009, 0.0)
-_RUNNING_LIFT = (0.0, 0.07, 0.19, 0.25, 0.23, 0.15, 0.075, 0.028, 0.0)
+_RUNNING_LIFT = (0.0, 0.08, 0.19, 0.23, 0.19, 0.12, 0.06, 0.025, 0.0)
 
 
 def ease(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> Array:
@@ -49,7 +49,7 @@ def running_step(pace: Array) -> Array:
 
 def duty(pace: Array, running: Array) -> Array:
     """The share of a stride that a foot spends on the ground."""
-    return mix(np.interp(pace, (0.1, 0.4, 0.7), (0.68, 0.615, 0.57)), 0.36, running)
+    return mix(np.interp(pace, (0.1, 0.4, 0.7), (0.68, 0.615, 0.57)), np.interp(pace, (0.75, 1.3), (0.38, 0.24)), running)
 
 
 def foot_pitch(cycle: Array, running: Array) -> Array:

@@ -34,6 +34,7 @@ _WALKING_STANCE = 0.068  # leg lengths from the middle to each foot
 _SHUFFLE, _DAWDLE = 2.2, 1.2  # the least cadence when turning, starting or stopping, and when under way
 _OUT_OF_PLACE, _ASKEW = 0.075, 0.3  # leg lengths and radians at which a standing actor moves a foot
 _RESPONSE = 0.17  # seconds that the body takes to follow a change of intent
+_LATE = 1.25  # a swinging foot gathers speed slowly, and stops quickly
 _GAP = 0.125  # leg lengths that feet keep between them sideways
 
 
@@ -90,7 +91,7 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
     feet["cycle"] = after
     if flying.any():
         to_land = np.maximum(1 - after, 0) * in_air[:, None]
-        to_pass = to_land + (on_ground * mix(0.415, 0.36, running))[:, None]
+        to_pass = to_land + (on_ground * mix(0.4, 0.36, running))[:, None]
         _aim(feet, travel, stance, to_pass, np.where(lifted, 1.0, flying * (1 - before) ** 2 * 0.9), leg, footholds)
         _swing(feet, before, after, flying)
     _write_feet(feet, state, travel, facing, own, running, leg, dt)
@@ -172,6 +173,8 @@ def _aim(
 
 
 def _swing(feet: Array, before: Array, after: Array, flying: Array) -> None:
+    before, after = before**_LATE, after**_LATE
+
     def share(start: Array | float, end: Array | float) -> Array:
         """Of the way that is left, the part to go in this step."""
         done, next_ = ease((before - start) / (end - start)), ease((after - start) / (end - start))
@@ -183,7 +186,7 @@ def _swing(feet: Array, before: Array, after: Array, flying: Array) -> None:
     feet["yaw"] += wrapped(feet["aim_yaw"] - feet["yaw"]) * forward
     if rise.any():
         # Up before the edge of a step, and down after it.
-        feet["level"] += rise * share(np.where(rise > 0, 0.0, 0.45), np.where(rise > 0, 0.55, 1.0))
+        feet["level"] += rise * share(np.where(rise > 0, 0.0, 0.4), np.where(rise > 0, 0.45, 1.0))
 
 
 def _write_feet(
@@ -212,12 +215,11 @@ def _write_body(feet: Array, state: Array, own: Array, duty: Array, running: Arr
     step = np.abs(own) / (feet["cadence"] * leg)
     beat = 2 * np.pi * feet["beat"]
     # A walker is lowest just after a heel lands; a runner, in the middle of a foot's time on the ground.
-    walking_dip = 0.07 * np.minimum(step, 1.0) ** 2 * (0.55 + 0.45 * np.cos(beat - 4 * np.pi * (1 - duty) - 0.1))
+    walking_dip = 0.068 * np.minimum(step, 1.0) ** 2 * (0.55 + 0.45 * np.cos(beat - 4 * np.pi * (1 - duty) + 0.1))
     running_dip = 0.04 + 0.04 * np.cos(beat - 2 * np.pi * 0.55)
     settle(state["dip"], leg * mix(walking_dip, running_dip, running), dt / 0.02)
     unloaded = np.sin(np.pi * np.minimum(feet["cycle"] * 0.85 + 0.15, 1.0))
     settle(state["support"], unloaded[:, 1] - unloaded[:, 0], dt / 0.06)
-    # The arms follow the thighs, which lead the feet: most of all in a run, where the heel trails far behind.
-    ahead = -state["feet"][..., 1] / leg[:, None] + (0.9 + 1.1 * running[:, None]) * state["foot_lift"] / leg[:, None]
-    settle(state["swing"], (ahead[:, 0] - ahead[:, 1]) / curves.USUAL_STEP, dt / 0.035)
+    size = np.clip(-own.imag / (feet["cadence"] * leg * curves.USUAL_STEP), -1.0, 1.2)
+    settle(state["swing"], SIDE[feet["last"]] * size * np.cos(np.pi * (feet["beat"] - 0.68 - 0.1 * running)), dt / 0.03)
     settle(state["striding"], np.minimum(step / curves.USUAL_STEP, 1.3), dt / 0.12)

@@ -26,11 +26,12 @@ class Footing(NamedTuple):
     yaw: Array
     pitch: Array
     toe_pitch: Array
+    lift: Array
 
 
 def seated_hips(seat_height: Array, leg: Array) -> Array:
     """The height of the hip joints of someone sitting."""
-    return seat_height + 0.1 * leg
+    return seat_height + 0.075 * leg
 
 
 def heel(bodies: Body) -> Array:
@@ -42,10 +43,10 @@ def footing(state: Array, bodies: Body) -> Footing:
     leg, ankles = bodies.leg_length[:, None], bodies.joints[:, ANKLES]
     yaw = state["foot_yaw"] + SIDE * TOE_OUT
     # On a seat too high for the legs, the heels rise, and then the feet leave the floor for its rung.
-    short = seated_hips(state["seat_height"][:, None], leg) - bodies.joints[:, KNEES, 2] - 0.15 * leg
+    short = seated_hips(state["seat_height"][:, None], leg) - bodies.joints[:, KNEES, 2] - 0.085 * leg
     short = np.maximum(short, 0.0) * ease(state["seated"], 0.65, 1.0)[:, None]
-    pitch = state["foot_pitch"] + np.minimum(short * 7, 0.3)
-    lift = state["foot_lift"] + np.maximum(short - 0.04, 0.0)
+    pitch = state["foot_pitch"] + np.minimum(short * 8, 0.36)
+    lift = state["foot_lift"] + np.maximum(short - 0.075, 0.0)
 
     # The foot rolls about its ball when the heel is up, and about its heel when the toes are.
     pivot = np.where(pitch[..., None] > 0, bodies.joints[:, TOES] - ankles, heel(bodies))
@@ -57,7 +58,7 @@ def footing(state: Array, bodies: Body) -> Footing:
     places[..., 1] += ankles[..., 1] + back * np.cos(yaw)
     places[..., 2] += ankles[..., 2] + up + lift
     # Toes lie flat until there is room under them.
-    return Footing(places, yaw, pitch, np.minimum(pitch, state["foot_lift"] / (0.075 * leg)))
+    return Footing(places, yaw, pitch, np.minimum(pitch, state["foot_lift"] / (0.075 * leg)), lift)
 
 
 def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:
@@ -66,7 +67,8 @@ def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness
     span = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1]) - feet.ankles
     longest = _STRAIGHTEST * (joints[:, HIPS, 2] - joints[:, ANKLES, 2])
     level = span[..., 0] ** 2 + span[..., 1] ** 2
-    excess = (span[..., 2] - np.sqrt(np.maximum(longest**2 - level, 0.3 * longest**2))) / softness
+    # A foot in the air can fall short.
+    excess = (span[..., 2] - 0.7 * feet.lift - np.sqrt(np.maximum(longest**2 - level, 0.3 * longest**2))) / softness
     return softness * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0)
 
 
@@ -75,6 +77,7 @@ def solve(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
     joints = bodies.joints
     sockets = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1])
     reach = feet.ankles - sockets
+    reach *= np.minimum(_STRAIGHTEST * (joints[:, HIPS, 2:] - joints[:, ANKLES, 2:]) / quat.length(reach), 1.0)
     # Knees point between the way that the foot does and straight ahead, and bend square to the leg.
     outward = 0.7 * (feet.yaw - SIDE * 0.04)
     hinge = np.stack([np.cos(outward), np.sin(outward), np.zeros_like(outward)], axis=-1)

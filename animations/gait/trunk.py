@@ -17,7 +17,7 @@ _BREATH = np.array([0.0, 0.003, -0.009, -0.012, 0.011, 0.006])
 _LEAN = np.array([0.6, 0.2, 0.15, 0.05, -0.3, -0.35])
 _STOOP = np.array([0.55, 0.2, 0.15, 0.1, -0.1, -0.1])
 _SLUMP = np.array([-0.03, 0.06, 0.1, 0.13, 0.14, 0.02])
-_SITTING = np.array([-0.2, 0.13, 0.08, 0.03, 0.0, -0.03])
+_SITTING = np.array([-0.22, 0.1, 0.06, 0.03, 0.03, 0.0])
 _HIP_DROP = np.array([1.0, -0.6, -0.5, -0.2, 0.15, 0.15])
 _TWIST = np.array([1.0, -0.5, -0.6, -0.6, 0.35, 0.35])
 _LAG = np.array([1.0, -0.3, -0.35, -0.35, -0.3, -0.3])
@@ -76,7 +76,7 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
         + np.outer(0.04 * drift(state, time, 11.0, 6) * (1 - state["gazing"]), _GLANCE)
         + np.outer(toward, (0.1, 0.25, 0.3, 0.35, 0.0, 0.0))
     )
-    angles[:, 6:, _ROLL] = SIDE * (0.04 - 0.012 * breath + 0.06 * state["weary"])[:, None]
+    angles[:, 6:, _ROLL] = SIDE * (0.15 - 0.012 * breath + 0.06 * state["weary"])[:, None]
     angles[:, 6:, _YAW] = (0.04 * state["swing"] * upright)[:, None] - SIDE * 0.12 * state["weary"][:, None]
 
     # The hip joints are placed, and the pelvis turns about them.

@@ -24,13 +24,13 @@ _STRIDES = np.arange(0.0, 3.0, 0.05)
 def perch_on(scene: Scene, seat: Piece, mover: Mover) -> Perch:
     """Where this body's hips and feet go."""
     forward, leg, depth = ahead(seat.heading), mover.leg, seat.size[1]
-    thigh, knee = 0.48 * leg, 0.52 * leg
+    thigh, knee = 0.48 * leg, 0.5 * leg
     height = _cushion(scene, seat)
     drop = float(seated_hips(np.array(height), np.array(leg))) - knee
     # Feet go out in front of a low seat, and in under a high one.
     span = math.sqrt(thigh**2 - min(abs(drop), 0.14 * leg) ** 2) + min(max(-0.7 * drop, -0.09 * leg), 0.14 * leg)
     edge = point(seat.position) + forward * depth / 2
-    hips = edge - forward * min(0.6 * depth, span - 0.13 * leg)
+    hips = edge - forward * min(0.66 * depth, span - 0.11 * leg)
     return Perch(seat, height, hips, hips + forward * span, hips + forward * span)
 
 
