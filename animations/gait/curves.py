@@ -49,7 +49,9 @@ def running_step(pace: Array) -> Array:
 
 def duty(pace: Array, running: Array) -> Array:
     """The share of a stride that a foot spends on the ground."""
-    return mix(np.interp(pace, (0.1, 0.4, 0.7), (0.68, 0.615, 0.57)), np.interp(pace, (0.75, 1.3), (0.38, 0.24)), running)
+    return mix(
+        np.interp(pace, (0.1, 0.4, 0.6), (0.68, 0.61, 0.565)), np.interp(pace, (0.75, 1.3), (0.38, 0.24)), running
+    )
 
 
 def foot_pitch(cycle: Array, running: Array) -> Array:

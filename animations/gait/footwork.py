@@ -32,9 +32,9 @@ FEET = np.dtype(
 
 _WALKING_STANCE = 0.068  # leg lengths from the middle to each foot
 _SHUFFLE, _DAWDLE = 2.2, 1.2  # the least cadence when turning, starting or stopping, and when under way
-_OUT_OF_PLACE, _ASKEW = 0.075, 0.3  # leg lengths and radians at which a standing actor moves a foot
+_OUT_OF_PLACE, _ASKEW = 0.06, 0.26  # leg lengths and radians at which a standing actor moves a foot
 _RESPONSE = 0.17  # seconds that the body takes to follow a change of intent
-_LATE = 1.25  # a swinging foot gathers speed slowly, and stops quickly
+_LATE = 1.2  # a swinging foot gathers speed slowly, and stops quickly
 _GAP = 0.125  # leg lengths that feet keep between them sideways
 
 
@@ -93,7 +93,8 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
         to_land = np.maximum(1 - after, 0) * in_air[:, None]
         to_pass = to_land + (on_ground * mix(0.4, 0.36, running))[:, None]
         _aim(feet, travel, stance, to_pass, np.where(lifted, 1.0, flying * (1 - before) ** 2 * 0.9), leg, footholds)
-        _swing(feet, before, after, flying)
+        late = mix(_LATE, 1.08, running)[:, None]
+        _swing(feet, before**late, after**late, flying)
     _write_feet(feet, state, travel, facing, own, running, leg, dt)
     _write_body(feet, state, own, duty, running, leg, dt)
 
@@ -173,8 +174,6 @@ def _aim(
 
 
 def _swing(feet: Array, before: Array, after: Array, flying: Array) -> None:
-    before, after = before**_LATE, after**_LATE
-
     def share(start: Array | float, end: Array | float) -> Array:
         """Of the way that is left, the part to go in this step."""
         done, next_ = ease((before - start) / (end - start)), ease((after - start) / (end - start))
@@ -197,7 +196,9 @@ def _write_feet(
     forward = np.clip(size, 0.0, 1.0) * (1 - 0.3 * state["weary"][:, None])
     placed = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None]
     arc = np.sin(np.pi * np.minimum(cycle, 1.0))
-    pitch = curves.foot_pitch(cycle, run) * forward + 0.22 * arc * (1 - forward)
+    pitch = curves.foot_pitch(cycle, run) * forward * mix(np.clip(size, 1.0, 1.15), 1.0, run) + 0.22 * arc * (
+        1 - forward
+    )
     # Backward, the toes land first, and the heel leaves last.
     pitch += np.interp(cycle, (0, 0.3, 1, 1.35, 1.8, 2), (-0.2, 0, 0.6, 0, 0, -0.2)) * np.clip(-size, 0.0, 1.0)
     rise = curves.heel_rise(placed.imag / legs)

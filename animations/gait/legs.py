@@ -46,7 +46,8 @@ def footing(state: Array, bodies: Body) -> Footing:
     short = seated_hips(state["seat_height"][:, None], leg) - bodies.joints[:, KNEES, 2] - 0.085 * leg
     short = np.maximum(short, 0.0) * ease(state["seated"], 0.65, 1.0)[:, None]
     pitch = state["foot_pitch"] + np.minimum(short * 8, 0.36)
-    lift = state["foot_lift"] + np.maximum(short - 0.075, 0.0)
+    perched = 1.25 * np.maximum(short - 0.07, 0.0)
+    lift = state["foot_lift"] + perched
 
     # The foot rolls about its ball when the heel is up, and about its heel when the toes are.
     pivot = np.where(pitch[..., None] > 0, bodies.joints[:, TOES] - ankles, heel(bodies))
@@ -55,10 +56,10 @@ def footing(state: Array, bodies: Body) -> Footing:
     up = pivot[..., 2] * (1 - cos) - pivot[..., 1] * sin
     places = state["feet"].astype(float)
     places[..., 0] += SIDE * STANCE * leg - back * np.sin(yaw)
-    places[..., 1] += ankles[..., 1] + back * np.cos(yaw)
+    places[..., 1] += ankles[..., 1] + back * np.cos(yaw) + np.minimum(0.6 * perched, 0.15)
     places[..., 2] += ankles[..., 2] + up + lift
     # Toes lie flat until there is room under them.
-    return Footing(places, yaw, pitch, np.minimum(pitch, state["foot_lift"] / (0.075 * leg)), lift)
+    return Footing(places, yaw, pitch, np.minimum(pitch, lift / (0.075 * leg)), lift)
 
 
 def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:

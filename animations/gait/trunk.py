@@ -50,7 +50,7 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
 
     # Sitting down or getting up, the shoulders go forward over the feet while the hips are behind them.
     lowering = np.maximum(leg - seated_hips(state["seat_height"], leg), 0.0)
-    folding = np.sin(np.pi * ease(seated**1.25)) * np.minimum(0.25 + 1.25 * lowering / leg, 0.85)
+    folding = np.sin(np.pi * mix(seated, ease(seated), 0.3)) ** 2 * np.minimum(0.25 + 1.25 * lowering / leg, 0.85)
     lean = 0.035 * striding + 0.13 * running + 0.02 * state["brisk"] * striding - state["lean"][:, 1] + folding
     lean += 0.06 * drunk * drift(state, time, 4.3, 3)
 

@@ -30,7 +30,7 @@ def perch_on(scene: Scene, seat: Piece, mover: Mover) -> Perch:
     # Feet go out in front of a low seat, and in under a high one.
     span = math.sqrt(thigh**2 - min(abs(drop), 0.14 * leg) ** 2) + min(max(-0.7 * drop, -0.09 * leg), 0.14 * leg)
     edge = point(seat.position) + forward * depth / 2
-    hips = edge - forward * min(0.66 * depth, span - 0.11 * leg)
+    hips = edge - forward * min(0.66 * depth, span - 0.11 * leg, max(0.3 - 0.45 * drop, 0.15))
     return Perch(seat, height, hips, hips + forward * span, hips + forward * span)
 
 

@@ -1,5 +1,6 @@
 """Moments of a rehearsal, frozen as meshes and laid out on a page, so that one render shows a whole strip."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +9,8 @@ import _sheets
 import bpy
 import numpy as np
 from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
-from bl_ext.user_default.virtual_theater.animations import holding, motion
 from bl_ext.user_default.virtual_theater.addon.stage.plan import prop_objects
+from bl_ext.user_default.virtual_theater.animations import holding, motion
 from bl_ext.user_default.virtual_theater.rehearsal.world import STEP, World
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from mathutils import Matrix
@@ -19,8 +20,6 @@ class Rehearsal:
     """The open scene, rehearsed without a server."""
 
     def __init__(self, **changes: Any) -> None:
-        import dataclasses
-
         bpy.context.view_layer.update()
         self.scene: Any = bpy.context.scene
         bundler = Bundler()
@@ -72,7 +71,9 @@ class Page:
         cell = Matrix.Translation(((column + 0.5) * self._width, 0, -(row + 0.96) * self._height))
         view = cell @ Matrix.Rotation(math.radians(degrees), 4, "Z") @ Matrix.Translation((-centre[0], -centre[1], 0))
         for thing in things:
-            self._frozen.append((bpy.data.meshes.new_from_object(thing.evaluated_get(graph)), view @ thing.matrix_world))
+            self._frozen.append(
+                (bpy.data.meshes.new_from_object(thing.evaluated_get(graph)), view @ thing.matrix_world)
+            )
         self._columns, self._rows = max(self._columns, math.ceil(column) + 1), max(self._rows, row + 1)
 
     def save(self, path: Any, pixels: int, labels: Sequence[tuple[str, float, int]] = ()) -> None:
@@ -85,7 +86,9 @@ class Page:
         ink.diffuse_color = (0.02, 0.02, 0.03, 1)
         floors = bpy.data.meshes.new("Floors")
         tops = [-(row + 0.96) * self._height for row in range(self._rows)]
-        corners = [(x, -3, z) for top in tops for x, z in ((0, top), (0, top - 0.012), (width, top - 0.012), (width, top))]
+        corners = [
+            (x, -3, z) for top in tops for x, z in ((0, top), (0, top - 0.012), (width, top - 0.012), (width, top))
+        ]
         floors.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 4).tolist())
         floors.materials.append(ink)
         self._frozen.append((floors, Matrix()))
