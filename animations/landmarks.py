@@ -63,7 +63,7 @@ def measure(body: Body, triangles: Array) -> dict[str, Array]:
     origins, distances = _rays(body)
     low, high = triangles.min(axis=1), triangles.max(axis=1)
     for index, (origin, direction) in enumerate(zip(origins, _DIRECTION)):
-        u, v = np.flatnonzero(direction == 0)
+        u, v = np.flatnonzero(direction == 0).tolist()
         near = (low[:, u] <= origin[u]) & (high[:, u] >= origin[u]) & (low[:, v] <= origin[v])
         hits = _hits(triangles[near & (high[:, v] >= origin[v])] - origin, direction, u, v)
         hits = hits[(hits > 0.5 * distances[index]) & (hits < 3.0 * distances[index])]

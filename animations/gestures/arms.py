@@ -27,7 +27,7 @@ _TRIED_LIFTS = np.radians(np.linspace(-40, 50, 7))
 _WRIST_LOW, _WRIST_HIGH = np.radians([-120, -75, -25]), np.radians([105, 65, 42])
 _WRIST_EASE = np.radians([120, 70, 35])
 _FOREARM_SHARE = 0.6  # of the twist; with no twist bones, the elbow and the wrist share the strain on the skin
-_ARC = 0.2
+_ARC = 0.22
 _OVERSHOOT = 0.3
 
 
@@ -84,7 +84,7 @@ class Arms:
         away = quat.normalized((path - 0.15 * Y) * (0.6 * X + Y))
         # Low down, a hand lifts before it crosses, as it does when the elbow bends first.
         low = np.clip((self._shoulder[2] - path[..., 2:]) / self._upper - 0.5, 0.0, 1.0)
-        path += (away + low * (0.5 * X + 0.9 * Z)) * span * _ARC * (np.sin(np.pi * travel.eased) ** 2)[..., None]
+        path += (away + low * (0.5 * X + 0.9 * Z)) * span * _ARC * np.sin(np.pi * travel.eased)[..., None]
 
         lifts, shrugs, angles = travel(lifts), travel(shrugs, _OVERSHOOT), trailing(angles, free)
         in_hand = _wrist_turn(angles)[..., 0]

@@ -47,7 +47,7 @@ def shape(name: str, side: int = 0) -> Array:
     """Parent-relative rotations (15, 4) for FINGER_JOINTS[side]; side 0 is the left. Do not write to them."""
     thumb, curls, spread = _SHAPES[name]
     to_left_hand = np.array([1.0, -1.0, -1.0])
-    thumb_turns = quat.between(_THUMB_AT_REST * to_left_hand, np.array(thumb) * to_left_hand)
+    thumb_turns = quat.between(np.array(_THUMB_AT_REST) * to_left_hand, np.array(thumb) * to_left_hand)
     thumb_turns[1:] = quat.multiply(quat.inverse(thumb_turns[:-1]), thumb_turns[1:])
     fingers = quat.about(Y, np.radians(curls))
     fingers[:, 0] = quat.multiply(quat.about(Z, np.radians(spread) * np.array([-1.2, -0.2, 0.7, 1.7])), fingers[:, 0])

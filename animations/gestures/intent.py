@@ -104,11 +104,17 @@ class Gesture:
     description: str
     keys: list[Key]
     seated: list[Key] | None = None  # where sitting needs other keys
+    at_desk: list[Key] | None = None  # for one who sits with a desk in reach
     settle: float = 0.6  # seconds from the last key back to rest
     gaze: float = 0.0  # as in Clip
     priority: int = 2
     prop: str = ""  # held in the right hand, if the stage has one of that name
     pairing: Pairing | None = None
+
+    @property
+    def uses_desk(self) -> bool:
+        hands = [hand for key in self.at_desk or self.keys for hand in (key.left, key.right, key.both) if hand]
+        return any(hand.at == "desk" for hand in hands)
 
     @property
     def needs_legs(self) -> bool:

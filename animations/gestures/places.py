@@ -1,5 +1,7 @@
 """Where hands can be sent, and where they must not go, on one body."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .. import landmarks
@@ -11,8 +13,15 @@ from ..skeleton import INDEX
 # A place moves with one of the trunk's six joints, or stays on the stage.
 HIPS, WAIST, CHEST, HEAD, STAGE = INDEX["Hips"], INDEX["Spine"], INDEX["Spine2"], INDEX["Head"], INDEX["Head"] + 1
 SOLID_CARRIERS = [HIPS, WAIST, CHEST, HEAD]
-DESK_HEIGHT, SEAT_HEIGHT = 0.75, 0.45
+SEAT_HEIGHT = 0.46
 _SQUARENESS = 2.4  # a trunk's section lies between an ellipse (2) and a box
+
+
+class Desk(NamedTuple):
+    """A top that hands can rest on, in metres: how far ahead of the actor its edge is, and how high."""
+
+    edge: float = 0.3
+    height: float = 0.75
 
 
 def arm_length(body: Body) -> float:
@@ -28,11 +37,12 @@ def chest_depth(body: Body) -> float:
 class Places:
     """Named points for the left hand, as (carrier, T-pose position), and the trunk as four rounded solids."""
 
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, desk: Desk | None = None) -> None:
         self.marks = marks = landmarks.of(body)
         self.size = arm_length(body) / arm_length(REFERENCE)
         self.shoulder = shoulder = body.joints[INDEX["LeftArm"]]
         self.named = {name: (landmarks.CARRIERS[name], marks[name]) for name in landmarks.CARRIERS if name != "thigh"}
+        desk = desk or Desk()
         middle, front = Y + Z, -chest_depth(body) * Y
         wide = max(marks["hip_side"][0] + 0.045, marks["belly_side"][0] + 0.06, shoulder[0] + 0.04)
         drop = np.sqrt(max((0.97 * arm_length(body)) ** 2 - (wide - shoulder[0]) ** 2, 0.01))
@@ -43,7 +53,7 @@ class Places:
             "front": (CHEST, front + Z * marks["chest"]),  # at chest height, clear of both bosom and belly
             "side": (HIPS, wide * X + (shoulder[1] - 0.04) * Y + (shoulder[2] - drop) * Z),
             "floor": (STAGE, np.zeros(3)),
-            "desk": (STAGE, front + DESK_HEIGHT * Z),
+            "desk": (STAGE, -max(desk.edge, chest_depth(body) + 0.1) * Y + desk.height * Z),
         }
         ends = [[marks[part], marks[f"{part}_side"], marks[f"{part}_back"]] for part in ("hip", "belly", "chest")]
         fronts, sides, backs = np.array([*ends, [marks["mouth"], marks["ear"], marks["head_back"]]]).swapaxes(0, 1)

@@ -19,6 +19,7 @@ from ..skeleton import INDEX, JOINTS, below
 SLOTS = 4
 FADE = 0.35  # seconds, for a gesture that is cut short
 LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
+_SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
 _SHORTEST_EASE = 0.08
 _SEAM = 0.25  # seconds over which a loop's end is reconciled with its start
 _WALKING = 0.35  # from this speed on, the gait has the legs to itself
@@ -95,9 +96,10 @@ def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Cl
     now = progress(timing, time[rows], start, release, fade)
     layer = _sampled(playing, which, timing, now)
 
-    weights = np.array([clip.mask for clip in playing])[which] * now.weight[:, None]
+    masks = np.array([clip.mask for clip in playing], dtype=float)[which]
     standing = (1.0 - state["seated"][rows]) * (1.0 - smooth(np.abs(state["speed"][rows]) / _WALKING))
-    weights[:, LOWER_BODY] *= standing[:, None]
+    masks[:, LOWER_BODY] *= standing[:, None]
+    weights, with_hips = masks * now.weight[:, None], masks[:, :1]
     if weights[:, 0].any():
         _put_on_stage(layer, state["position"][rows], state["heading"][rows], travel, bodies, rows)
     priority, gaze, has_face = np.array([(c.priority, c.gaze, c.face is not None) for c in playing])[which].T
@@ -106,12 +108,16 @@ def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Cl
 
     order = np.lexsort((slots, start, priority, rows))
     depth = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    face = np.zeros_like(pose.face)
+    face, back = np.zeros_like(pose.face), pose.rotations[:, _SPINE]
     for level in range(depth.max() + 1):
         entries = order[depth == level]
         to, weight = rows[entries], weights[entries]
+        # The spine makes up for a pelvis that sways or sits. A clip that leaves the hips alone bends it further.
+        own, hips = layer.rotations[entries[:, None], _SPINE], weight[:, :1]
+        layer.rotations[entries[:, None], _SPINE] = quat.blend(quat.multiply(back[to], own), own, with_hips[entries])
+        back[to] = quat.blend(back[to], own, hips)
         pose.rotations[to] = _over(pose.rotations[to], layer.rotations[entries], weight)
-        pose.root[to] += (layer.root[entries] - pose.root[to]) * weight[:, :1]
+        pose.root[to] += (layer.root[entries] - pose.root[to]) * hips
         taken[to] += (claims[entries] - taken[to]) * weight
         face[to] += (layer.face[entries] - face[to]) * (now.weight * has_face)[entries, None]
     pose.face += face

@@ -10,7 +10,7 @@ from ..quat import Array
 from ..skeleton import INDEX, below
 from . import legs
 from .intent import HANGING, ON_LAP, REST, UPRIGHT, Face, Foot, Gesture, Hand, Key
-from .playback import LOWER_BODY
+from .playback import LOWER_BODY, smooth
 from .spline import Spline
 
 FPS = 30
@@ -26,14 +26,14 @@ _AT_REST: dict[str, Any] = {
 # Parts that hang from others arrive later, and the face leads: seconds behind the hips.
 _LAGS = {"hips": 0.0, "wrists": 0.015, "hands": 0.06, "head": 0.03, "face": -0.04}
 _SPINE_SHARES, _NECK_SHARES = np.array([0.34, 0.33, 0.33]), np.array([0.45, 0.55])
-_SEATED_SHARES = np.array([0.5, 0.15, 0.05])  # of the hips' turn, which the spine makes for a sitter
+_SEATED_SHARES = np.array([0.62, 0.16, 0.05])  # of the hips' turn, which the spine makes for a sitter
 
 
 class Score:
     """Arrays have a row for each key and then one for each frame, except `face`, which has only frames."""
 
-    def __init__(self, gesture: Gesture, seated: bool) -> None:
-        keys = gesture.seated if seated and gesture.seated else gesture.keys
+    def __init__(self, gesture: Gesture, seated: bool, at_desk: bool) -> None:
+        keys = (at_desk and gesture.at_desk) or (seated and gesture.seated) or gesture.keys
         self.seated = seated and not gesture.needs_legs
         poses, times, self.hold = [_AT_REST], [0.0], -1.0
         self.sounds: list[tuple[float, str]] = []
@@ -73,7 +73,8 @@ class Score:
         self.close = track("hips", close)
         # One foot steps early and the other late.
         pace = 2.0 * self.close[:, None] - [0.0, 1.0]
-        self.steps = np.clip(pace, 0.0, 1.0)
+        self.steps = smooth(pace)
+        self.at_desk = track("hips", [any(hand.at == "desk" for hand in pair) for pair in self.hands])
         self.face = np.clip(self.splines["face"](np.array([_units(pose["face"]) for pose in poses])), 0.0, 1.0)
         self.mask = self._mask({name for key in keys for name in _said(key)})
 
@@ -99,8 +100,8 @@ _ON_HEAD = {"crown", "forehead", "eye", "nose", "mouth", "chin", "cheek", "ear",
 
 
 @cache
-def score(gesture: Gesture, seated: bool) -> Score:
-    return Score(gesture, seated)
+def score(gesture: Gesture, seated: bool = False, at_desk: bool = False) -> Score:
+    return Score(gesture, seated, at_desk)
 
 
 def _said(key: Key) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import numpy as np
 from .. import quat
 from ..body import Body
 from ..clip import Clip
+from ..gait.legs import seated_hips
 from ..quat import Array, X, Y, Z
 from ..skeleton import JOINTS
 from . import legs
@@ -12,10 +13,11 @@ from .arms import ARM_JOINTS, Arms
 from .hands import FINGER_JOINTS
 from .intent import AXES, Foot, Gesture, Pairing
 from .legs import LEG_JOINTS, SIDE_AXES
-from .places import SEAT_HEIGHT, STAGE, Places, arm_length, chest_depth
+from .places import CHEST, HEAD, SEAT_HEIGHT, STAGE, WAIST, Desk, Places, arm_length, chest_depth
 from .score import FPS, Score, score
 
 _STEP_HEIGHT = 0.05  # in leg lengths
+_LEANS = np.radians(np.arange(0, 36, 3))
 _LYING_ON = ("hip_back", "chest_back", "head_back", "belly", "chest", "nose")
 
 
@@ -25,15 +27,22 @@ def spacing(pairing: Pairing, body: Body, partner: Body) -> tuple[float, float]:
     return chests + pairing.apart * arm, chests + pairing.gap * arm
 
 
-def solve(gesture: Gesture, body: Body, seated: bool = False, partner: Body | None = None, reply: bool = False) -> Clip:
+def solve(
+    gesture: Gesture,
+    body: Body,
+    seated: bool = False,
+    partner: Body | None = None,
+    reply: bool = False,
+    desk: Desk | None = None,
+) -> Clip:
     """A gesture for two is fitted to the partner, or else to a twin. With `reply`, this body is the one approached."""
-    places, step = Places(body), 0.0
+    places, step = Places(body, desk), 0.0
     if pairing := gesture.pairing:
         apart, closest = spacing(pairing, body, partner or body)
         places.meet(body, partner or body, apart, closest)
         step = (apart - closest) / 2
         gesture = (reply and pairing.reply) or gesture
-    written = score(gesture, seated)
+    written = score(gesture, seated, seated and desk is not None)
     count = len(written.hands)
     rotations = quat.identity(len(written.turns), len(JOINTS))
     rotations[:, :STAGE] = quat.from_vector(written.turns)
@@ -43,7 +52,7 @@ def solve(gesture: Gesture, body: Body, seated: bool = False, partner: Body | No
     feet[..., 1] -= step * written.steps / body.leg_length
     feet[..., 2] += _STEP_HEIGHT * np.sin(np.pi * written.steps)
     if written.seated:
-        shift[:, 2], feet[:] = _sitting(body, places)
+        shift[:, 2], feet[:] = _sitting(body)
     trunk = _trunk(body, rotations[:, :STAGE], shift)
     if not written.seated and written.mask[LEG_JOINTS[0, 0]]:
         lift = np.maximum(-_lowest(trunk, places), 0.0)
@@ -56,6 +65,12 @@ def solve(gesture: Gesture, body: Body, seated: bool = False, partner: Body | No
     if not written.mask[0]:
         rotations[:, LEG_JOINTS] = rotations[0, LEG_JOINTS]
     carriers, targets = _targets(written, places, body, hips[:count], thighs[:count])
+    if written.at_desk.any():
+        # A desk is where it is, whatever the length of the arms, so the back makes up the difference.
+        lean = _lean_to_desk(written, places, body, trunk, targets) * written.at_desk
+        for joint, share in ((WAIST, 1.0), (HEAD, -0.6)):
+            rotations[:, joint] = quat.multiply(quat.about(X, lean * share), rotations[:, joint])
+        trunk = _trunk(body, rotations[:, :STAGE], shift)
     splines = (written.splines["wrists"], written.splines["hands"])
     arms, fingers = Arms(body, places).solve(written.hands, carriers, targets, trunk, splines)
     rotations[count:, ARM_JOINTS], rotations[count:, FINGER_JOINTS] = arms, fingers
@@ -79,10 +94,11 @@ def solve(gesture: Gesture, body: Body, seated: bool = False, partner: Body | No
     )
 
 
-def _sitting(body: Body, places: Places) -> tuple[float, list[float]]:
+def _sitting(body: Body) -> tuple[float, list[float]]:
     """How far the hips drop onto an ordinary chair, and where the feet go."""
-    thigh_radius = body.joints[LEG_JOINTS[0, 0], 1] - places.marks["thigh"][1]
-    return SEAT_HEIGHT + thigh_radius - float(body.leg_length), legs.numbers(Foot((0.01, 0.5, 0), knee="forward up"))
+    return float(seated_hips(np.array(SEAT_HEIGHT), body.leg_length) - body.leg_length), legs.numbers(
+        Foot((0.01, 0.5, 0), knee="forward up")
+    )
 
 
 def _trunk(body: Body, rotations: Array, shift: Array) -> Array:
@@ -95,6 +111,16 @@ def _trunk(body: Body, rotations: Array, shift: Array) -> Array:
     for joint in range(1, STAGE):
         matrices[:, joint] = matrices[:, joint - 1] @ matrices[:, joint]
     return matrices
+
+
+def _lean_to_desk(written: Score, places: Places, body: Body, trunk: Array, targets: Array) -> float:
+    """The least further bend at the waist that brings every place on the desk into easy reach."""
+    keys, sides = np.nonzero([[hand.at == "desk" for hand in pair] for pair in written.hands])
+    waist = (trunk[keys, WAIST] @ [*body.joints[WAIST], 1.0])[:, :3]
+    shoulder = (trunk[keys, CHEST] @ [*places.shoulder, 1.0])[:, :3]
+    leaning = waist + quat.rotate(quat.about(X, _LEANS[:, None]), shoulder - waist)
+    reach = quat.length(targets[keys, sides] - leaning).max(axis=(1, 2))
+    return float(_LEANS[np.argmin(np.maximum(reach, 1.02 * arm_length(body)))])
 
 
 def _lowest(trunk: Array, places: Places) -> Array:

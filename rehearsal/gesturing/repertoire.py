@@ -12,13 +12,17 @@ from ...animations.body import Body
 from ...animations.clip import Clip
 from ...animations.gestures import library, solver
 from ...animations.gestures.intent import Gesture
+from ...animations.gestures.places import Desk
 from ...animations.gestures.playback import LOWER_BODY
 from ...animations.skeleton import INDEX
+from ..movement.floor import Box, Boxes, ahead, point
+from .running import FAR
 
 if TYPE_CHECKING:
     from ..world import World
 
-_FAR = 0.3  # in leg lengths: hips that sink or travel this far cannot do it from a chair or in mid-stride
+
+_DESK_RANGE = 0.7  # metres
 
 
 class Repertoire:
@@ -55,8 +59,8 @@ class Repertoire:
         if gesture := self.intent(name):
             return gesture.needs_legs or gesture.pairing is not None
         clip = self._world.bundle.gestures[name]
-        starts_upright = clip.root[0, 2] > -_FAR
-        return bool(clip.mask[INDEX["LeftUpLeg"]] > 0.5 and starts_upright and np.abs(clip.root).max() > _FAR)
+        starts_upright = clip.root[0, 2] > -FAR
+        return bool(clip.mask[INDEX["LeftUpLeg"]] > 0.5 and starts_upright and np.abs(clip.root).max() > FAR)
 
     def spacing(self, name: str, role: str, partner: str) -> float:
         pairing = library.GESTURES[name].pairing
@@ -67,20 +71,36 @@ class Repertoire:
         """Where the clip is in `world.clips`. With `seated`, it leaves the hips and legs alone."""
         clips, gesture = self._world.clips, self.intent(name)
         if gesture:
-            key: Hashable = (name, seated, reply, *(self._print("body", who) for who in (role, partner) if who))
+            desk = self._desk_before(role) if gesture.uses_desk else None
+            key: Hashable = (name, seated, reply, desk, *(self._print("body", who) for who in (role, partner) if who))
         else:
             seated = seated and bool(self._world.bundle.gestures[name].mask[LOWER_BODY].any())
             key = (seated, self._print("clip", name))
         if key not in self._indices:
             if gesture:
                 self.solves += 1
-                clip = solver.solve(gesture, self._bodies[role], seated, self._bodies.get(partner), reply)
+                clip = solver.solve(gesture, self._bodies[role], seated, self._bodies.get(partner), reply, desk)
             else:
                 clip = self._world.bundle.gestures[name]
                 clip = dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip
             self._indices[key] = len(clips)
             clips.append(clip)
         return self._indices[key]
+
+    def _desk_before(self, role: str) -> Desk | None:
+        """Rounded, so that a small step does not need another clip."""
+        actor = self._world.actors[self._world.rows[role]]
+        at, floor = point(actor["position"]), float(actor["position"][2])
+        tops = {
+            piece: piece.position[2] + piece.size[2] - floor
+            for piece in self._world.bundle.plan.of_kind("obstacle").values()
+        }
+        tops = {piece: top for piece, top in tops.items() if 0.55 < top < 1.2}
+        if not tops:
+            return None
+        ways = Boxes([Box.of(piece) for piece in tops]).hits(at, at + _DESK_RANGE * ahead(actor["heading"]), 0.0)
+        way, top = min(zip(ways.tolist(), tops.values()))
+        return Desk(round(way * _DESK_RANGE * 25) / 25, round(top, 2)) if way < 1 else None
 
     def _print(self, kind: str, name: str) -> Hashable:
         if (kind, name) not in self._prints:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...animations import quat
 from ...animations.clip import Clip
 from ...animations.gestures.playback import FIELDS, SLOTS, Timing, progress
 from ...animations.skeleton import both
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from ..world import World
 
 _LIMBS = np.concatenate([both("Arm"), both("UpLeg")])
+FAR = 0.3  # in leg lengths: hips that sink or travel this far cannot do it from a chair or in mid-stride
 _LONGEST_ROUND = 1.5  # seconds; a released loop with more than this to go is cut short
 
 
@@ -28,6 +30,7 @@ class Playing:
     fade: float = 0.0
     at: float = -1.0  # seconds into the clip, as of the last step
     left: float = np.inf
+    arrived: bool = False  # whether the actor has taken on the clip's travel
     partner: "Playing | None" = None
 
     @property
@@ -38,7 +41,7 @@ class Playing:
     @property
     def posture(self) -> bool:
         """Whether it has the actor on the floor, so that it must be played out and never cut short."""
-        return self.rooted and self.lasts and self.clip.root[:, 2].min() < -0.3
+        return self.rooted and self.lasts and self.clip.root[:, 2].min() < -FAR
 
 
 class Running:
@@ -91,6 +94,7 @@ class Running:
             return
         playing.fade = self._world.time + delay
         self.write(playing, "fade", playing.fade)
+        self._arrive(playing)
         if playing.partner:
             self.cut(playing.partner)
         if playing.start == self._world.time:
@@ -109,8 +113,28 @@ class Running:
             if playing.clip.moments and not playing.fade:
                 self._pass_moments(playing, at)
             playing.at, playing.left = at, left
+            if at >= playing.clip.duration and left < np.inf:
+                self._arrive(playing)
             if left <= 0:
                 self._remove(playing)
+
+    def _arrive(self, playing: Playing) -> None:
+        """Leaves the actor where a travelling clip has got to, so that the hips do not slide back as it ends."""
+        world, clip = self._world, playing.clip
+        if playing.arrived or not playing.rooted or playing.at < clip.ease_in:
+            return
+        playing.arrived = True
+        frame, row = round(playing.at * clip.fps), world.rows[playing.role]
+        if np.hypot(*clip.root[frame, :2]) < FAR:
+            return
+        actor = world.actors[row]
+        before, heading = actor["position"].astype(float), float(actor["heading"])
+        facing = quat.about(quat.Z, heading)
+        side = quat.rotate(clip.rotations[frame, 0], quat.X)
+        goal = before + quat.rotate(facing, clip.root[frame] * world.bodies.leg_length[row])
+        world.movement.place(playing.role, goal[:2], heading + float(np.arctan2(side[1], side[0])))
+        way = quat.rotate(quat.inverse(facing), actor["position"] - before)
+        self.write(playing, "travel", (*way[:2], actor["heading"] - heading))
 
     def _remove(self, playing: Playing) -> None:
         for name, *_ in FIELDS:

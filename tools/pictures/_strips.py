@@ -25,7 +25,7 @@ class Model(NamedTuple):
 def model(name: str, **look: Any) -> Model:
     plain = {"hat": "NONE", "glasses": False, "beard": False, "moustache": False, "apron": False, "age": 35}
     actor = add_actor(name, **plain | look)
-    bpy.context.view_layer.update()
+    bpy.context.evaluated_depsgraph_get()
     rig = Rig(actor)
     measured = Model(actor, rig, measured_body(actor, rig))
     for part in actor.children:
@@ -37,7 +37,7 @@ def performed(who: Model, clip: Any, times: Any, seated: bool = False, place: Se
     """The poses of an actor who stands at (x, y, heading) and plays the clip through, holds released at once."""
     rows = np.zeros(len(times), state.ACTOR)
     rows["position"][:, :2], rows["heading"] = place[:2], place[2]
-    rows["seated"] = seated  # TMP
+    rows["seated"], rows["seat_height"] = seated, places.SEAT_HEIGHT * seated
     rows["gesture_clip"][:, 0], rows["gesture_release"][:, 0] = 1, 1e-6
     return motion.perform(rows, np.array(times), body.stack([who.body] * len(times)), [clip])
 
@@ -45,7 +45,7 @@ def performed(who: Model, clip: Any, times: Any, seated: bool = False, place: Se
 def telling_times(name: str, who: Model, count: int, seated: bool = False) -> Any:
     """The moments that differ most from each other, in order. Evenly spaced ones would miss a nod or a clap."""
     gesture = library.GESTURES[name]
-    written = score.score(gesture, seated)
+    written = score.score(gesture, seated, seated)
     keys = written.times[written.times <= written.hold] if written.hold > 0 else written.times[:-1]
     times = np.append(np.linspace(keys[0], keys[-1], 12), keys[1:] + 0.03)
     if name == "get_up":
@@ -92,7 +92,8 @@ def strip(
 ) -> Any:
     """One render of `figures` side by side, each turned by its degrees, seen between two heights."""
     span = (levels[1] - levels[0]) * size[0] / size[1]
-    scene, made = bpy.context.scene, []
+    scene: Any = bpy.context.scene
+    made: list[Any] = []
     for column, (cell, turn) in enumerate(zip(cells, turns)):
         middle = np.mean([pose.root[0] for _, pose in cell], axis=0)
         place = Matrix.Translation(((column + 0.5) / len(cells) * span - span / 2, 0, 0))

@@ -4,6 +4,7 @@ from ...body import Body
 from ...clip import Clip
 from .. import solver
 from ..intent import Gesture
+from ..places import Desk
 from . import business, feelings, floor, interview, pairs, pub, speech
 
 GROUPS: dict[str, dict[str, Gesture]] = {
@@ -20,5 +21,5 @@ NAMES = tuple(GESTURES)
 
 
 def solve(name: str, body: Body, seated: bool = False) -> Clip:
-    """That gesture, fitted to the body. One for two is fitted to a partner of the same build."""
-    return solver.solve(GESTURES[name], body, seated)
+    """That gesture, fitted to the body, and where it needs one, to an ordinary desk or a partner of the same build."""
+    return solver.solve(GESTURES[name], body, seated, desk=Desk())

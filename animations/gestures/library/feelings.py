@@ -151,7 +151,7 @@ GESTURES = {
         [
             Key(
                 0.4,
-                both=Hand("ear", (0.5, 1, -1), "in", "up up back", "flat", elbow=65, shrug=8),
+                both=Hand("ear", (0.5, 1, -1), "in", "up up back", "flat", elbow=65),
                 head=(10, 0, 0),
                 face=WINCE,
             ),

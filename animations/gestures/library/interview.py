@@ -6,8 +6,8 @@ from .poses import ON_BELLY
 
 _PAD = Hand("front", (2, 17, -12), "up up back", "in forward", "flat", elbow=25)
 _PEN = Hand("front", (3, 16, -4), "down in", "forward in", "pinch", "fingers", elbow=50)
-_DESK_PAD = Hand("desk", (13, 27, 1), "down", "forward in", "flat", elbow=55)
-_DESK_PEN = Hand("desk", (6, 28, 5), "down in", "forward in", "pinch", "fingers", elbow=55)
+_DESK_PAD = Hand("desk", (15, 11, 0.5), "down", "forward in", "flat", elbow=55)
+_DESK_PEN = Hand("desk", (6, 16, 4), "down in", "forward in", "pinch", "fingers", elbow=55)
 _BELL = air((20, 22, 6), "in", "forward up", "fist", elbow=20)
 _ANTLER = Hand("ear", (8, 1, 3), "forward", "up up out", "spread", elbow=55)
 _SNOOK = Hand("nose", (0, 9, 0), "in", "up up forward", "spread", elbow=30)
@@ -19,7 +19,7 @@ _HEM = Hand("hip", (11, 3, 2), "back", "down in", "fist", elbow=75)
 _BRUSH = Hand("heart", (-12, 1, 6), "back down", "in in up", "flat", "fingers", elbow=45)
 _CREASE = Hand("thigh", (0, 0, 3), "down", shape="pinch", touch="fingers", elbow=60)
 _CREASE_STANDING = Hand("thigh", (0, 1, 4), "back", shape="pinch", touch="fingers", elbow=60)
-_ON_DESK = Hand("desk", (26, 30, 1), "down", "forward", "spread", elbow=50)
+_ON_DESK = Hand("desk", (26, 11, 0.5), "down", "forward", "spread", elbow=50)
 _CLUTCH = Hand("ear", (0, 2, 6), "in in down", "up up back", "claw", elbow=50)
 _CARD = air((-3, 31, 2), "forward", "up", "flat", elbow=20)
 _MARVEL = air((20, 24, -2), "up forward", "out up forward", "spread", elbow=10)
@@ -34,9 +34,9 @@ def _writing(pen: Hand) -> list[Key]:
 GESTURES = {
     "write": Gesture(
         "Write",
-        "Takes notes: at the desk when seated, on a pad in the hand when standing",
+        "Takes notes: at the desk for one who sits at it, or else on a pad in the hand",
         [Key(0.65, left=_PAD, right=_PEN.moved(up=3), head=(26, 0, 4), spine=(6, 0, 0), face=DOWN), *_writing(_PEN)],
-        seated=[
+        at_desk=[
             Key(0.65, left=_DESK_PAD, right=_DESK_PEN.moved(up=3), head=(22, 0, 6), spine=(17, 0, 0), face=DOWN),
             *_writing(_DESK_PEN),
         ],
@@ -192,7 +192,7 @@ GESTURES = {
         ],
         seated=[
             Key(0.4, both=air((9, 24, -8), "down", "forward", "open"), spine=(-4, 0, 0)),
-            Key(0.45, both=_ON_DESK.moved(0, 6), hips=(30, 0, 0), spine=(18, 0, 0), head=(-32, 0, 0), face=GLARE),
+            Key(0.45, both=_ON_DESK.moved(0, 5), hips=(30, 0, 0), spine=(18, 0, 0), head=(-32, 0, 0), face=GLARE),
             Key(1.8),
         ],
         settle=0.8,

@@ -25,7 +25,13 @@ def _dancing(lead: bool) -> list[Key]:
         hands = (_JOINED.moved(80 * at, 0, -0.8 * lean), (_LEADING if lead else _FOLLOWING).moved(-80 * at))[::way]
         feet = (first, second)[::way]
         return Key(
-            after, *hands, spine=(-3, 0, way * lean), shift=(way * at, 0, -0.03), left_foot=feet[0], right_foot=feet[1]
+            after,
+            hands[0],
+            hands[1],
+            spine=(-3, 0, way * lean),
+            shift=(way * at, 0, -0.03),
+            left_foot=feet[0],
+            right_foot=feet[1],
         )
 
     bar = [
@@ -46,7 +52,7 @@ _SLAPPED = Gesture(
     "Slapped",
     "Reels, and holds the cheek",
     [
-        Key(0.6, close=1.0),
+        Key(0.6),
         Key(0.28, face=GASP | {"jawOpen": 0.1}),
         Key(0.12, head=(6, -48, -12), spine=(-4, -16, -9), face=WINCE),
         Key(0.5, left=_STUNG, head=(12, -30, -8), spine=(4, -12, -6)),
@@ -125,7 +131,6 @@ GESTURES = {
         [
             Key(
                 0.6,
-                close=1.0,
                 right=air((34, 2, 14), "forward", "up out", "flat"),
                 spine=(-4, -22, 0),
                 head=(0, 20, 0),

@@ -60,7 +60,7 @@ GESTURES = {
         "Disgust",
         "Turns away, and wards it off with a hand",
         [
-            Key(0.25, right=_REJECT.moved(2, -15, -6), face=_REVULSION),
+            Key(0.38, right=_REJECT.moved(2, -15, -6), face=_REVULSION),
             Key(
                 0.3,
                 right=_REJECT,

@@ -2,7 +2,7 @@
 
 from ..intent import Foot, Gesture, Hand, Key, air
 from .faces import BEAM, DOUBT, DOWN, KEEN, ROAR, SHUT, SMILE, STERN
-from .poses import ON_BELLY, ON_HIP
+from .poses import ON_BELLY, ON_HEART, ON_HIP
 
 _WAVE_OUT = air((32, 12, 20), "forward", "up out", "open", elbow=20)
 _WAVE_IN = air((16, 14, 25), "forward", "up up in", "open", elbow=35)
@@ -37,6 +37,11 @@ GESTURES = {
                 left=Hand("belly_back", (4, -4, -3), "back", "in in down", elbow=75, touch="wrist"),
                 face=SMILE | DOWN,
             ),
+            Key(0.6),
+        ],
+        seated=[
+            Key(0.5, spine=(-5, 0, 0), head=(-5, 0, 0), right=ON_HEART, face=SMILE),
+            Key(0.75, hips=(20, 0, 0), spine=(20, 0, 0), head=(22, 0, 0), face=SMILE | DOWN),
             Key(0.6),
         ],
         settle=0.9,
@@ -264,7 +269,7 @@ GESTURES = {
         "Raise Hand",
         "Asks to speak, with an arm straight up",
         [
-            Key(0.3, right=air((10, 22, 5), "forward", "up", "flat"), face=KEEN),
+            Key(0.4, right=air((10, 22, 5), "forward", "up", "flat"), face=KEEN),
             Key(0.3, right=air((4, 6, 50), "forward", "up", "flat", elbow=50), spine=(-2, 0, 6), head=(-6, 0, 0)),
             Key(1.4),
             Key(0.35, right=air((10, 24, 2), "forward", "up forward")),
