@@ -197,7 +197,7 @@ def test_a_sitter_bows_in_the_chair_but_stands_up_to_kneel():
     run(world, 6)
     tell(world, "gesture", "bow")
     paths = run(world, 1.5)[:, 0]
-    assert np.ptp(paths[:, HIPS], axis=0).max() < 0.02 and np.ptp(paths[:, HEAD, 2]) > 0.08
+    assert np.ptp(paths[:, HIPS], axis=0).max() < 0.02 and np.ptp(paths[:, HEAD, 1]) > 0.15
     tell(world, "gesture", "kneel")
     knee = run(world, 6)[-1, 0, INDEX["RightLeg"], 2]
     assert world.actors["seated"][0] == 0 and 0 < knee < 0.1
