@@ -84,7 +84,7 @@ class Score:
         # Idle arms would stick out from a leaning body, or go through a sitter's knees.
         leans = np.linalg.norm(self.turns[:, :4, :2].sum(axis=1), axis=-1).max() > _LEAN
         for side in ("left", "right"):
-            if side in used or leans:
+            if side in used or leans or (bends and self.seated):
                 mask |= below(f"{side.title()}Shoulder")
         on_head = any(hand.at in _ON_HEAD for pair in self.hands for hand in pair)
         mask[[INDEX["Neck"], INDEX["Head"]]] = "head" in used or on_head

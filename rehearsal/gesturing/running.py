@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LIMBS = np.concatenate([both("Arm"), both("UpLeg")])
 FAR = 0.3  # in leg lengths: hips that sink or travel this far cannot do it from a chair or in mid-stride
+_SPACING = 0.2  # seconds between starts; eases that pile up would whip the arms
 _LONGEST_ROUND = 1.5  # seconds; a released loop with more than this to go is cut short
 
 
@@ -61,11 +62,11 @@ class Running:
         self._borrowed = {hand: loan for hand, loan in self._borrowed.items() if hand[0] in self._world.rows}
 
     def make_room(self, role: str) -> bool:
-        """Whether a slot is free. If not, one soon will be."""
+        """Whether another gesture can start. If not, one soon can."""
         playing = self.of(role)
         if len(playing) == SLOTS and not any(one.fade for one in playing):
             self.cut(min(playing, key=lambda one: (one.posture, one.clip.priority, one.start)))
-        return len(playing) < SLOTS
+        return len(playing) < SLOTS and not any(0 < self._world.time - one.start < _SPACING for one in playing)
 
     def start(self, role: str, name: str, index: int, rooted: bool = False) -> Playing:
         world = self._world

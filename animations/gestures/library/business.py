@@ -6,9 +6,9 @@ from .poses import ON_HIP
 
 _YAWN = SHUT | {"jawOpen": 1.0, "browInnerUp": 0.7, "noseSneer": 0.3}
 _WATCH = Hand("front", (0, 17, 2), "down", "in in forward", "fist", "wrist", elbow=80)
-_TAP = Hand("front", (-1, 17, 5), "down", "in forward forward down", "point", "tip", elbow=45)
+_TAP = Hand("front", (-1, 17, 5), "down", "in forward forward", "point", "tip", elbow=20)
 _KNOCK = air((5, 29, 10), "forward", "up up back", "fist", elbow=20)
-_BROW = Hand("forehead", (0, 6, 0), "down", "in", "flat", elbow=70)
+_BROW = Hand("forehead", (2, 5, -2), "down", "in in up", "flat", elbow=55)
 _PHONE = Hand("cheek", (5, -2, -2), "in", "up up back", "phone", elbow=15)
 _FIST_AT_MOUTH = Hand("mouth", (1, 7, -2), "in down", "up in", "fist", elbow=35)
 

@@ -76,7 +76,7 @@ GESTURES = {
         "A hand claps the forehead: how could I?",
         [
             Key(0.4, right=Hand("forehead", (8, 17, -2), "back", "up in", "open"), head=(-10, 0, 0), face=STERN),
-            Key(0.16, right=Hand("forehead", (1, 1, -1), "back", "up in in", "open", elbow=50), face=WINCE),
+            Key(0.16, right=Hand("forehead", (1, 1, -2), "back", "up up in", "cupped", elbow=30), face=WINCE),
             Key(0.45, head=(22, 0, 0), spine=(8, 0, 0)),
             Key(0.35, head=(22, 9, 0)),
             Key(0.35, head=(22, -9, 0)),

@@ -18,10 +18,10 @@ _LAPEL = Hand("heart", (9, 3, -1), "back in", "up in", "fist", elbow=45)
 _HEM = Hand("hip", (11, 3, 2), "back", "down in", "fist", elbow=75)
 _BRUSH = Hand("heart", (-12, 1, 6), "back down", "in in up", "flat", "fingers", elbow=45)
 _CREASE = Hand("thigh", (0, 0, 3), "down", shape="pinch", touch="fingers", elbow=60)
-_CREASE_STANDING = Hand("thigh", (0, 1, 4), "back", shape="pinch", touch="fingers", elbow=60)
+_CREASE_STANDING = Hand("thigh", (1, 6, 6), "back", "down", shape="pinch", touch="fingers", elbow=60)
 _ON_DESK = Hand("desk", (26, 11, 0.5), "down", "forward", "spread", elbow=50)
 _CLUTCH = Hand("ear", (0, 2, 6), "in in down", "up up back", "claw", elbow=50)
-_CARD = air((-3, 31, 2), "forward", "up", "flat", elbow=20)
+_CARD = air((-3, 30, -8), "forward", "up", "flat", elbow=20)
 _MARVEL = air((20, 24, -2), "up forward", "out up forward", "spread", elbow=10)
 
 
@@ -237,7 +237,7 @@ GESTURES = {
     "cards": Gesture(
         "Hold Up Cards",
         "Raises two score cards side by side, until released",
-        [Key(0.65, both=_CARD.moved(5), hold=True)],
+        [Key(0.65, both=_CARD, hold=True)],
         priority=3,
     ),
 }

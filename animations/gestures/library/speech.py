@@ -7,18 +7,18 @@ from .poses import ON_BELLY, ON_HEART, ON_HIP
 _WAVE_OUT = air((32, 12, 20), "forward", "up out", "open", elbow=20)
 _WAVE_IN = air((16, 14, 25), "forward", "up up in", "open", elbow=35)
 _SHRUG = air((24, 19, -9), "up", "out out forward", "spread", elbow=5, shrug=24)
-_POINT = air((27, 40, 6), "down in", shape="point")
+_POINT = air((36, 30, 7), "down forward", shape="point")
 _COME = air((13, 37, -6), "up", "forward forward out", "open", elbow=10)
 _HERE = air((9, 24, 2), "back", "up up back", "cupped", elbow=10)
 _CHOP = air((6, 30, -17), "in", "forward", "flat")
 _ONE_HAND = air((22, 24, -14), "up", "out forward", "open", elbow=10)
 _SPAN = air((30, 24, -3), "in", "forward up out", "flat", elbow=15)
-_TINY = air((-2, 27, 9), "in", "up up forward", "pinch")
-_CUPPED = Hand("mouth", (6, 4, -1), "in", "up up forward", "cupped", elbow=50)
+_TINY = air((6, 25, 7), "in", "up up forward", "pinch")
+_CUPPED = Hand("mouth", (6, 2, -3), "in", "up up forward", "cupped", elbow=50)
 _THUMB = air((10, 33, -3), "in", "forward", "thumbs_up", elbow=10)
 _THUMB_DOWN = air((14, 37, -2), "out", "forward", "thumbs_up", elbow=85)
 _WAG = air((8, 27, 4), "forward in", "up up out", "point")
-_HALT = air((6, 42, 5), "forward", "up", "flat")
+_HALT = air((15, 42, 3), "forward", "up", "flat")
 _SKIRT = air((24, 8, -33), "back down", "out out down", "pinch", elbow=70)
 
 GESTURES = {
@@ -34,7 +34,7 @@ GESTURES = {
                 spine=(24, 0, 0),
                 head=(14, 0, 0),
                 right=ON_BELLY.moved(-7, 1, 5).turned(fingers="in"),
-                left=Hand("belly_back", (4, -4, -3), "back", "in in down", elbow=75, touch="wrist"),
+                left=Hand("belly_back", (9, -8, -3), "back", "in in in down", "cupped", elbow=75, touch="wrist"),
                 face=SMILE | DOWN,
             ),
             Key(0.6),
@@ -116,7 +116,7 @@ GESTURES = {
         "There! The arm straight out",
         [
             Key(0.35, right=air((6, 20, 0), "in", "up forward", "point"), spine=(-2, 4, 0), face=KEEN),
-            Key(0.25, right=_POINT, spine=(4, -6, 0), head=(-2, -22, 0)),
+            Key(0.25, right=_POINT, spine=(4, -6, 0), head=(-2, -36, 0)),
             Key(1.1),
         ],
     ),
@@ -218,9 +218,9 @@ GESTURES = {
         [
             Key(
                 0.6,
-                right=Hand("ear", (4, -2, -2), "forward in", "up", "cupped", elbow=60),
-                spine=(8, 8, -12),
-                head=(0, 22, -6),
+                right=Hand("ear", (6, -1, -1), "forward forward in", "up", "cupped", elbow=70),
+                spine=(6, 0, -14),
+                head=(0, 10, -4),
                 face=KEEN | {"eyeLookInLeft": 0.8, "eyeLookOutRight": 0.8},
             ),
             Key(1.4),
@@ -231,7 +231,7 @@ GESTURES = {
         "Stop! A flat palm at arm's length",
         [
             Key(0.3, right=air((6, 18, -2), "forward", "up", "flat"), face=STERN),
-            Key(0.2, right=_HALT, spine=(-4, 8, 0), head=(5, -8, 0)),
+            Key(0.2, right=_HALT, spine=(-4, 0, 0), head=(5, 0, 0)),
             Key(1.1),
         ],
         gaze=0.7,
