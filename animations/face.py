@@ -15,7 +15,100 @@ mouthSmileRight mouthStretchLeft mouthStretchRight mouthUpperUpLeft mouthUpperUp
 noseSneerRight tongueOut
 """
 UNITS = tuple(_NAMES.split())
-EMOTIONS = ("neutral", "happy", "angry", "fear", "melancholy", "surprise", "disgust", "teasing", "cunning")
+
+
+def _units(**weights: float) -> Array:
+    """A name without its Left or Right stands for both."""
+    row = np.zeros(len(UNITS))
+    for name, weight in weights.items():
+        row[[UNITS.index(unit) for unit in ([name] if name in UNITS else [name + "Left", name + "Right"])]] = weight
+    return row
+
+
+_EMOTIONS = {
+    "neutral": _units(),
+    "happy": _units(
+        mouthSmile=0.85,
+        cheekSquint=0.5,
+        eyeSquint=0.3,
+        mouthUpperUp=0.2,
+        mouthLowerDown=0.3,
+        jawOpen=0.14,
+        browInnerUp=0.2,
+        browOuterUp=0.15,
+    ),
+    "angry": _units(
+        browDown=1,
+        eyeSquint=0.45,
+        eyeWide=0.5,
+        noseSneer=0.35,
+        mouthLowerDown=0.7,
+        mouthUpperUp=0.35,
+        mouthFrown=0.3,
+        jawForward=0.4,
+    ),
+    "fear": _units(browInnerUp=1, eyeWide=1, mouthStretch=0.9, mouthFrown=0.5, mouthLowerDown=0.4, jawOpen=0.25),
+    "melancholy": _units(
+        browInnerUp=1, browDown=0.1, mouthFrown=1, mouthShrugLower=0.5, eyeBlink=0.1, eyeLookDown=0.25
+    ),
+    "surprise": _units(browInnerUp=0.65, browOuterUp=1, eyeWide=0.85, jawOpen=0.5, mouthFunnel=0.25),
+    "disgust": _units(
+        noseSneer=1,
+        mouthUpperUpLeft=0.9,
+        mouthUpperUpRight=0.55,
+        browDown=0.25,
+        eyeSquint=0.8,
+        cheekSquint=0.6,
+        mouthFrown=0.8,
+        jawOpen=0.1,
+    ),
+    "teasing": _units(
+        eyeBlinkLeft=1, cheekSquintLeft=0.7, browOuterUpRight=0.8, mouthSmile=0.65, jawOpen=0.28, tongueOut=1
+    ),
+    "cunning": _units(
+        mouthSmileLeft=0.85,
+        mouthSmileRight=0.15,
+        mouthLeft=0.15,
+        eyeSquint=0.5,
+        eyeBlink=0.2,
+        browDownRight=0.9,
+        browOuterUpLeft=0.9,
+    ),
+}
+EMOTIONS = tuple(_EMOTIONS)
+EMOTION_UNITS = np.array(list(_EMOTIONS.values()))
+
+_MOUTHS = {
+    "ah": _units(jawOpen=0.42, mouthLowerDown=0.2, mouthUpperUp=0.12),
+    "eh": _units(jawOpen=0.22, mouthStretch=0.25, mouthLowerDown=0.3, mouthUpperUp=0.2),
+    "ee": _units(jawOpen=0.08, mouthStretch=0.3, mouthSmile=0.25, mouthLowerDown=0.35, mouthUpperUp=0.25),
+    "oh": _units(jawOpen=0.32, mouthFunnel=0.55, mouthPucker=0.35),
+    "oo": _units(jawOpen=0.12, mouthFunnel=0.35, mouthPucker=0.85),
+    "mm": _units(mouthPress=0.4, mouthRollLower=0.3, mouthRollUpper=0.3),
+    "ff": _units(jawOpen=0.06, mouthRollLower=0.7, mouthUpperUp=0.35),
+    "ss": _units(jawOpen=0.03, mouthStretch=0.15, mouthLowerDown=0.3, mouthUpperUp=0.2),
+}
+MOUTHS = tuple(_MOUTHS)
+MOUTH_UNITS = np.array(list(_MOUTHS.values()))
+_VOWELS = np.array([MOUTHS.index(name) for name in ("ah", "ah", "eh", "eh", "ee", "oh", "oo")])
+_CONSONANTS = np.array([MOUTHS.index(name) for name in ("mm", "mm", "ss", "ss", "ss", "ff")])
+_SYLLABLES_PER_SECOND = 4.2
+_EMPHASIS = _units(browInnerUp=0.2, browOuterUp=0.25)
+# Speech takes over the jaw and the tongue, and leaves most of a smile or a frown.
+_GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(jawOpen=0.8, tongueOut=1, mouthShrugLower=0.5)
+
+EYE_REACH = np.radians([25.0, 18.0])  # how far a unit at full weight turns an eye, sideways and up
+_LOOKS = np.array(
+    [
+        _units(eyeLookOutLeft=1, eyeLookInRight=1),
+        _units(eyeLookUp=1),
+        _units(eyeLookInLeft=1, eyeLookOutRight=1),
+        _units(eyeLookDown=1),
+    ]
+)
+_LIDS = _units(eyeBlink=1)
+_EYE_SHAPES = _units(eyeBlink=1, eyeWide=1, eyeSquint=1)
+_BLINK_EVERY, _CLOSING, _SHUT, _OPENING = 3.8, 0.07, 0.04, 0.14  # seconds
 
 
 def expression(emotions: Array, eyes: Array, mouth: Array, time: Array, seed: Array) -> Array:
@@ -24,4 +117,43 @@ def expression(emotions: Array, eyes: Array, mouth: Array, time: Array, seed: Ar
     `emotions` (rows, 9) holds a strength for each of EMOTIONS; `eyes` (rows, 2) is the eyes' turn in the head,
     to the actor's left and up; `mouth` (rows,) is how strongly the actor is speaking, from 0 to 1.
     """
-    return np.zeros((len(time), len(UNITS)))
+    face = emotions @ EMOTION_UNITS
+    if mouth.any():
+        face += mouth[:, None] * (_speech(time, seed) - face * _GIVES_WAY)
+    return with_eyes(face, eyes, _blink(time, seed))
+
+
+def with_eyes(face: Array, eyes: Array, blink: Array) -> Array:
+    """Turns the eyes by `eyes` (rows, 2), in radians, and shuts them by `blink` (rows,)."""
+    turn = eyes / EYE_REACH
+    face = face + np.maximum(np.hstack([turn, -turn]), 0.0) @ _LOOKS
+    return np.clip(face + blink[:, None] * (_LIDS - face * _EYE_SHAPES), 0.0, 1.0)
+
+
+def _chance(count: Array, seed: Array, stream: int) -> Array:
+    """From 0 up to 1, and the same on every computer for the same whole numbers."""
+    mixed = (count.astype(np.int64) * 7919 + seed.astype(np.int64) * 104729 + stream * 1299709) & 0xFFFFFFFF
+    for _ in range(2):
+        mixed = ((mixed ^ mixed >> 16) * 0x45D9F3B) & 0xFFFFFFFF
+    return (mixed ^ mixed >> 16) / 2**32
+
+
+def _blink(time: Array, seed: Array) -> Array:
+    """One blink in every stretch of time, at a moment of its own, and never as a take opens."""
+    count, since = np.divmod(time, _BLINK_EVERY)
+    since = since - 0.3 - _chance(count, seed, 0) * (_BLINK_EVERY - 0.6)
+    return np.interp(since, np.cumsum([0.0, _CLOSING, _SHUT, _OPENING]), [0.0, 1.0, 1.0, 0.0])
+
+
+def _speech(time: Array, seed: Array) -> Array:
+    """Syllables of uneven length and stress, each from a consonant through a vowel to the next consonant."""
+    start = time + seed * 0.37
+    count, phase = np.divmod(start * _SYLLABLES_PER_SECOND + 0.3 * np.sin(start * 4.3), 1.0)
+
+    def shape(choices: Array, count: Array, stream: int) -> Array:
+        return MOUTH_UNITS[choices[(_chance(count, seed, stream) * len(choices)).astype(int)]]
+
+    stress = 0.5 + 0.5 * _chance(count, seed, 1)[:, None]
+    opening = np.sin(np.pi * phase)[:, None] ** 2
+    lips = opening * stress * shape(_VOWELS, count, 2) + (1 - opening) * shape(_CONSONANTS, count + (phase > 0.5), 3)
+    return lips + np.maximum(np.sin(start * 1.9) * np.sin(start * 0.83), 0.0)[:, None] * _EMPHASIS

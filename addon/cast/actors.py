@@ -74,6 +74,7 @@ def rebuild(actor: bpy.types.Object) -> None:
     for name, surface in surfaces.items():
         part = parts[name]
         _shape(part, figure, surface)
+        meshes.tint(part.data, surface, look["blush"])
         for slot, paint in enumerate(slots[name]):
             part.data.materials[slot] = paints[paint]
 
@@ -95,7 +96,8 @@ def _part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
         part = bpy.data.objects.new(f"{actor.name} {name.lower()}", bpy.data.meshes.new(name))
         part[PART], part.parent = name, actor
         part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
-        part.modifiers.new("Armature", "ARMATURE").object = actor
+        modifier = part.modifiers.new("Armature", "ARMATURE")
+        modifier.object, modifier.use_deform_preserve_volume = actor, True
         for collection in actor.users_collection:
             collection.objects.link(part)
     return part

@@ -44,7 +44,7 @@ class Surface:
     """Some parts joined into one mesh."""
 
     parts: tuple[str, ...]
-    points: Array  # records: position, anchors, shares, bones, weights, blush
+    points: Array  # records: position, anchors, shares, bones, weights, flush
     corners: Array  # (faces, 4); a triangle repeats its last corner
     paints: Array  # (faces,), the name of each face's material
 
@@ -101,14 +101,13 @@ class Figure:
     def __init__(self, look: Look) -> None:
         self._moves = _moves(morph_weights(look))
         marks = data()["marks"] + self._moves[: len(data()["marks"])]
-        self._floor = marks[-1, 2]
-        self.scale = float(look["height"] / (marks[len(JOINTS) + INDEX["Head"], 2] - self._floor))
-        self.joints, self.tips = self._placed(marks[:-1]).reshape(2, len(JOINTS), 3)
+        self.scale = float(look["height"] / marks[len(JOINTS) + INDEX["Head"], 2])
+        self.joints, self.tips = self._placed(marks).reshape(2, len(JOINTS), 3)
         self.body = surface(body_parts(look))
         self.face = surface(parts) if (parts := face_parts(look)) else None
 
     def _placed(self, points: Array) -> Array:
-        return ((points - (0.0, 0.0, self._floor)) * self.scale).astype(np.float32)
+        return (points * self.scale).astype(np.float32)
 
     def positions(self, mesh: Surface) -> Array:
         return self._placed(mesh.points["position"] + mesh.follow(self._moves))

@@ -7,6 +7,7 @@ from ...animations.face import UNITS
 from ...animations.quat import Array
 from ...animations.skeleton import JOINTS
 from .figure import Surface
+from .materials import COMPLEXION
 
 PARTS = "theater_parts"
 
@@ -61,3 +62,10 @@ def shape_face(part: bpy.types.Object, positions: Array, units: Array) -> None:
             block = part.shape_key_add(name=name, from_mix=False)
             block.value = 0.0
         block.points.foreach_set("co", points.ravel())
+
+
+def tint(mesh: bpy.types.Mesh, surface: Surface, blush: float) -> None:
+    """The soft redness of cheeks, nose and ears, by which the skin's material multiplies its colour."""
+    flush = surface.points["flush"][:, None] / 255 * (0.3 + 0.7 * blush)
+    colors = mesh.color_attributes.get(COMPLEXION) or mesh.color_attributes.new(COMPLEXION, "FLOAT_COLOR", "POINT")
+    colors.data.foreach_set("color", (1.0 - flush * (0.03, 0.55, 0.45, 0.0)).astype(np.float32).ravel())

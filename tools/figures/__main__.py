@@ -3,42 +3,65 @@ from pathlib import Path
 
 import numpy as np
 
-from . import archive, morphs
-from .makehuman import MakeHuman
-from .mesh import Array
+from . import archive
+from .accessories import accessories, marker
+from .bottoms import Bottoms
+from .decimation import decimated
+from .hair import Hair
+from .head import Head, flush
+from .makehuman import BONES, MakeHuman
+from .mesh import Array, Mesh, join
+from .model import Binder, Binding, Model, Piece
+from .shoes import shoes
+from .skull import Skull
+from .tops import Tops
+
+
+def wardrobe(model: Model) -> dict[str, list[Piece]]:
+    head, tops = Head(model), Tops(model)
+    parts = head.parts() | tops.parts() | Bottoms(model, tops).parts() | shoes(model) | accessories(model)
+    return parts | Hair(model, Skull(head.outside)).parts()
+
+
+def simplified(piece: Piece) -> Mesh:
+    return piece.simple if isinstance(piece.simple, Mesh) else decimated(piece.mesh, piece.simple)
+
+
+def records(pieces: list[tuple[Mesh, Binder]], paints: list[str]) -> tuple[Array, Array]:
+    """One part's points and faces. New paints join the list."""
+    pieces = [(mesh, bind) for mesh, bind in pieces if len(mesh.faces)]
+    mesh = join(*(mesh for mesh, _ in pieces))
+    binding = Binding(*map(np.vstack, zip(*(bind(mesh) for mesh, bind in pieces))))
+    points, faces = np.zeros(len(mesh.points), archive.POINT), np.zeros(len(mesh.faces), archive.FACE)
+    points["position"], points["anchors"], points["shares"] = mesh.points, binding.anchors, binding.shares
+    points["bones"], points["weights"] = archive.strongest_bones(binding.skin)
+    points["flush"] = 255 * flush(mesh.points)
+    names, slots = np.unique(mesh.paints, return_inverse=True)
+    paints += [name for name in names.tolist() if name not in paints]
+    faces["corners"], faces["paint"] = mesh.faces, np.array([paints.index(name) for name in names])[slots]
+    return points, faces
 
 
 def build(wheel: Path, out: Path) -> None:
-    source = MakeHuman(wheel)
-    skin, tights = source.groups["body"], source.groups["helper-tights"]
-    rest = source.points - (0.0, 0.0, source.points[skin][..., 2].min())
-    eyes = np.vstack([source.groups["helper-l-eye"], source.groups["helper-r-eye"]])
-    head = skin[rest[skin][..., 2].min(axis=1) > 1.39]
-    hands = skin[np.abs(rest[skin][..., 0]).min(axis=1) > 0.4]
-    levels = rest[tights][..., 2].mean(axis=1)
-    paints = ["skin", "eye white", "leather", "bottom", "top"]
-    parts = {
-        "head": (np.vstack([head, eyes]), np.repeat([0, 1], [len(head), len(eyes)])),
-        "body": (np.vstack([hands, tights]), np.r_[np.zeros(len(hands)), 2 + np.digitize(levels, (0.09, 0.95))]),
-    }
-    used = np.unique(np.vstack([corners for corners, _ in parts.values()]))
-
-    def anchors(points: Array) -> Array:
-        return np.vstack([source.bone_ends(points), points[source.members("joint-ground")].mean(axis=0), points[used]])
-
+    model = Model(MakeHuman(wheel))
+    marks = model.derive(2 * len(BONES), model.source.bone_ends)
+    levels = {"marker": [(piece.mesh, piece.bind) for piece in marker(model)]}
+    for name, pieces in wardrobe(model).items():
+        levels[name] = [(piece.mesh, piece.bind) for piece in pieces]
+        levels[f"simple {name}"] = [(simplified(piece), piece.bind) for piece in pieces if piece.simple]
+    paints: list[str] = []
     points, faces = {}, {}
-    for name, (corners, paint) in parts.items():
-        members, local = np.unique(corners, return_inverse=True)
-        rows = points[name] = np.zeros(len(members), archive.POINT)
-        rows["position"], rows["shares"][:, 0] = rest[members], 1.0
-        rows["anchors"][:, 0] = 105 + np.searchsorted(used, members)
-        rows["bones"], rows["weights"] = archive.strongest_bones(source.skin[members])
-        faces[name] = np.zeros(len(corners), archive.FACE)
-        faces[name]["corners"], faces[name]["paint"] = local.reshape(-1, 4), paint
-    moves = dict([*morphs.people(source), *morphs.adjustments(source), ("eyeliner", 0 * rest)])
-    moves |= {unit: source.target(unit) for unit in source.face_units}
-    tables = {"points": points, "faces": faces, "morphs": {n: archive.sparse(anchors(m)) for n, m in moves.items()}}
-    archive.save(out, tables, marks=anchors(rest)[:105], anchor_count=105 + len(used), paints=paints)
+    for name, level in levels.items():
+        points[name], faces[name] = records(level, paints)
+    # Only the anchors that something follows are kept, so nothing of the covered body reaches the file.
+    used = np.r_[marks, np.setdiff1d(np.concatenate([rows["anchors"] for rows in points.values()]), marks)]
+    slots = np.zeros(used.max() + 1, int)
+    slots[used] = np.arange(len(used))
+    for rows in points.values():
+        rows["anchors"] = slots[rows["anchors"]]
+    morphs = {name: archive.sparse(moves[used]) for name, moves in model.moves().items()}
+    tables = {"points": points, "faces": faces, "morphs": morphs}
+    archive.save(out, tables, marks=model.ends, anchor_count=len(used), paints=paints)
 
 
 build(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -8,7 +8,14 @@ import numpy as np
 from .mesh import Array
 
 POINT = np.dtype(
-    [("position", "f4", 3), ("anchors", "u2", 4), ("shares", "f4", 4), ("bones", "u1", 4), ("weights", "u1", 4)]
+    [
+        ("position", "f4", 3),
+        ("anchors", "u2", 4),
+        ("shares", "f4", 4),
+        ("bones", "u1", 4),
+        ("weights", "u1", 4),
+        ("flush", "u1"),
+    ]
 )
 FACE = np.dtype([("corners", "u2", 4), ("paint", "u1")])
 MOVE = np.dtype([("anchor", "u2"), ("move", "i2", 3)])

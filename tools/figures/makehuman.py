@@ -43,7 +43,8 @@ class MakeHuman:
         self.face_units = sorted(name for name, path in self._targets.items() if path.startswith("faceunits"))
         self.skin = self._skin()
         rig = self._json("rig")["bones"]
-        self._ends = [self._locators(rig[f"mixamorig:{bone}"][end]) for end in ("head", "tail") for bone in BONES]
+        ends = [self._locators(rig[f"mixamorig:{bone}"][end]) for end in ("head", "tail") for bone in BONES]
+        self._ends, self._end_starts = np.concatenate(ends), np.cumsum([0, *map(len, ends)])
 
     def _read(self, path: str) -> bytes:
         content = self._archive.read(f"anny/data/{path}")
@@ -68,7 +69,9 @@ class MakeHuman:
 
     def bone_ends(self, points: Array) -> Array:
         """Every bone's joint, then every bone's tip (104, 3)."""
-        return np.array([points[locators].mean(axis=0) for locators in self._ends])
+        ends = np.add.reduceat(points[self._ends], self._end_starts[:-1]) / np.diff(self._end_starts)[:, None]
+        ends.reshape(2, -1, 3)[:, : BONES.index("LeftShoulder"), 0] = 0.0  # the spine is a hair off centre
+        return ends
 
     def target(self, name: str) -> Array:
         """How a target moves every point. A `*` stands for both sides."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from .makehuman import MakeHuman
-from .mesh import Array
+from .mesh import Array, ramp
 
 _ANCESTRIES = {"african": "african", "asian": "asian", "european": "caucasian"}
 _SEXES = ("female", "male")
@@ -54,6 +56,46 @@ _SLIDERS: dict[str, dict[str, float]] = {
     "jowls": {"neck-double": 0.9},
 }
 
+# A face must read from the stalls, so everyone's head, eyes and mouth are a little larger than life.
+# Shoulders are narrowed, since sleeves widen them again.
+_STYLE = {
+    "head-scale-horiz-incr": 0.42,
+    "head-scale-vert-incr": 0.36,
+    "head-scale-depth-incr": 0.25,
+    "*-eye-scale-incr": 0.9,
+    "*-eye-height2-incr": 0.1,
+    "*-eye-bag-decr": 0.4,
+    "mouth-scale-horiz-incr": 0.25,
+    "mouth-angles-up": 0.45,
+    "measure-shoulder-dist-decr": 0.55,
+    "torso-vshape-decr": 0.25,
+    "measure-neck-height-incr": 0.3,
+    "*-ear-flap-decr": 0.3,
+}
+
+
+_STYLE_BY_SEX = {
+    "female": {
+        "measure-shoulder-dist-decr": 0.35,
+        "measure-neck-height-incr": 0.45,
+        "measure-neck-circ-decr": 0.35,
+        "head-oval": 0.3,
+        "chin-bones-decr": 0.4,
+        "head-invertedtriangular": 0.2,
+        "*-eye-scale-incr": 1.1,
+        "chin-width-decr": 0.25,
+        "nose-scale-horiz-decr": 0.15,
+        "hip-scale-horiz-decr": 0.15,
+    },
+    "male": {"chin-prominent-incr": 0.15},
+}
+
+_GAINS = {"noseSneer": 1.35, "mouthUpperUp": 1.4, "mouthFrown": 1.2, "eyeBlink": 1.06}
+
+
+def style(source: MakeHuman, sex: str) -> Array:
+    return np.sum([weight * source.target(name) for name, weight in (_STYLE | _STYLE_BY_SEX[sex]).items()], axis=0)
+
 
 def people(source: MakeHuman) -> Iterator[tuple[str, Array]]:
     """Whole adults, whose shares add up to one in any look."""
@@ -77,3 +119,19 @@ def adjustments(source: MakeHuman) -> Iterator[tuple[str, Array]]:
                 stem, *ends = description.split()
                 moves += weight * source.target(f"{stem}-{(ends or ('decr', 'incr'))[side]}")
             yield slider + sign, moves
+
+
+def face_unit(source: MakeHuman, name: str, points: Array) -> Array:
+    """A face unit, played up where it is too slight for a stage. Brows tell most, by their slant."""
+    moves = source.target(name) * _GAINS.get(name.removesuffix("Left").removesuffix("Right"), 1.0)
+    x, y, z = points.T
+    brow = ramp(z, 1.56, 1.57) * ramp(z, 1.625, 1.58) * ramp(y, -0.1, -0.125)
+    inner = brow * ramp(np.abs(x), 0.052, 0.008)
+    side = ramp(x, -0.006, 0.006) if name.endswith("Left") else ramp(x, 0.006, -0.006)
+    if name == "browInnerUp":
+        moves[:, 2] += 0.0055 * inner
+    elif name.startswith("browDown"):
+        moves[:, 2] += side * (0.002 * brow - 0.0058 * inner)
+    elif name.startswith("browOuterUp"):
+        moves[:, 2] += 0.002 * side * brow
+    return moves

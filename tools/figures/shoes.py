@@ -1,0 +1,87 @@
+"""Shoes, made on one last."""
+
+import numpy as np
+
+from .decimation import decimated
+from .mesh import Array, Mesh, circle, curve, grid, join, level, steps, through, vectors, welded
+from .model import Binding, Model, Piece, foot_skin
+
+# Sections of the left foot from heel to toe: y, the middle's x, half the width, and the height.
+_LAST = [
+    (0.036, 0.1, 0.0, 0.05),
+    (0.03, 0.1, 0.023, 0.08),
+    (0.0, 0.1, 0.036, 0.12),
+    (-0.05, 0.101, 0.04, 0.105),
+    (-0.09, 0.103, 0.045, 0.076),
+    (-0.135, 0.105, 0.049, 0.054),
+    (-0.18, 0.102, 0.046, 0.045),
+    (-0.218, 0.096, 0.03, 0.036),
+    (-0.235, 0.094, 0.0, 0.018),
+]
+_SOLE = 0.012
+
+
+def _upper() -> tuple[Mesh, Array]:
+    """The closed last, and its outline on the sole."""
+    y, middle, half, height = curve(_LAST, steps(17)).T[..., None]
+    arch = np.linspace(0.0, np.pi, 11)
+    x = middle + half * np.sign(np.cos(arch)) * np.abs(np.cos(arch)) ** 0.75
+    points = vectors(x, y, _SOLE + (height - _SOLE) * np.abs(np.sin(arch)) ** 0.8)
+    return welded(grid(points[:, ::-1], "leather")), np.vstack([points[::-1, 0], points[1:-1, -1]])
+
+
+def _sole(outline: Array) -> Mesh:
+    middle = outline.mean(axis=0)
+    welt = middle + (outline - middle) * (1.07, 1.025, 1.0)
+    tread = vectors(
+        welt[:, 0], welt[:, 1], through(welt[:, 1], {-0.24: 0.005, -0.18: 0.0, -0.11: 0.0, -0.06: 0.007, -0.045: 0.0})
+    )
+    spine = vectors(middle[0], tread[:, 1], tread[:, 2])
+    rings = ((outline + (0, 0, 0.002), welt), (welt, tread), (tread, spine))
+    return join(*(grid(np.array(pair), "dark", closed=True) for pair in rings))
+
+
+def _laces(upper: Mesh) -> Mesh:
+    laces = []
+    for y in (-0.078, -0.092, -0.106, -0.12):
+        starts = vectors(0.103 + np.array([-0.014, 0.0, 0.014]), y + np.array([[0.002], [-0.002]]), 0.02)
+        laces.append(grid(upper.hit(starts, (0, 0, 1))[0] + (0.0, -0.001, 0.002), "dark"))
+    return join(*laces)
+
+
+def _shaft() -> Mesh:
+    rings = [
+        (0.235, 0.03, 0.03, -0.002),
+        (0.24, 0.043, 0.05, -0.002),
+        (0.15, 0.036, 0.046, -0.012),
+        (0.06, 0.04, 0.055, -0.02),
+    ]
+    return grid(np.array([level(circle(14)) * (w, d, 0) + (0.1, y, z) for z, w, d, y in rings]), "leather", closed=True)
+
+
+def shoes(model: Model) -> dict[str, list[Piece]]:
+    body = model.source.members("body")
+    x, _, z = model.points[body].T
+    left, right = (model.frame(body[(side * x > 0) & (z < 0.08)], foot_skin) for side in (1, -1))
+
+    def on_feet(mesh: Mesh) -> Binding:
+        return Binding(*(np.where(mesh.points[:, :1] > 0, a, b) for a, b in zip(left(mesh), right(mesh))))
+
+    upper, outline = _upper()
+    laced = upper.kept(lambda x, y, z: through(y, {-0.07: 0.09, -0.04: 0.066, 0.04: 0.07}) - z)
+    low = upper.kept(lambda x, y, z: through(y, {-0.155: 0.06, -0.13: 0.036, -0.06: 0.038, 0.04: 0.062}) - z)
+
+    def pair(leather: Mesh, *trimmings: Mesh) -> list[Piece]:
+        opening = leather.rim("leather", 0.008)
+        rest = join(_sole(outline), opening.only(opening.centres[:, 2] > 0.025), *trimmings)
+        simple = decimated(leather.at(leather.points - vectors(0.0, 0.0, _SOLE * (leather.points[:, 2] < 0.013))), 44)
+        return [Piece(leather.paired(), on_feet, simple.paired()), Piece(rest.paired(), on_feet)]
+
+    boot = pair(upper, _laces(upper))
+    shaft = _shaft().paired()
+    return {
+        "shoes": pair(laced, _laces(upper)),
+        "flats": pair(low),
+        "boots": boot,
+        "boot shafts": [Piece(shaft, model.on_skin, 32)],
+    }
