@@ -70,6 +70,9 @@ class Places:
         on_them = {name: point for name, (_, point) in theirs.named.items()}
         # Facing us, their right side is on our left; so only depth changes sign.
         self.named |= {f"their_{name}": (STAGE, there + point * (X - Y + Z)) for name, point in on_them.items()}
+        highest = self.shoulder[2] + 0.35 * arm_length(body)
+        for name in ("their_shoulder", "their_chest_back"):
+            self.named[name][1][2] = min(self.named[name][1][2], highest)
         reach = arm_length(body) / (arm_length(body) + arm_length(partner))
         between = -(step + closest * reach) * Y + (self.shoulder[2] + theirs.shoulder[2]) / 2 * Z
         self.named["between"] = (STAGE, between)

@@ -17,7 +17,7 @@ from ..quat import Array, Z
 from ..skeleton import INDEX, JOINTS, below
 
 SLOTS = 4
-FADE = 0.35  # seconds, for a gesture that is cut short
+FADE = 0.45  # seconds, for a gesture that is cut short
 LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
 _SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
 _SHORTEST_EASE = 0.08
@@ -30,6 +30,7 @@ FIELDS = [
     ("gesture_start", "f8", SLOTS),
     ("gesture_release", "f8", SLOTS),  # when it was told to leave its loop or hold
     ("gesture_fade", "f8", SLOTS),  # when it begins to give way
+    ("gesture_linger", "f4", SLOTS),  # seconds added to its ease-in, where it takes over from another
     ("gesture_travel", "f4", (SLOTS, 3)),  # the x, y and turn of the clip's travel that the actor has taken on
 ]
 
@@ -60,7 +61,9 @@ class Progress(NamedTuple):
     weight: Array
 
 
-def progress(timing: Timing, time: Array | float, start: Array, release: Array, fade: Array) -> Progress:
+def progress(
+    timing: Timing, time: Array | float, start: Array, release: Array, fade: Array, linger: Array | float = 0.0
+) -> Progress:
     elapsed, loops = time - start, timing.loop_end >= 0
     span = np.maximum(timing.loop_end - timing.loop_start, 1e-9)
     # A released loop finishes its round, and then the rest of the clip plays.
@@ -72,7 +75,7 @@ def progress(timing: Timing, time: Array | float, start: Array, release: Array, 
     length = np.maximum(timing.duration, timing.ease_in) + timing.ease_out  # the last frame holds as it eases out
     left = length + delay - elapsed
     fading = np.where(fade > 0, fade + FADE - time, np.inf)
-    weight = smooth(elapsed / timing.ease_in) * smooth(left / timing.ease_out) * smooth(fading / FADE)
+    weight = smooth(elapsed / (timing.ease_in + linger)) * smooth(left / timing.ease_out) * smooth(fading / FADE)
     return Progress(np.clip(at, 0.0, timing.duration), inside & (span > 1e-6), np.minimum(left, fading), weight)
 
 
@@ -87,13 +90,13 @@ def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Cl
     rows, slots = np.nonzero(state["gesture_clip"])
     if not len(rows):
         return taken
-    start, release, fade, travel = (
-        state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "travel")
+    start, release, fade, linger, travel = (
+        state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "linger", "travel")
     )
     numbers, which = np.unique(state["gesture_clip"][rows, slots], return_inverse=True)
     playing = [clips[number - 1] for number in numbers.tolist()]
     timing = Timing.of(playing, which)
-    now = progress(timing, time[rows], start, release, fade)
+    now = progress(timing, time[rows], start, release, fade, linger)
     layer = _sampled(playing, which, timing, now)
 
     masks = np.array([clip.mask for clip in playing], dtype=float)[which]

@@ -74,6 +74,7 @@ class Score:
         # One foot steps early and the other late.
         pace = 2.0 * self.close[:, None] - [0.0, 1.0]
         self.steps = smooth(pace)
+        self.engaged = track("head", [pose is not _AT_REST for pose in poses])
         self.at_desk = track("hips", [any(hand.at == "desk" for hand in pair) for pair in self.hands])
         self.face = np.clip(self.splines["face"](np.array([_units(pose["face"]) for pose in poses])), 0.0, 1.0)
         self.mask = self._mask({name for key in keys for name in _said(key)})

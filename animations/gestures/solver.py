@@ -17,6 +17,7 @@ from .places import CHEST, HEAD, SEAT_HEIGHT, STAGE, WAIST, Desk, Places, arm_le
 from .score import FPS, Score, score
 
 _STEP_HEIGHT = 0.05  # in leg lengths
+_NECK = np.outer([0, 0, 0, 0.1, 0.4, 0.5], X)  # how a look up or down at a partner is shared
 _LEANS = np.radians(np.arange(0, 36, 3))
 _LYING_ON = ("hip_back", "chest_back", "head_back", "belly", "chest", "nose")
 
@@ -24,7 +25,9 @@ _LYING_ON = ("hip_back", "chest_back", "head_back", "belly", "chest", "nose")
 def spacing(pairing: Pairing, body: Body, partner: Body) -> tuple[float, float]:
     """The distance between two actors as a gesture for two begins, and once they have stepped up."""
     arm, chests = (arm_length(body) + arm_length(partner)) / 2, chest_depth(body) + chest_depth(partner)
-    return chests + pairing.apart * arm, chests + pairing.gap * arm
+    # Pressed against someone much taller, a face needs more room than a chest.
+    face_room = min(0.25 * abs(float(body.height - partner.height)), 0.08) - 0.02
+    return chests + pairing.apart * arm, chests + max(pairing.gap * arm, face_room)
 
 
 def solve(
@@ -36,16 +39,17 @@ def solve(
     desk: Desk | None = None,
 ) -> Clip:
     """A gesture for two is fitted to the partner, or else to a twin. With `reply`, this body is the one approached."""
-    places, step = Places(body, desk), 0.0
+    places, step, glance = Places(body, desk), 0.0, 0.0
     if pairing := gesture.pairing:
         apart, closest = spacing(pairing, body, partner or body)
         places.meet(body, partner or body, apart, closest)
         step = (apart - closest) / 2
+        glance = 0.7 * np.arctan2(body.height - (partner or body).height, apart)
         gesture = (reply and pairing.reply) or gesture
     written = score(gesture, seated, seated and desk is not None)
     count = len(written.hands)
     rotations = quat.identity(len(written.turns), len(JOINTS))
-    rotations[:, :STAGE] = quat.from_vector(written.turns)
+    rotations[:, :STAGE] = quat.from_vector(written.turns + glance * written.engaged[:, None, None] * _NECK)
 
     shift = written.shift * AXES * body.leg_length - step * written.close[:, None] * Y
     feet = written.feet.copy()

@@ -1,7 +1,7 @@
 """Which gestures there are, and each one's clip for a given actor."""
 
 import dataclasses
-import zlib
+import random
 from collections import Counter
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
@@ -47,7 +47,7 @@ class Repertoire:
         """The gesture that a button plays this time. Variants come in a shuffled round, the same in every run."""
         if name not in self._variants:
             return name
-        order = sorted(self._variants[name], key=lambda one: zlib.adler32(f"{one} {role}".encode()) * 40503 % 65521)
+        order = random.Random(f"{role} {name}").sample(self._variants[name], len(self._variants[name]))
         self._picks[role, name] += 1
         return order[self._picks[role, name] % len(order)]
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _LIMBS = np.concatenate([both("Arm"), both("UpLeg")])
 FAR = 0.3  # in leg lengths: hips that sink or travel this far cannot do it from a chair or in mid-stride
-_SPACING = 0.2  # seconds between starts; eases that pile up would whip the arms
+_LINGER = 0.3
+_SPACING = 0.25  # seconds between starts; eases that pile up would whip the arms
 _LONGEST_ROUND = 1.5  # seconds; a released loop with more than this to go is cut short
 
 
@@ -71,14 +72,17 @@ class Running:
     def start(self, role: str, name: str, index: int, rooted: bool = False) -> Playing:
         world = self._world
         clip = world.clips[index]
-        for old in list(self.of(role)):
-            if _replaces(clip, old.clip) and not old.posture:
-                self.cut(old, clip.ease_in / 2)
+        replaced = [old for old in self.of(role) if _replaces(clip, old.clip) and not old.posture]
+        # A clip begins at rest. Easing in slowly meets it under way, so that raised hands do not drop first.
+        linger = min(_LINGER, clip.duration / 4) * any(old.start < world.time for old in replaced)
+        for old in replaced:
+            self.cut(old, (clip.ease_in + linger) / 2)
         slot = min(set(range(SLOTS)) - {one.slot for one in self.of(role)})
         playing = Playing(role, name, clip, slot, world.time, rooted)
         self.by_role.setdefault(role, []).append(playing)
         self.write(playing, "clip", index + 1)
         self.write(playing, "start", world.time)
+        self.write(playing, "linger", linger)
         return playing
 
     def release(self, playing: Playing) -> None:

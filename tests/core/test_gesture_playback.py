@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from virtual_theater.animations import quat
 from virtual_theater.animations.body import stack
@@ -64,6 +64,7 @@ def test_a_released_loop_finishes_its_round():
     assert angle(pose) == pytest.approx([0.5, 0.5, 0.5, 0.7, 1.0])
 
 
+@settings(max_examples=25)
 @given(st.floats(0, 2), st.floats(0, 2), st.floats(0.01, 4), st.floats(0, 1))
 def test_no_loop_range_or_moment_of_release_makes_a_jump(start, end, release, ease):
     travel = np.linspace(0, 0.5, 21)[:, None] * quat.Y

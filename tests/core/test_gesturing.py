@@ -85,7 +85,7 @@ def test_a_thousand_triggers_a_second_never_pop_and_the_last_one_plays():
 
     paths = run(world, 3, flood)
     tell(world, "gesture", "surrender")
-    paths = np.concatenate([paths, run(world, 2)])
+    paths = np.concatenate([paths, run(world, 2.5)])
     assert np.linalg.norm(np.diff(paths, 2, axis=0), axis=-1).max() < 0.04
     assert (paths[-1, 0, [LEFT, RIGHT], 2] > paths[-1, 0, INDEX["Neck"], 2]).all()
     assert len(world.clips) < 60
@@ -149,7 +149,7 @@ def test_variants_take_turns_and_in_the_same_order_in_every_run():
         world = stage(gestures=gestures, variants={"any": ("a", "b", "gone", "c")})
         for _ in range(4):
             tell(world, "gesture", "any")
-            run(world, 0.4)
+            run(world, 0.6)
             yield round(head_turn(world), 1)
 
     first = list(picks())

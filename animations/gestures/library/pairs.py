@@ -6,14 +6,14 @@ from ..intent import REST, Foot, Gesture, Hand, Key, Pairing, air
 from .faces import BEAM, GASP, GLARE, ROAR, SHUT, SMILE, WINCE
 
 _CLASP = Hand("between", (0.3, 0, -27), "in", "forward forward forward in", "grip", elbow=20)
-_HIGH = Hand("between", (0, -0.5, 24), "forward", "up", "open", elbow=25)
+_HIGH = Hand("between", (0, -0.5, 27), "forward", "up", "open", elbow=25)
 _OVER = Hand("their_chest_back", (7, 2, 3), "back", "in in forward", "open", elbow=95)
 _UNDER = Hand("their_chest_back", (7, 1, -15), "back", "in in forward", "open", elbow=65)
 _CHEEK = Hand("their_cheek", (3, 2, 0), "in", "forward up", "flat", "fingers", elbow=50)
 _STUNG = Hand("cheek", (2, 0, -2), "in back", "up", "flat", elbow=15)
 _JOINED = Hand("between", (42, -0.5, 2), "forward", "up out", "grip", elbow=25)
 _LEADING = Hand("their_belly_side", (1, 3, 6), "in", "forward", "cupped", elbow=55)
-_FOLLOWING = Hand("their_shoulder", (1, -2, 6), "down", "forward", "cupped", elbow=55)
+_FOLLOWING = Hand("their_shoulder", (6, -2, 3), "in down", "forward up", "cupped", elbow=55)
 
 
 def _dancing(lead: bool) -> list[Key]:
@@ -29,7 +29,7 @@ def _dancing(lead: bool) -> list[Key]:
             hands[0],
             hands[1],
             spine=(-3, 0, way * lean),
-            shift=(way * at, 0, -0.03),
+            shift=(way * at, 0, -0.015),
             left_foot=feet[0],
             right_foot=feet[1],
         )
@@ -77,8 +77,7 @@ GESTURES = {
             Key(0.2, right=_CLASP),
             Key(0.25, right=_CLASP.moved(3, -7).shaped("open"), spine=(4, 4, 0)),
         ],
-        gaze=1.0,
-        pairing=Pairing(1.05, 1.05),
+        pairing=Pairing(1.2, 1.2),
     ),
     "high_five": Gesture(
         "High Five",
@@ -95,7 +94,7 @@ GESTURES = {
             Key(0.15),
             Key(0.35, right=air((8, 22, 8), "forward", "up"), spine=(0, 0, 0), head=(0, 0, 0)),
         ],
-        pairing=Pairing(0.85, 0.85),
+        pairing=Pairing(1.0, 1.0),
     ),
     "embrace": Gesture(
         "Embrace",
@@ -123,7 +122,7 @@ GESTURES = {
             Key(0.7, close=0.0, both=air((16, 20, -24), "in"), spine=(0, 0, 0), head=(0, 0, 0), shift=(0, 0, 0)),
         ],
         settle=0.45,
-        pairing=Pairing(0.9, -0.06),
+        pairing=Pairing(0.9, -0.04),
     ),
     "slap": Gesture(
         "Slap",
@@ -138,7 +137,12 @@ GESTURES = {
             ),
             Key(0.13),
             Key(0.16, right=_CHEEK, spine=(6, 12, 0), head=(0, -10, 0), face=ROAR, sound="slap"),
-            Key(0.18, right=air((-24, 27, 0), "in back", shape="flat", elbow=55), spine=(8, 24, 0), head=(0, -20, 0)),
+            Key(
+                0.18,
+                right=_CHEEK.moved(-32, -16, -8).turned("in back", "in forward"),
+                spine=(8, 24, 0),
+                head=(0, -20, 0),
+            ),
             Key(0.7, right=REST, spine=(0, 0, 0), head=(-6, 0, 0), face=GLARE),
             Key(0.8),
         ],
