@@ -52,11 +52,11 @@ def footing(state: Array, bodies: Body) -> Footing:
     # The foot rolls about its ball when the heel is up, and about its heel when the toes are.
     pivot = np.where(pitch[..., None] > 0, bodies.joints[:, TOES] - ankles, heel(bodies))
     cos, sin = np.cos(pitch), np.sin(pitch)
-    back = pivot[..., 1] * (1 - cos) + pivot[..., 2] * sin
+    back = ankles[..., 1] + pivot[..., 1] * (1 - cos) + pivot[..., 2] * sin
     up = pivot[..., 2] * (1 - cos) - pivot[..., 1] * sin
     places = state["feet"].astype(float)
     places[..., 0] += SIDE * STANCE * leg - back * np.sin(yaw)
-    places[..., 1] += ankles[..., 1] + back * np.cos(yaw) + np.minimum(0.6 * perched, 0.15)
+    places[..., 1] += back * np.cos(yaw) + np.minimum(0.6 * perched, 0.15)
     places[..., 2] += ankles[..., 2] + up + lift
     # Toes lie flat until there is room under them.
     return Footing(places, yaw, pitch, np.minimum(pitch, lift / (0.075 * leg)), lift)

@@ -8,12 +8,12 @@ from .floor import BERTH, Floor
 APART = 0.48  # the least distance between two actors' middles
 _COMFORT = 0.62
 _HORIZON = 2.5  # seconds
-_WATCHED = 6  # neighbours
+_WATCHED = 10  # neighbours
 _TURNS = np.exp(1j * np.radians([0, -10, 10, -22, 22, -38, 38, -60, 60, -90, 90]))
 _PACES = np.array([1.0, 0.65, 0.3, 0.0])
 _CHOICES = (_TURNS[:, None] * _PACES).ravel()
 # Everyone would rather pass on the right, so that two who meet do not mirror each other.
-_RELUCTANCE = np.abs(_CHOICES - 1) + 0.35 * np.maximum(_CHOICES.imag, 0)
+_RELUCTANCE = 0.8 * np.abs(_CHOICES - 1) + 2.0 * np.maximum(_CHOICES.imag, 0) + 0.6 * (1 - np.abs(_CHOICES))
 
 
 def dodges(rows: Array, at: Array, velocity: Array, wish: Array, room: Array, heed: Array, floor: Floor) -> Array:
@@ -65,14 +65,11 @@ def limits(rows: Array, at: Array, heed: Array, solid: Array, floor: Floor) -> t
 
 
 def confined(moves: Array, normals: Array, gaps: Array) -> Array:
-    """Slides moves along what they would run into, and shortens those that still would. Takes what limits gives."""
-    rows = np.arange(len(moves))
-    for _ in range(2):
-        excess = (moves[:, None] * normals).real - gaps
-        worst = excess.argmax(axis=1)
-        over = np.maximum(excess[rows, worst], 0.0)
-        if not over.any():
-            return moves
-        moves = moves - normals[rows, worst].conj() * over
-    closing = (moves[:, None] * normals).real
-    return moves * np.minimum(((gaps + 1e-9) / np.maximum(closing, 1e-12)).min(axis=1), 1.0)
+    """The nearest moves that touch nothing: shortened, or slid along one thing. Takes what limits gives."""
+    excess = (moves[:, None] * normals).real - gaps
+    if (excess <= 0).all():
+        return moves
+    tried = moves[:, None] - normals.conj() * np.maximum(excess, 0.0)
+    closing = (tried[..., None] * normals[:, None]).real
+    tried *= np.minimum(((gaps[:, None] + 1e-9) / np.maximum(closing, 1e-12)).min(axis=2), 1.0)
+    return tried[np.arange(len(moves)), np.abs(tried - moves[:, None]).argmin(axis=1)]

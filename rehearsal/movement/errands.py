@@ -12,13 +12,12 @@ from ...storyboards.names import known, title
 from . import paths, seating
 from .floor import Box, Boxes, ahead, heading_of, point
 from .mover import Errand, Mover, Perch
-from .wayfinding import Scene, Way, come_to_rest, no_way, turn, turn_toward, walk
+from .wayfinding import NEARBY, Scene, Way, come_to_rest, no_way, turn, turn_toward, walk
 
 if TYPE_CHECKING:
     from ..world import World
 
 TALKING = 1.0  # metres between two who talk
-_NEARBY = (0.0, 0.15, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)
 _THRESHOLD = 0.7  # metres on either side of an entrance
 
 # Given where the actor would set out from, gives its way.
@@ -67,7 +66,7 @@ class Errands:
         what = f"the point ({goal.real:g}, {goal.imag:g})"
         if not self._scene.floor.contains(goal) and np.abs(self._scene.floor.boxes.away(goal)).min() > 0.5:
             raise TheaterError(f"{what.capitalize()} is off the stage. Choose one on its floor.")
-        yield from self.travel(mover, lambda start: Way(self._scene.route_near(mover, start, goal, _NEARBY, what)))
+        yield from self.travel(mover, lambda start: Way(self._scene.route_near(mover, start, goal, NEARBY, what)))
         self._world.report(mover.slug, "arrive", goal.real, goal.imag)
 
     def goto(self, mover: Mover, slug: str) -> Errand:
@@ -76,7 +75,7 @@ class Errands:
             centre, what = self.place_of(piece), title(slug)
             if piece.kind in ("mark", "platform", "entrance"):
                 centre += ahead(piece.heading) * _THRESHOLD * (piece.kind == "entrance")
-                route = self._scene.route_near(mover, start, centre, _NEARBY, what)
+                route = self._scene.route_near(mover, start, centre, NEARBY, what)
                 return Way(route, piece.heading if piece.kind == "mark" else None)
             if piece.kind != "prop":
                 centre = start - complex(Boxes([Box.of(piece)]).away(start)[0]) * 0.999
@@ -198,7 +197,7 @@ class Errands:
         if offset.real > 0 or abs(offset) > 3 or not self._scene.paths.find(mover.at, centre):
             # There is no walking round behind the scenes: the actor is simply there.
             place(
-                self._scene.route_near(mover, centre, centre - inward * _THRESHOLD, _NEARBY, title(slug))[-1],
+                self._scene.route_near(mover, centre, centre - inward * _THRESHOLD, NEARBY, title(slug))[-1],
                 door.heading,
             )
         yield from self._pass(mover, slug, 1)
@@ -214,10 +213,10 @@ class Errands:
             beyond = centre + onward * 2 * _THRESHOLD if sense > 0 else self._wing(mover, door)
             through = ((start - centre) / onward).real > -0.05 and (sense > 0 or abs(start - centre) < 2.5)
             if through or scene.floor.clearance(centre) < 0.2:
-                return Way(scene.route_near(mover, start, beyond, _NEARBY, what))
+                return Way(scene.route_near(mover, start, beyond, NEARBY, what))
             if not (to_door := scene.paths.find(start, centre)):
                 raise no_way(mover, what)
-            return Way(to_door + scene.route_near(mover, centre, beyond, _NEARBY, what))
+            return Way(to_door + scene.route_near(mover, centre, beyond, NEARBY, what))
 
         yield from self.travel(mover, choose)
 

@@ -54,6 +54,7 @@ class Mover:
     route: list[complex] = field(default_factory=list)
     perch: Perch | None = None
     partner: "Mover | None" = None  # the one whom it may come close to
+    pressing: int = 0  # steps for which it claims the right of way
     attending: bool = False  # its errand is only to wait for its partner
     sudden: bool = False  # a device's speed is smooth already, and is followed at once
 
@@ -62,10 +63,13 @@ class Mover:
     room: float = math.inf  # the length of the way that is left
     face: float | None = None  # None faces the way it goes
     squeezing: bool = False  # between a chair and a table, closer than it otherwise goes
+    blunt: bool = False  # in a jam, it does not steer round others
     reaching: bool = False
 
     def rest(self) -> None:
-        self.wish, self.room, self.face, self.squeezing, self.reaching = 0j, math.inf, None, False, False
+        self.wish, self.room, self.face = 0j, math.inf, None
+        self.squeezing = self.blunt = self.reaching = False
+        self.pressing = max(self.pressing - 1, 0)
 
     @property
     def cruise(self) -> float:

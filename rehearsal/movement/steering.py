@@ -10,7 +10,7 @@ from ...animations.gait import footwork
 from ...animations.gait.footwork import settle
 from ...animations.gait.styles import MANNERS, STYLES
 from ...animations.quat import Array
-from . import crowd
+from . import crowd, jams
 from .floor import Floor, heading_of
 from .mover import Mover
 
@@ -25,18 +25,19 @@ _SIDLING, _TURNING = (6.0, 1.6, 0.65, 0.5, 0.55, 0.9), (6.0, 2.6, 1.1, 0.45, 0.2
 
 
 def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, time: float, dt: float) -> None:
+    jams.untangle(movers, floor)
     at, middle, velocity, wish, dodge = np.array([(m.at, m.middle, m.velocity, m.wish, m.dodge) for m in movers]).T
-    heading, spin, room, leg, sudden, squeezing = np.array(
-        [(m.heading, m.spin, m.room, m.leg, m.sudden, m.squeezing) for m in movers]
+    heading, spin, room, leg, sudden, squeezing, blunt = np.array(
+        [(m.heading, m.spin, m.room, m.leg, m.sudden, m.squeezing, m.blunt) for m in movers]
     ).T
     rows = np.flatnonzero((wish != 0) | (velocity != 0))
     heed = _heeded(movers, rows)
     if round(time / dt) % _DODGE_EVERY == 0:
         dodge[:] = 1
-        going = (np.abs(wish[rows]) > 0.1) & (squeezing[rows] == 0)
+        going = (np.abs(wish[rows]) > 0.1) & (squeezing[rows] + blunt[rows] == 0)
         if len(movers) > 1 and going.any():
             dodge[rows[going]] = crowd.dodges(rows[going], middle, velocity, wish, room, heed[going], floor)
-    intent = wish * dodge
+    intent = wish * np.where(blunt > 0, 1, dodge)
     if actors["drunk"].any():
         weave = np.sin(1.9 * time + actors["seed"]) * np.minimum(room / 1.5, 1.0) * actors["drunk"]
         intent *= np.exp(0.4j * weave) * (1 + 0.25 * actors["drunk"] * np.sin(2.9 * time + actors["seed"]))

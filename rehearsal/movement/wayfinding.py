@@ -1,7 +1,10 @@
 """Choosing where to stand, and walking there past whoever is in the way."""
 
 import cmath
-from collections.abc import Callable, Generator, Iterable
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +15,41 @@ from ...storyboards.ground_plan import GroundPlan
 from . import paths
 from .crowd import APART
 from .floor import BERTH, HIGHEST_STEP, Floor, heading_of
+from .jams import PRESSING
 from .mover import Errand, Mover
 
 ELBOW_ROOM = BERTH + 0.03  # what a place to stand keeps from the furniture
 _ARRIVED = 0.012
 _A_STEP_AWAY = 0.65  # no one turns round to go this far
-_CHECK_EVERY, _STALLED, _PATIENCE = 15, 60, 10  # steps, steps, and stalls
+_CHECK_EVERY, _STALLED = 15, 40  # steps
+_PATIENCE, _PATIENCE_IN_A_QUEUE = 360, 3600  # steps
+_IN_SIGHT = 2.6  # someone further off may well have left by the time the actor is there
+NEARBY = (0.0, 0.15, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3)  # how far from a goal will do, if it is taken
 _RING = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 class Way(NamedTuple):
     route: list[complex]
     heading: float | None = None  # to end with
+
+
+@dataclass
+class _Headway:
+    best: float = math.inf  # the least way that has been left
+    recent: float = math.inf
+    stuck: int = 0  # steps since `best`
+    waited: int = 0
+    alone: int = 0  # stalls since `best` with no one near who is also on the way somewhere
+
+    def stalled(self, left: float) -> bool:
+        self.stuck += 1
+        if left < self.best - 0.1:
+            self.best, self.stuck, self.alone = left, 0, 0
+        self.recent, self.waited = (left, 0) if left < self.recent - 0.1 else (self.recent, self.waited + 1)
+        if self.waited < _STALLED:
+            return False
+        self.recent = math.inf
+        return True
 
 
 class Scene:
@@ -46,6 +72,7 @@ class Scene:
 
     def vacant(self, mover: Mover, spots: Array | complex) -> Array:
         taken = np.array([other.middle for other in self.standing(mover)], complex)
+        taken = taken[np.abs(taken - mover.at) < _IN_SIGHT]
         return (np.abs(np.asarray(spots)[..., None] - taken) > APART + 0.01).all(axis=-1)
 
     def route_near(
@@ -80,27 +107,25 @@ def walk(scene: Scene, mover: Mover, choose: Callable[[], Way], stale: Callable[
     way, floor = choose(), scene.floor
     route = list(way.route)
     short = paths.length(mover.at, route) < _A_STEP_AWAY
-    best, waited, stalls, steps, cut = np.inf, 0, 0, mover.row, None
-    while True:
-        mover.route, steps, waited = route, steps + 1, waited + 1
+    headway, cut = _Headway(), None
+    for steps in itertools.count(1):
+        mover.route = route
         left = paths.length(mover.at, route)
         if left < _ARRIVED:
             break
-        if left < best - 0.1:
-            best, waited = left, 0
-        fresh = None
-        if floor is not scene.floor or (steps % _CHECK_EVERY == 0 and (stale() or _lost(scene, mover, left))):
+        fresh, checking = None, (steps + mover.row) % _CHECK_EVERY == 0
+        # Whoever stood on the goal at first may have been sent off in the same moment.
+        if floor is not scene.floor or steps == 20 or (checking and (stale() or _lost(scene, mover, left))):
             way, floor = choose(), scene.floor
             fresh = list(way.route)
-            best = paths.length(mover.at, fresh) if abs(fresh[-1] - route[-1]) > 0.1 else best
-        elif waited > _STALLED:
-            stalls += 1
-            fresh = yield from _get_past(scene, mover, stalls)
-            best, waited = paths.length(mover.at, fresh), 0
+            headway = _Headway() if abs(fresh[-1] - route[-1]) > 0.3 else headway
+        elif headway.stalled(left):
+            fresh = _get_past(scene, mover, headway)
         if fresh:
             route, cut = fresh, None
             mover.route, left = route, paths.length(mover.at, route)
         cut = _follow(scene, mover, left, cut)
+        short &= left < 2 * _A_STEP_AWAY
         if short or (left < 0.35 and way.heading is not None and mover.cruise < 2):
             mover.face = mover.heading if way.heading is None else way.heading
         yield
@@ -155,47 +180,32 @@ def _lost(scene: Scene, mover: Mover, left: float) -> bool:
     return not scene.floor.clear(mover.at, route[0], 0.1) or (left < 2 and not scene.vacant(mover, route[-1]))
 
 
-def _get_past(scene: Scene, mover: Mover, stalls: int) -> Generator[None, None, list[complex]]:
-    """After a stall: a way round those nearby, or else a wait at the side for one who has the right of way."""
-    goal = mover.route[-1]
-    others = (other for other in scene.movers.values() if other is not mover and other is not mover.partner)
-    near = sorted((o for o in others if abs(o.middle - mover.at) < 2.0), key=lambda o: abs(o.middle - mover.at))[:8]
+def _get_past(scene: Scene, mover: Mover, headway: _Headway) -> list[complex] | None:
+    """After a stall: a way round those who stand nearby, or else a claim to pass."""
+    near = [other for other in scene.movers.values() if abs(other.middle - mover.at) < 2.0]
+    near = sorted(set(near) - {mover, mover.partner}, key=lambda other: (abs(other.middle - mover.at), other.row))
     # Being held up by people who are themselves on their way is no reason to give up soon.
-    if stalls > _PATIENCE * (4 if any(other.route for other in near) else 1):
+    headway.alone += not any(other.route for other in near)
+    if headway.alone * _STALLED > _PATIENCE or headway.stuck > _PATIENCE_IN_A_QUEUE:
         if near:
-            raise TheaterError(
-                f"{mover.name} cannot get past {near[0].name}. Move {near[0].name} aside, and try again."
-            )
+            raise TheaterError(f"{mover.name} cannot get past {near[0].name}. Move one of them, and try again.")
         raise no_way(mover, "the place")
-    first = next((o for o in near if o.route and o.row < mover.row and abs(o.at - mover.at) < 0.9), None)
-    people = [other.middle for other in near]
-    route = scene.paths.find(mover.at, goal, people)
-    if route and (not first or paths.length(mover.at, route) < paths.length(mover.at, mover.route) + 2):
-        return route
-    if first:
-        yield from _give_way(scene, mover, first, people)
-    return scene.paths.find(mover.at, goal) or [goal]
-
-
-def _give_way(scene: Scene, mover: Mover, other: Mover, people: list[complex]) -> Errand:
-    theirs = np.array([other.at, *other.route])
-    spots = (mover.at + np.array([0.4, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0])[:, None] * _RING[::2]).ravel()
-    fit = paths.distances(theirs[:-1], theirs[1:], spots[:, None]).min(axis=1) > APART + 0.15
-    fit &= (scene.floor.clearance(spots) > ELBOW_ROOM) & (np.abs(spots[:, None] - people).min(axis=1) > APART)
-    fit &= np.abs(spots - other.at) > np.abs(spots - mover.at)
-    routes = (scene.paths.find(mover.at, spot) for spot in spots[fit][:6].tolist())
-    route = min(filter(None, routes), key=lambda route: paths.length(mover.at, route), default=None)
+    mover.pressing = PRESSING
+    standing = [other for other in near if not other.route][:8]
+    route = scene.paths.find(mover.at, mover.route[-1], [other.middle for other in standing])
     if not route:
-        return
-    cut, closest = None, np.inf
-    for _ in range(6 * _STALLED):
-        mover.route = route
-        left, gap = paths.length(mover.at, route), abs(other.at - mover.at)
-        closest = min(closest, gap) if left < 0.2 else np.inf
-        if not other.route or gap > closest + 0.25:
-            return
-        if left > 0.05:
-            cut = _follow(scene, mover, left, cut)
-        if left < _A_STEP_AWAY:
-            mover.face = mover.heading
+        for other in standing:
+            if abs(other.at - mover.at) < 1.0 and not (other.errand or other.control or other.perch or other.held):
+                other.errand = _let_pass(scene, other, mover)
+    return route
+
+
+def _let_pass(scene: Scene, mover: Mover, other: Mover) -> Errand:
+    """A bystander who blocks the only way lets itself be moved aside, and then goes back to its place."""
+    home, heading = mover.at, mover.heading
+    for _ in range(2 * _PATIENCE):
+        if not other.route or (abs(other.at - home) > 1.2 and abs(other.at - mover.at) > 1.2):
+            break
+        mover.route = [home]
         yield
+    yield from walk(scene, mover, lambda: Way(scene.route_near(mover, mover.at, home, NEARBY, "its place"), heading))
