@@ -10,14 +10,17 @@ from ..animations import holding
 from ..animations.body import stack
 from ..animations.quat import Array
 from ..errors import TheaterError
-from ..rehearsal.expression import subtitle_time
 from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
 from ..rehearsal.takes.reading import Take, read_take
+from ..storyboards.speech import subtitles
 from . import doubles, versions
 from .bundling import Bundler, Member
 from .cards import new_card
 from .curves import CONSTANT, write_curves
-from .set_aside import put_take_away, set_aside
+from .set_aside import hide_behind_double, put_take_away, set_aside
+from .stage import parts
+from .stage.cameras import SPEAKER
+from .stage.following import key_speakers
 from .stage.plan import prop_objects
 
 _SOUND_CHANNEL = 3
@@ -47,7 +50,8 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
         set_aside(scene, actor)
         member.rig.key(actor, f"{take.name} {role}", frames, played[role].pose)
     _bake_things(scene, take, list(played.values()), times, frames)
-    _bake_speech(scene, take, cast, fps)
+    _bake_speech(scene, take, cast, played, fps)
+    _bake_sounds(scene, take, fps)
     scene.theater.baked_take = take.name
     scene.frame_start, scene.frame_end = 1, len(times)
     scene.frame_set(1)
@@ -66,7 +70,7 @@ def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], 
             (family,) = doubles.families(scene, [originals[prop]])
             _key_places(scene, doubles.double(scene, family), frames, places["position"], places["heading"])
             for original in family:
-                set_aside(scene, original, hide=True)
+                hide_behind_double(original)
 
     for row, part in enumerate(played):
         digits = holding.card_digits(part.state)
@@ -96,21 +100,25 @@ def _key_places(
     return curves
 
 
-def _bake_speech(scene: bpy.types.Scene, take: Take, cast: dict[str, Member], fps: float) -> None:
-    subtitles = scene.theater.subtitles
-    latest: dict[str, int] = {}
+def _bake_speech(
+    scene: bpy.types.Scene, take: Take, cast: dict[str, Member], played: dict[str, Performance], fps: float
+) -> None:
+    speeches = [(e.time, e.role, str(e.args[0])) for e in take.events if e.verb == "say" and e.role in cast]
+    cuts = {}
+    for start, end, role, text in subtitles(speeches):
+        line = scene.theater.subtitles.add()
+        line.speaker, line.text, line.start, line.end = cast[role].name, text, 1 + start * fps, 1 + end * fps
+        headings = played[role].state["heading"]
+        frame = min(round(line.start), len(headings))
+        cuts[frame] = (frame, scene.objects[line.speaker], float(headings[frame - 1]))
+    if cuts and (aim := parts.built(scene).get(SPEAKER)):
+        set_aside(scene, aim)
+        key_speakers(scene, cuts.values())
+
+
+def _bake_sounds(scene: bpy.types.Scene, take: Take, fps: float) -> None:
     for event in take.events:
-        frame = 1 + event.time * fps
-        if event.verb == "say" and event.role in cast:
-            if event.role in latest:
-                subtitles[latest[event.role]].end = min(subtitles[latest[event.role]].end, frame)
-            latest[event.role] = len(subtitles)
-            line = subtitles.add()
-            line.speaker, line.text = cast[event.role].name, event.args[0]
-            line.start, line.end = frame, frame + subtitle_time(line.text) * fps
-        elif event.verb == "sound" and (sound := bpy.data.sounds.get(event.args[0])):
-            file = bpy.path.abspath(sound.filepath)
-            if Path(file).is_file():
-                versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(frame))[doubles.BAKED] = (
-                    True
-                )
+        sound = event.verb == "sound" and bpy.data.sounds.get(event.args[0])
+        if sound and Path(file := bpy.path.abspath(sound.filepath)).is_file():
+            strip = versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(1 + event.time * fps))
+            strip[doubles.BAKED] = True

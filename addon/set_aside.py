@@ -8,14 +8,17 @@ _BEFORE = "theater_before_take"
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
-def set_aside(scene: bpy.types.Scene, thing: bpy.types.Object, hide: bool = False) -> None:
-    """Before an actor is given a baked Action, or a prop is hidden behind its baked double."""
-    if hide:
-        thing[_BEFORE] = {"hidden": [thing.hide_viewport, thing.hide_render]}
-        thing.hide_viewport = thing.hide_render = True
-        return
-    pose = {name: [value for bone in thing.pose.bones for value in getattr(bone, name)] for name in _CHANNELS}
-    _remember(thing, {"pose": pose})
+def hide_behind_double(thing: bpy.types.Object) -> None:
+    thing[_BEFORE] = {"hidden": [thing.hide_viewport, thing.hide_render]}
+    thing.hide_viewport = thing.hide_render = True
+
+
+def set_aside(scene: bpy.types.Scene, thing: bpy.types.Object) -> None:
+    """Before an actor, or an object that follows actors, is given a baked Action."""
+    bones = thing.pose.bones if thing.pose else ()
+    pose = {name: [value for bone in bones for value in getattr(bone, name)] for name in _CHANNELS if bones}
+    influences = {constraint.name: constraint.influence for constraint in thing.constraints}
+    _remember(thing, {"pose": pose, "influences": influences, "turn": thing.delta_rotation_euler[:]})
     for keys in _shape_keys(scene, thing):
         _remember(keys, {"values": [block.value for block in keys.key_blocks]})
 
@@ -24,6 +27,7 @@ def _remember(owner: bpy.types.ID, before: dict[str, object]) -> None:
     action = owner.animation_data and owner.animation_data.action
     # The reference counts as a user, so the Action is saved with the file.
     owner[_BEFORE] = before | ({"action": action} if action else {})
+    versions.assign_action(owner, None)
 
 
 def _shape_keys(scene: bpy.types.Scene, actor: bpy.types.Object) -> list[bpy.types.Key]:
@@ -41,6 +45,9 @@ def put_take_away(scene: bpy.types.Scene) -> None:
         for name, values in before["pose"].items():
             if len(values) == len(thing.pose.bones) * len(getattr(thing.pose.bones[0], name)):
                 thing.pose.bones.foreach_set(name, list(values))
+        for constraint in () if thing.pose else thing.constraints:
+            constraint.influence = before["influences"].get(constraint.name, 0.0)
+        thing.delta_rotation_euler = before["turn"]
         _restore_action(thing)
         for keys in _shape_keys(scene, thing):
             if _BEFORE in keys:

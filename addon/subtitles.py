@@ -1,5 +1,6 @@
 """Draws what is being said over the 3D view, live and in a baked take."""
 
+import math
 import textwrap
 from typing import Any
 
@@ -26,7 +27,12 @@ def baked_at(scene: bpy.types.Scene, frame: float) -> list[tuple[str, str]]:
 
 
 def wrapped(said: list[tuple[str, str]], letters: int) -> list[str]:
-    return [row for speaker, text in said for row in textwrap.wrap(f"{speaker.upper()}: {text}", letters)]
+    rows = []
+    for speaker, text in said:
+        line = f"{speaker.upper()}: {text}"
+        # Rows of about equal length, so that no word is left alone on the last.
+        rows += textwrap.wrap(line, min(letters, len(line) // math.ceil(len(line) / letters) + 8))
+    return rows
 
 
 def _draw() -> None:

@@ -9,25 +9,16 @@ from ..animations.face import EMOTIONS
 from ..animations.quat import Array
 from ..animations.skeleton import INDEX
 from ..storyboards.names import known, slug
+from ..storyboards.speech import speaking_time
 
 if TYPE_CHECKING:
     from .world import World
 
 _HALF_LIFE = 0.1
 _LIPS_HALF_LIFE = 0.03
-_LETTERS_PER_SECOND = 16
 _VOICE_TIMEOUT = 0.5
 _SEATED_DROP = 0.42  # in leg lengths
 _HOUSE = (0.0, -12.0, 1.5)
-
-
-def speaking_time(text: str) -> float:
-    return 0.4 + len(text) / _LETTERS_PER_SECOND
-
-
-def subtitle_time(text: str) -> float:
-    """Readers need a moment longer than the speaker does."""
-    return speaking_time(text) + 0.6
 
 
 class Expression:

@@ -11,11 +11,12 @@ import bpy
 from ...errors import TheaterError
 from .. import versions
 from ..jobs import announce
+from ..stage.viewing import solid_look
 from ..subtitles import baked_at, wrapped
 from .shots import cut_to_speakers
 
 _SIZES = {"DRAFT": (640, 360), "LIT": (1280, 720)}
-_LETTERS_PER_ROW = 60
+_LETTERS_PER_ROW = 54
 _PICTURE_CHANNEL, _SUBTITLE_CHANNEL, _SOUND_CHANNEL = 1, 2, 3
 
 
@@ -58,6 +59,7 @@ def _set_look(scene: bpy.types.Scene, look: str) -> None:
         scene.eevee.taa_render_samples = 16
     elif look == "DRAFT":
         render.engine = "BLENDER_WORKBENCH"
+        solid_look(scene.display.shading)
         scene.display.render_aa = "FXAA"
         scene.view_settings.view_transform = "Standard"
 
@@ -85,11 +87,15 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
             render.ffmpeg.audio_codec = "AAC"
             file = bpy.path.abspath(sound.sound.filepath)
             strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start)).volume = sound.volume
+    # A strip's own font is a typewriter's.
+    interface_font = Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")
+    font = bpy.data.fonts.load(str(interface_font)) if interface_font.is_file() else None
     changes = sorted({math.ceil(frame) for line in scene.theater.subtitles for frame in (line.start, line.end)})
     for start, end in itertools.pairwise(changes):
         if said := baked_at(scene, start):
             strip = versions.new_subtitle_strip(film, _SUBTITLE_CHANNEL, start, end)
             strip.text = "\n".join(wrapped(said, _LETTERS_PER_ROW))
             strip.font_size, strip.location = render.resolution_y / 20, (0.5, 0.05)
+            strip.font = font
             strip.use_box, strip.box_color = True, (0, 0, 0, 0.75)
     return film

@@ -1,54 +1,97 @@
-"""Cuts between the scene's camera and whoever is speaking."""
+"""Cuts a film: the scene's camera to open, close-ups on speakers, and the whole cast in between."""
 
 import math
+from collections.abc import Iterator
 
 import bpy
+import numpy as np
 from mathutils import Vector
 
+from ...animations.quat import Array
 from ...animations.skeleton import INDEX
+from ..cast.properties import actors
 from ..rigs.rig import Rig
 from ..stage.cameras import close_up
 
 _SHORTEST_SHOT = 1.5  # seconds
 _STILL = 0.25  # metres that a head may move and stay in a close-up
-_SAMPLES = 5
+_LOOSER = 0.8  # than the stage's own close-up, to keep gestures in the picture
+_ELBOW_ROOM, _HEADROOM, _SUBTITLE_ROOM = 0.9, 0.6, 0.5  # metres round the cast
+_SAMPLES = 4
+_WATCHED = [INDEX[joint] for joint in ("Head", "LeftArm", "RightArm", "LeftFoot")]
 
 
 def cut_to_speakers(scene: bpy.types.Scene) -> None:
     """Adds cameras and timeline markers. Cuts that the director has made herself are left to stand."""
     if any(marker.camera for marker in scene.timeline_markers):
         return
-    shortest = _SHORTEST_SHOT * scene.render.fps / scene.render.fps_base
-    wide = scene.camera
-    cuts = {scene.frame_start: wide}
-    lines = [(line.speaker, round(line.start), round(line.end)) for line in scene.theater.subtitles]
-    for (speaker, start, end), following in zip(lines, [*(line[1] for line in lines[1:]), scene.frame_end]):
-        end = following if following < end + shortest / 2 else end
-        camera = None
-        if start >= scene.frame_start + shortest and end - start >= shortest and speaker in scene.objects:
-            camera = _close_up(scene, scene.objects[speaker], start, end)
-        if camera:
-            cuts |= {start: camera, end: wide}
+    bones = {actor.name: [Rig(actor).bone_names[joint] for joint in _WATCHED] for actor in actors(scene)}
+    house = scene.camera
+    cuts = {scene.frame_start: house}
+    for start, end, speaker in _shots(scene):
+        seen = _watch(scene, bones, start, end)
+        still = speaker in seen and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
+        cuts[start] = _close_up(seen[speaker]) if still else _group_shot(scene, house, list(seen.values()))
     for frame, camera in cuts.items():
+        if camera != house:
+            scene.collection.objects.link(camera)
         scene.timeline_markers.new(camera.name, frame=frame).camera = camera
 
 
-def _close_up(scene: bpy.types.Scene, actor: bpy.types.Object, start: int, end: int) -> bpy.types.Object | None:
-    rig = Rig(actor)
-    heads, across = [], Vector()
-    for sample in range(_SAMPLES):
-        scene.frame_set(start + (end - start) * sample // (_SAMPLES - 1))
-        head, left, right = (
-            actor.matrix_world @ actor.pose.bones[rig.bone_names[INDEX[joint]]].head
-            for joint in ("Head", "LeftArm", "RightArm")
-        )
-        heads.append(head)
-        across += left - right
-    middle = sum(heads, Vector()) / _SAMPLES
-    if max((head - middle).length for head in heads) > _STILL:
-        return None
-    camera = bpy.data.objects.new(f"Close on {actor.name}", bpy.data.cameras.new("Close-up"))
+def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
+    """After the opening: each shot's frames, and who speaks in it, if anyone."""
+    shortest = round(_SHORTEST_SHOT * scene.render.fps / scene.render.fps_base)
+    lines = [(round(line.start), round(line.end), line.speaker) for line in scene.theater.subtitles]
+    at = scene.frame_start + shortest
+    for (start, end, speaker), following in zip(lines, [*(line[0] for line in lines[1:]), scene.frame_end]):
+        start = at if start < at + shortest else start
+        end = min(following if following < end + shortest else end, scene.frame_end)
+        if end - start >= shortest:
+            if start > at:
+                yield at, start, ""
+            yield start, end, speaker
+            at = end
+    if at < scene.frame_end:
+        yield at, scene.frame_end, ""
+
+
+def _watch(scene: bpy.types.Scene, bones: dict[str, list[str]], start: int, end: int) -> dict[str, Array]:
+    """Each actor's watched joints through a shot (samples, joints, 3)."""
+    seen: dict[str, list[list[Vector]]] = {name: [] for name in bones}
+    for frame in np.linspace(start, end, _SAMPLES):
+        scene.frame_set(int(frame))
+        for name, watched in bones.items():
+            actor = scene.objects[name]
+            seen[name].append([actor.matrix_world @ actor.pose.bones[bone].head for bone in watched])
+    return {name: np.array(samples) for name, samples in seen.items()}
+
+
+def _close_up(seen: Array) -> bpy.types.Object:
+    head, left, right, _ = seen.mean(axis=0)
+    camera = bpy.data.objects.new("Close-up", bpy.data.cameras.new("Close-up"))
     camera.rotation_mode = "QUATERNION"
-    camera.location, camera.rotation_quaternion, camera.data.lens = close_up(middle, math.atan2(across.y, across.x))
-    scene.collection.objects.link(camera)
+    camera.location, camera.rotation_quaternion, lens = close_up(head, math.atan2(*(left - right)[1::-1]))
+    camera.data.lens = lens * _LOOSER
+    return camera
+
+
+def _group_shot(scene: bpy.types.Scene, house: bpy.types.Object, seen: list[Array]) -> bpy.types.Object:
+    """The house camera, zoomed and shifted to fit those of the cast that it shows."""
+    if house.data.type != "PERSP" or not seen:
+        return house
+    view = np.array(house.matrix_world.normalized().inverted())
+    x, y, z = (np.concatenate(seen).reshape(-1, 3) @ view[:3, :3].T + view[:3, 3]).T
+    half_width = house.data.sensor_width / house.data.lens / 2
+    x, y, depth = (axis[np.abs(x) < -z * half_width] for axis in (x, y, -z))
+    if not len(depth):
+        return house
+    left, right = ((x - _ELBOW_ROOM) / depth).min(), ((x + _ELBOW_ROOM) / depth).max()
+    bottom, top = ((y - _SUBTITLE_ROOM) / depth).min(), ((y + _HEADROOM) / depth).max()
+    span = max(right - left, (top - bottom) * scene.render.resolution_x / scene.render.resolution_y)
+    if span > 2 * half_width:
+        return house
+    camera = bpy.data.objects.new("The Cast", house.data.copy())
+    camera.matrix_world = house.matrix_world
+    camera.data.lens = house.data.sensor_width / span
+    camera.data.shift_x, camera.data.shift_y = (left + right) / 2 / span, (bottom + top) / 2 / span
     return camera

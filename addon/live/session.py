@@ -1,6 +1,7 @@
 """One rehearsal in the director's Blender: its server, its link and its one timer."""
 
 import time
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,11 @@ import bpy
 
 from ...errors import TheaterError
 from ...rehearsal.child import ChildServer
-from ...rehearsal.expression import subtitle_time
 from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
 from ...rehearsal.server.ports import LOOPBACK
 from ...storyboards.folders import recordings_folder
+from ...storyboards.speech import subtitles
 from ..bundling import Bundler
 from ..devices.properties import connections
 from ..gestures.properties import being_edited
@@ -24,6 +25,7 @@ from .view import View
 
 _TICK = 1 / 60
 _REVIEW_SECONDS = 0.5
+_SPEECHES_KEPT = 16
 
 
 class Session:
@@ -38,7 +40,7 @@ class Session:
         self.view: View | None = None
         self.next_review = 0.0
         self._devices: list[dict[str, Any]] = []
-        self._speeches: dict[str, tuple[str, float]] = {}  # by role, oldest first: the text, and until when
+        self._speeches: deque[tuple[float, str, str]] = deque(maxlen=_SPEECHES_KEPT)
         self._speaker = ""
         production = scene.theater
         key = Keys(self.production_id).director
@@ -54,8 +56,9 @@ class Session:
         return next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene_uid), None)
 
     def subtitles(self) -> list[tuple[str, str]]:
-        cast = self._bundler.cast
-        return [(cast[role].name, text) for role, (text, _) in self._speeches.items() if role in cast]
+        cast, now = self._bundler.cast, 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
+        showing = (line for line in subtitles(self._speeches) if line.end > now and line.role in cast)
+        return [(cast[line.role].name, line.text) for line in showing]
 
     def tick(self) -> None:
         scene = self.scene
@@ -70,7 +73,6 @@ class Session:
         stale = not view or view.bundle is not self.link.bundle or not view.intact()
         if stale or time.monotonic() >= self.next_review:
             self._review(scene, stale)
-        self._speeches = {role: said for role, said in self._speeches.items() if said[1] > self.link.snapshot["time"]}
         if self.view:
             self.view.show(scene, self.link, self._speaker)
 
@@ -103,8 +105,8 @@ class Session:
             case {"type": "notice", "text": text}:
                 _tell(text)
             case {"type": "say", "role": role, "text": text, "time": start}:
-                self._speeches.pop(role, None)
-                self._speeches[role], self._speaker = (text, start + subtitle_time(text)), role
+                self._speeches.append((start, role, text))
+                self._speaker = role
             case {"type": "sound", "text": name} if name in bpy.data.sounds:
                 _play(bpy.data.sounds[name])
 

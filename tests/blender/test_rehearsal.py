@@ -47,7 +47,9 @@ def joints(name):
 
 def inventory():
     return {
-        "objects": [(o.name, o.hide_get(), o.select_get(), o.hide_render, sorted(o.keys())) for o in bpy.data.objects],
+        "objects": [
+            (o.name, o.hide_get(), o.select_get(), o.hide_render, "theater_hidden" in o) for o in bpy.data.objects
+        ],
         "data": [len(kind) for kind in (bpy.data.meshes, bpy.data.shape_keys, bpy.data.armatures)],
         "pose": joints("Ann").round(5).tolist(),
     }

@@ -15,6 +15,7 @@ from virtual_theater.rehearsal.world import World
 from virtual_theater.storyboards.bundle import Bundle
 from virtual_theater.storyboards.commands import Command
 from virtual_theater.storyboards.packing import pack, unpack
+from virtual_theater.storyboards.speech import speaking_time, subtitles
 
 CUES = {
     5: Command("mrs_hale", "walk", (0.5, 1.0)),
@@ -97,3 +98,11 @@ def test_a_bundle_reads_back():
     assert np.allclose(read.roles[0].body.joints, BUNDLE.roles[0].body.joints)
     with pytest.raises(TheaterError, match="damaged"):
         unpack(Bundle, pack(BUNDLE)[:-30])
+
+
+def test_subtitles_overlap_only_where_speeches_do():
+    long = "A line that takes well over three seconds for anyone to say aloud."
+    lines = subtitles(
+        [(0, "ann", "Yes."), (0.8, "bob", long), (1.5, "ann", long), (2, "ann", "No."), (9, "bob", "Hm.")]
+    )
+    assert [line.end for line in lines] == pytest.approx([0.8, 0.8 + speaking_time(long), 2, 3.1875, 10.1875])
