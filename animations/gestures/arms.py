@@ -86,7 +86,10 @@ class Arms:
         low = np.clip((self._shoulder[2] - path[..., 2:]) / self._upper - 0.5, 0.0, 1.0)
         path += (away + low * (0.5 * X + 0.9 * Z)) * span * _ARC * np.sin(np.pi * travel.eased)[..., None]
 
-        lifts, shrugs, angles = travel(lifts), travel(shrugs, _OVERSHOOT), trailing(angles, free)
+        # The hand leads: an elbow lifts late and drops early, or it would flap like a wing.
+        start, change = lifts[travel.before], np.diff(lifts, axis=0)[travel.before]
+        lifts = start + change * travel.eased - np.abs(change) * travel.eased * (1.0 - travel.eased)
+        shrugs, angles = travel(shrugs, _OVERSHOOT), trailing(angles, free)
         in_hand = _wrist_turn(angles)[..., 0]
         limb = self._limb(path, lifts, shrugs)
         knuckles = limb.wrist + (limb.forearm() @ in_hand[..., None])[..., 0] * self._knuckles

@@ -35,6 +35,8 @@ _SHAPES = {
     "point": (_ACROSS, (_STRAIGHT, _SHUT, _SHUT, _SHUT), 0),
     "hook": (_ACROSS, ((40, 85, 50), _SHUT, _SHUT, _SHUT), 0),
     "pinch": (_OPPOSED, ((42, 48, 22), (44, 55, 25), (55, 70, 35), (60, 75, 40)), 0),
+    "inch": (_OPPOSED, ((38, 24, 10), _SHUT, _SHUT, _SHUT), 0),
+    "press": (_LOOSE, ((55, 80, 45), _SHUT, _SHUT, _SHUT), 0),
     "thumbs_up": (_UP, (_SHUT,) * 4, 0),
     "victory": (_ACROSS, (_STRAIGHT, _STRAIGHT, _SHUT, _SHUT), 16),
     "phone": (_UP, (_SHUT, _SHUT, _SHUT, _STRAIGHT), 8),

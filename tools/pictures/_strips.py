@@ -1,6 +1,6 @@
 """Library gestures as strips of frames. Runs inside Blender."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -38,6 +38,7 @@ def performed(who: Model, clip: Any, times: Any, seated: bool = False, place: Se
     rows = np.zeros(len(times), state.ACTOR)
     rows["position"][:, :2], rows["heading"] = place[:2], place[2]
     rows["seated"], rows["seat_height"] = seated, places.SEAT_HEIGHT * seated
+    rows["feet"][..., 1] = -0.45 * who.body.leg_length * seated
     rows["gesture_clip"][:, 0], rows["gesture_release"][:, 0] = 1, 1e-6
     return motion.perform(rows, np.array(times), body.stack([who.body] * len(times)), [clip])
 
@@ -47,9 +48,12 @@ def telling_times(name: str, who: Model, count: int, seated: bool = False) -> An
     gesture = library.GESTURES[name]
     written = score.score(gesture, seated, seated)
     keys = written.times[written.times <= written.hold] if written.hold > 0 else written.times[:-1]
-    times = np.append(np.linspace(keys[0], keys[-1], 12), keys[1:] + 0.03)
+    on_keys = keys[1:] + 0.035
+    times = np.sort(np.append(np.linspace(0, keys[-1], 14), on_keys))
     if name == "get_up":
-        times = np.append(times[2:], written.times[-1])
+        return np.interp(
+            np.linspace(0, 1, count), (0, 1 / (count - 1), 0.5, 0.75, 1), (0, *written.times[[1, 2, 3, -1]])
+        )
     pose = performed(who, library.solve(name, who.body, seated), times, seated)
     # Turns count as well as places, since a head moves little when it turns.
     looks = np.hstack(
@@ -58,13 +62,14 @@ def telling_times(name: str, who: Model, count: int, seated: bool = False) -> An
             for a in (pose.positions(who.body.joints), pose.rotations[:, :6] * 3, pose.face * 0.15)
         ]
     )
-    apart = np.linalg.norm(looks[:, None] - looks, axis=-1)
-    chosen = [0]
+    # The run of moments, from rest, in which each differs most from the one before. Keys are preferred.
+    change = np.linalg.norm(looks[:, None] - looks, axis=-1) ** 0.6 * np.where(np.isin(times, on_keys), 1.0, 0.7)
+    change[np.tril_indices(len(times))] = -np.inf
+    total, runs = change[0], [[row] for row in range(len(times))]
     for _ in range(count - 1):
-        novelty = (apart[chosen] + 0.01).min(axis=0) * np.where(np.arange(len(times)) < 12, 0.3, 1.0)
-        novelty[chosen] = -1
-        chosen.append(int(novelty.argmax()))
-    return np.sort(times[chosen])
+        totals = total[:, None] + change
+        total, runs = totals.max(axis=0), [[*runs[before], row] for row, before in enumerate(totals.argmax(axis=0))]
+    return times[runs[total.argmax()]]
 
 
 def figures(name: str, cast: Sequence[Model], times: Any, seated: bool = False) -> list[list[tuple[Model, Any]]]:
@@ -88,17 +93,21 @@ def strip(
     turns: Sequence[float],
     levels: tuple[float, float],
     size: tuple[int, int],
-    extras: Sequence[Any] = (),
+    ahead: float = 0.0,
+    dressing: Callable[[Model, Any], list[Any]] = lambda who, pose: [],
 ) -> Any:
-    """One render of `figures` side by side, each turned by its degrees, seen between two heights."""
+    """One render of `figures` side by side, each turned by its degrees, seen between two heights.
+
+    `dressing` places the furniture and props for a pose, and returns them; `ahead` makes room for it.
+    """
     span = (levels[1] - levels[0]) * size[0] / size[1]
     scene: Any = bpy.context.scene
     made: list[Any] = []
     for column, (cell, turn) in enumerate(zip(cells, turns)):
-        middle = np.mean([pose.root[0] for _, pose in cell], axis=0)
+        middle = np.mean([pose.positions(who.body.joints)[0, [0, 5, 46]] for who, pose in cell], axis=(0, 1))
         place = Matrix.Translation(((column + 0.5) / len(cells) * span - span / 2, 0, 0))
-        place = place @ Matrix.Rotation(np.radians(turn), 4, "Z") @ Matrix.Translation((0, -middle[1], 0))
-        parts = list(extras)
+        place = place @ Matrix.Rotation(np.radians(turn), 4, "Z") @ Matrix.Translation((0, -middle[1] + ahead, 0))
+        parts = dressing(*cell[0])
         for who, pose in cell:
             who.rig.show(who.actor, pose)
             who.actor.update_tag()

@@ -7,9 +7,9 @@ from .poses import ON_HIP
 _YAWN = SHUT | {"jawOpen": 1.0, "browInnerUp": 0.7, "noseSneer": 0.3}
 _WATCH = Hand("front", (0, 17, 2), "down", "in in forward", "fist", "wrist", elbow=80)
 _TAP = Hand("front", (-1, 17, 5), "down", "in forward forward", "point", "tip", elbow=20)
-_KNOCK = air((5, 29, 10), "forward", "up up back", "fist", elbow=20)
+_KNOCK = air((9, 29, 8), "forward", "up up back", "fist", elbow=20)
 _BROW = Hand("forehead", (2, 5, -2), "down", "in in up", "flat", elbow=55)
-_PHONE = Hand("cheek", (5, -2, -2), "in", "up up back", "phone", elbow=15)
+_PHONE = Hand("cheek", (6, 0, -4), "in in back", "up up forward", "phone", elbow=15)
 _FIST_AT_MOUTH = Hand("mouth", (1, 7, -2), "in down", "up in", "fist", elbow=35)
 
 GESTURES = {
@@ -17,9 +17,9 @@ GESTURES = {
         "Look Out",
         "Shades the eyes and scans the distance",
         [
-            Key(0.65, right=_BROW, left=ON_HIP, spine=(12, 20, 0), head=(-14, 22, 0), face={"eyeSquint": 0.9}),
+            Key(0.65, right=_BROW, left=ON_HIP, spine=(12, 20, 0), head=(-14, 14, 0), face={"eyeSquint": 0.9}),
             Key(0.3),
-            Key(1.4, spine=(12, -20, 0), head=(-14, -22, 0)),
+            Key(1.4, spine=(12, -20, 0), head=(-14, -14, 0)),
             Key(0.4),
         ],
         settle=0.75,

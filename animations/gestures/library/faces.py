@@ -2,9 +2,9 @@
 
 from ..intent import Face
 
-SMILE: Face = {"mouthSmile": 0.65, "cheekSquint": 0.35, "browOuterUp": 0.2}
-BEAM: Face = {"mouthSmile": 0.95, "cheekSquint": 0.6, "jawOpen": 0.2, "mouthUpperUp": 0.3, "browOuterUp": 0.4}
-LAUGH: Face = {"mouthSmile": 1.0, "cheekSquint": 0.9, "jawOpen": 0.5, "eyeBlink": 0.55, "mouthUpperUp": 0.4}
+SMILE: Face = {"mouthSmile": 0.8, "cheekSquint": 0.35, "browOuterUp": 0.2}
+BEAM: Face = {"mouthSmile": 0.95, "cheekSquint": 0.6, "jawOpen": 0.28, "mouthUpperUp": 0.5, "browOuterUp": 0.4}
+LAUGH: Face = {"mouthSmile": 1.0, "cheekSquint": 0.9, "jawOpen": 0.75, "eyeBlink": 0.5, "mouthUpperUp": 0.7}
 SMIRK: Face = {"mouthSmileLeft": 0.9, "mouthDimpleLeft": 0.5, "eyeSquint": 0.6, "browOuterUpLeft": 0.8}
 KEEN: Face = {"browInnerUp": 0.45, "browOuterUp": 0.55, "eyeWide": 0.25}
 STERN: Face = {"browDown": 0.75, "mouthPress": 0.5, "mouthFrown": 0.3}

@@ -10,7 +10,7 @@ _FISTS_UP = air((17, 6, 43), "forward in", shape="fist", elbow=50)
 _FIST = air((10, 25, 17), "back in", "up", "fist", elbow=20)
 _PRAYING = Hand("front", (0.2, 13, 11), "in", "up up forward", "flat", elbow=35)
 _HUG = Hand("front", (-10, 1, 0), "back", "in in up back", "cupped", "wrist", elbow=30, shrug=14)
-_SCRATCH = Hand("crown", (7, -2, -1), "down in", "in in up", "claw", "fingers", elbow=75)
+_SCRATCH = Hand("crown", (3, -1, 2), "down", "in in in up", "claw", "fingers", elbow=75)
 _CHIN = Hand("chin", (0, 1, -6), "back in", "up", "hook", elbow=10)
 _MUSING = PUZZLED | {"eyeLookUp": 0.7}
 
@@ -53,9 +53,7 @@ GESTURES = {
         "Think",
         "Chin in hand, elbow propped, eyes up",
         [
-            Key(
-                0.7, right=_CHIN, left=FOLDED_UNDER.moved(4, 2, -3).turned("down back"), head=(-4, 10, -9), face=_MUSING
-            ),
+            Key(0.7, right=_CHIN, left=FOLDED_UNDER.moved(-2, 1, -2), head=(-4, 10, -9), face=_MUSING),
             Key(0.9),
             Key(0.6, head=(-8, -8, -5)),
             Key(0.7),
@@ -116,7 +114,7 @@ GESTURES = {
         [
             Key(
                 0.4,
-                both=air((23, 7, 20), "forward", "up", "spread", elbow=30, shrug=6),
+                both=air((19, 9, 19), "forward", "up", "spread", elbow=30, shrug=6),
                 spine=(-5, 0, 0),
                 head=(5, 0, 0),
                 face=TERROR,
@@ -172,7 +170,9 @@ GESTURES = {
         "Shows off both biceps",
         [
             Key(0.45, both=air((38, 8, 6), "up", shape="fist", elbow=0), face=SMILE),
-            Key(0.35, both=air((18, 4, 21), "in down", "in up", "fist", elbow=35), spine=(-6, 0, 0), head=(0, -35, 0)),
+            Key(
+                0.35, both=air((15, 5, 19), "in down", "in up up", "fist", elbow=35), spine=(-6, 0, 0), head=(0, -35, 0)
+            ),
             Key(0.6, face=LAUGH | {"jawOpen": 0.0, "eyeBlink": 0.0}),
             Key(0.45, head=(0, 35, 0)),
             Key(0.5),

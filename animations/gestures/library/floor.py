@@ -8,7 +8,7 @@ from .poses import ON_BELLY
 
 POSTURE = 1  # a priority under other gestures', so that those play over it
 
-_ON_KNEE = Hand("knee", (0, 1, 2), "down", shape="open", elbow=45)
+_ON_KNEE = Hand("knee", (0, 1, 2), "down", shape="cupped", elbow=45)
 _BALANCE = air((4, 36, -8), "down", shape="open")
 _PROP_UP = Hand("floor", (27, -62, 1), "down", "out forward", "open", elbow=40)
 _BENT = Foot(knee="forward up")

@@ -13,15 +13,15 @@ _ANTLER = Hand("ear", (8, 1, 3), "forward", "up up out", "spread", elbow=55)
 _SNOOK = Hand("nose", (0, 9, 0), "in", "up up forward", "spread", elbow=30)
 _RUDE = {"tongueOut": 1.0, "jawOpen": 0.55, "eyeWide": 0.9, "browOuterUp": 1.0, "eyeLookIn": 0.8}
 _RASPBERRY = {"tongueOut": 0.9, "jawOpen": 0.3, "noseSneer": 0.8, "browDown": 0.6, "eyeSquint": 0.8}
-_KNOT = Hand("collar", (1, 4, -4), "back", "up in", "pinch", "fingers", elbow=50)
+_KNOT = Hand("collar", (1, 4, 0), "back", "up in", "pinch", "fingers", elbow=50)
 _LAPEL = Hand("heart", (9, 3, -1), "back in", "up in", "fist", elbow=45)
 _HEM = Hand("hip", (11, 3, 2), "back", "down in", "fist", elbow=75)
 _BRUSH = Hand("heart", (-12, 1, 6), "back down", "in in up", "flat", "fingers", elbow=45)
-_CREASE = Hand("thigh", (0, 0, 3), "down", shape="pinch", touch="fingers", elbow=60)
+_CREASE = Hand("thigh", (0, 8, 4), "down", shape="pinch", touch="fingers", elbow=60)
 _CREASE_STANDING = Hand("thigh", (1, 6, 6), "back", "down", shape="pinch", touch="fingers", elbow=60)
 _ON_DESK = Hand("desk", (26, 11, 0.5), "down", "forward", "spread", elbow=50)
 _CLUTCH = Hand("ear", (0, 2, 6), "in in down", "up up back", "claw", elbow=50)
-_CARD = air((-3, 30, -8), "forward", "up", "flat", elbow=20)
+_CARD = Hand("front", (20, 19, 6), "forward", "up", "flat", "wrist", elbow=15)
 _MARVEL = air((20, 24, -2), "up forward", "out up forward", "spread", elbow=10)
 
 
@@ -52,11 +52,11 @@ GESTURES = {
                 right=air((30, 27, -19), "up", "out forward", "flat", elbow=10),
                 left=air((-12, 25, -22), "up", "in in forward", "flat"),
                 spine=(12, -14, -3),
-                head=(6, -16, -6),
+                head=(-2, -20, -6),
                 face=SMILE | KEEN,
             ),
             Key(0.4),
-            Key(0.4, head=(-4, 12, -6)),
+            Key(0.4, head=(-10, 12, -6)),
             Key(0.3),
         ],
         settle=0.7,
@@ -67,14 +67,14 @@ GESTURES = {
         "A belly laugh: head back, then doubled over",
         [
             Key(0.2, spine=(4, 0, 0), head=(4, 0, 0), face=BEAM),
-            Key(0.4, both=ON_BELLY, spine=(-13, 0, 0), head=(-24, 0, 0), face=LAUGH),
+            Key(0.4, both=ON_BELLY, spine=(-13, 0, 0), head=(-17, 0, 0), face=LAUGH),
             *[
-                Key(0.11, spine=(-9, 0, 0), head=(-19, 0, 0), face=LAUGH | {"jawOpen": 0.3}),
-                Key(0.13, spine=(-13, 0, 0), head=(-24, 0, 0), face=LAUGH | {"jawOpen": 0.65}),
+                Key(0.11, spine=(-9, 0, 0), head=(-13, 0, 0), face=LAUGH | {"jawOpen": 0.5}),
+                Key(0.13, spine=(-13, 0, 0), head=(-18, 0, 0), face=LAUGH | {"jawOpen": 0.9}),
             ]
             * 4,
-            Key(0.45, spine=(22, 0, 4), head=(-6, 0, 5)),
-            *[Key(0.12, spine=(18, 0, 4), face=LAUGH | {"jawOpen": 0.3}), Key(0.14, spine=(22, 0, 4), face=LAUGH)] * 2,
+            Key(0.45, spine=(22, 0, 4), head=(-14, 0, 5)),
+            *[Key(0.12, spine=(18, 0, 4), face=LAUGH | {"jawOpen": 0.5}), Key(0.14, spine=(22, 0, 4), face=LAUGH)] * 2,
         ],
         settle=0.7,
         gaze=0.4,
@@ -123,7 +123,7 @@ GESTURES = {
         "Fix Suit",
         "Straightens the tie, tugs the jacket down and brushes a shoulder",
         [
-            Key(0.6, right=_KNOT, left=_KNOT.moved(0, 4, -12), head=(-16, 0, 0), face={"mouthFrown": 0.5}),
+            Key(0.6, right=_KNOT, left=_KNOT.moved(0, 5, -15), head=(-16, 0, 0), face={"mouthFrown": 0.5}),
             Key(0.22, right=_KNOT.moved(2), head=(-16, 12, 0)),
             Key(0.22, right=_KNOT.moved(-1), head=(-16, -12, 0)),
             Key(0.35, both=_LAPEL, head=(14, 0, 0), face=DOWN),
@@ -156,7 +156,7 @@ GESTURES = {
             Key(0.5, both=_CREASE, spine=(14, 0, 0), head=(26, 0, 0), face=DOWN),
             *[Key(0.2, both=_CREASE.moved(0, -3, 8)), Key(0.2, both=_CREASE)] * 2,
             *[
-                Key(0.3, both=Hand("thigh", (0, -6, 1), "down", shape="flat", elbow=60), spine=(10, 0, 0)),
+                Key(0.3, both=Hand("thigh", (0, -3, 1), "down", shape="flat", elbow=60), spine=(10, 0, 0)),
                 Key(0.4, both=Hand("knee", (0, 0, 1), "down", shape="flat"), spine=(24, 0, 0)),
             ]
             * 2,

@@ -7,8 +7,8 @@ from .faces import BEAM, GASP, GLARE, ROAR, SHUT, SMILE, WINCE
 
 _CLASP = Hand("between", (0.3, 0, -27), "in", "forward forward forward in", "grip", elbow=20)
 _HIGH = Hand("between", (0, -0.5, 27), "forward", "up", "open", elbow=25)
-_OVER = Hand("their_chest_back", (7, 2, 3), "back", "in in forward", "open", elbow=95)
-_UNDER = Hand("their_chest_back", (7, 1, -15), "back", "in in forward", "open", elbow=65)
+_OVER = Hand("their_chest_back", (3, 2, 3), "back", "in in forward", "open", elbow=95)
+_UNDER = Hand("their_chest_back", (11, 1, -15), "back", "in in forward", "open", elbow=65)
 _CHEEK = Hand("their_cheek", (3, 2, 0), "in", "forward up", "flat", "fingers", elbow=50)
 _STUNG = Hand("cheek", (2, 0, -2), "in back", "up", "flat", elbow=15)
 _JOINED = Hand("between", (42, -0.5, 2), "forward", "up out", "grip", elbow=25)
@@ -67,11 +67,11 @@ GESTURES = {
         "Handshake",
         "Walks up to the partner and shakes hands",
         [
-            Key(0.55, right=_CLASP.moved(3, -6, 1).shaped("flat"), spine=(6, 6, 0), head=(-3, -6, 0), face=SMILE),
+            Key(0.55, right=_CLASP.moved(3, -6, 1).shaped("flat"), spine=(6, 6, 0), head=(-8, -6, 0), face=SMILE),
             Key(0.25, right=_CLASP, spine=(9, 8, 0)),
             *[
-                Key(0.19, right=_CLASP.moved(up=4), head=(-4, -8, 0)),
-                Key(0.19, right=_CLASP.moved(up=-4), head=(2, -8, 0)),
+                Key(0.19, right=_CLASP.moved(up=4), head=(-11, -8, 0)),
+                Key(0.19, right=_CLASP.moved(up=-4), head=(-6, -8, 0)),
             ]
             * 3,
             Key(0.2, right=_CLASP),
@@ -112,10 +112,10 @@ GESTURES = {
                 right=_OVER.moved(16, -4),
                 left=_UNDER.moved(16, -4),
                 spine=(3, 0, 8),
-                head=(0, 14, 10),
-                shift=(0.04, 0, 0),
+                head=(-6, 14, 10),
+                shift=(0.06, 0, 0),
             ),
-            Key(0.35, right=_OVER, left=_UNDER, spine=(6, 0, 9), head=(6, 20, 8), face=SMILE | SHUT),
+            Key(0.35, right=_OVER, left=_UNDER, spine=(6, 0, 9), head=(-2, 20, 10), face=SMILE | SHUT),
             *[Key(0.25, right=_OVER.moved(0, 4)), Key(0.2, right=_OVER)] * 2,
             Key(0.7),
             Key(0.35, right=_OVER.moved(18, -6), left=_UNDER.moved(18, -6), spine=(2, 0, 7), face=SMILE),
@@ -139,7 +139,7 @@ GESTURES = {
             Key(0.16, right=_CHEEK, spine=(6, 12, 0), head=(0, -10, 0), face=ROAR, sound="slap"),
             Key(
                 0.18,
-                right=_CHEEK.moved(-32, -16, -8).turned("in back", "in forward"),
+                right=_CHEEK.moved(-32, -22, -16).turned("in back", "in forward"),
                 spine=(8, 24, 0),
                 head=(0, -20, 0),
             ),

@@ -6,10 +6,10 @@ from .poses import FOLDED_OVER, FOLDED_UNDER, ON_HEART, ON_HIP
 
 _GLASS = air((0, 27, -16), "in", "forward", "grip", elbow=15)
 _SIP = Hand("mouth", (4, 7, -5), "in", "forward up up", "grip", elbow=35)
-_REMOTE = air((6, 39, -4), "in up", "forward", "thumbs_up", elbow=15)
+_REMOTE = air((6, 39, -4), "in up", "forward", "press", elbow=15)
 _BUTTON = air((0, 33, -15), "down", "forward", "point")
 _EXPLAIN = air((10, 26, -19), "up in", "forward forward out", "open", elbow=20)
-_REJECT = air((-2, 35, 1), "forward", "up", "spread", elbow=35)
+_REJECT = air((4, 37, -2), "forward", "up", "spread", elbow=35)
 _REVULSION = {"noseSneer": 1.0, "mouthUpperUp": 0.8, "browDown": 0.8, "mouthFrown": 0.8, "eyeSquint": 0.7}
 
 GESTURES = {
@@ -47,7 +47,7 @@ GESTURES = {
             Key(
                 0.3,
                 right=ON_HEART,
-                left=air((20, 16, -22), "forward", shape="spread"),
+                left=air((13, 17, -26), "forward", shape="spread"),
                 spine=(-10, 0, 0),
                 head=(-2, 0, 11),
                 face=GASP,
@@ -139,8 +139,8 @@ GESTURES = {
             Key(0.55, right=_SIP.turned(fingers="forward forward up in"), head=(3, 0, 0), face={"mouthFunnel": 0.4}),
             Key(
                 0.6,
-                right=_SIP.moved(0, 1, 1),
-                head=(-26, 0, 0),
+                right=_SIP.moved(0, 1, -2),
+                head=(-18, 0, 0),
                 spine=(-5, 0, 0),
                 face={"mouthFunnel": 0.4, "eyeBlink": 0.8},
             ),

@@ -4,17 +4,17 @@ from ..intent import Foot, Gesture, Hand, Key, air
 from .faces import BEAM, DOUBT, DOWN, KEEN, ROAR, SHUT, SMILE, STERN
 from .poses import ON_BELLY, ON_HEART, ON_HIP
 
-_WAVE_OUT = air((32, 12, 20), "forward", "up out", "open", elbow=20)
-_WAVE_IN = air((16, 14, 25), "forward", "up up in", "open", elbow=35)
-_SHRUG = air((24, 19, -9), "up", "out out forward", "spread", elbow=5, shrug=24)
+_WAVE_OUT = air((30, 14, 13), "forward", "up out", "open", elbow=20)
+_WAVE_IN = air((15, 17, 18), "forward", "up up in", "open", elbow=22)
+_SHRUG = air((20, 20, -9), "up", "out out forward", "spread", elbow=5, shrug=24)
 _POINT = air((36, 30, 7), "down forward", shape="point")
-_COME = air((13, 37, -6), "up", "forward forward out", "open", elbow=10)
+_COME = air((10, 37, -6), "up", "forward forward out", "open", elbow=10)
 _HERE = air((9, 24, 2), "back", "up up back", "cupped", elbow=10)
 _CHOP = air((6, 30, -17), "in", "forward", "flat")
 _ONE_HAND = air((22, 24, -14), "up", "out forward", "open", elbow=10)
 _SPAN = air((30, 24, -3), "in", "forward up out", "flat", elbow=15)
-_TINY = air((6, 25, 7), "in", "up up forward", "pinch")
-_CUPPED = Hand("mouth", (6, 2, -3), "in", "up up forward", "cupped", elbow=50)
+_TINY = air((6, 25, 7), "in", "up", "inch")
+_CUPPED = Hand("mouth", (6.5, 3, -4), "in", "up forward", "cupped", elbow=50)
 _THUMB = air((10, 33, -3), "in", "forward", "thumbs_up", elbow=10)
 _THUMB_DOWN = air((14, 37, -2), "out", "forward", "thumbs_up", elbow=85)
 _WAG = air((8, 27, 4), "forward in", "up up out", "point")
@@ -34,7 +34,7 @@ GESTURES = {
                 spine=(24, 0, 0),
                 head=(14, 0, 0),
                 right=ON_BELLY.moved(-7, 1, 5).turned(fingers="in"),
-                left=Hand("belly_back", (9, -8, -3), "back", "in in in down", "cupped", elbow=75, touch="wrist"),
+                left=Hand("belly_back", (11, -4, 0), "back", "in", "cupped", elbow=100, touch="wrist"),
                 face=SMILE | DOWN,
             ),
             Key(0.6),
@@ -300,7 +300,7 @@ GESTURES = {
             Key(0.35, face=SHUT | {"mouthPucker": 1.0}),
             Key(
                 0.45,
-                right=air((16, 40, 6), "up", shape="open"),
+                right=air((10, 41, 6), "up", shape="open"),
                 spine=(7, 0, 0),
                 head=(-12, 0, -6),
                 face={"mouthPucker": 1},
