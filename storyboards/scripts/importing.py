@@ -58,9 +58,13 @@ def read_pasted(text: str, title: str | None = None) -> Imported:
 def _checked(imported: Imported, source: str, title: str | None) -> Imported:
     if not imported.script.speeches:
         raise TheaterError(f"{source} has no dialogue. Start each speech with its speaker, as in 'ANN: Hello.'")
-    if title and role_of(title) not in role_of(imported.title + " " + imported.text[:3000]):
+    if title and role_of(title) not in role_of(f"{imported.title} {_front_matter(imported.script)}"):
         raise TheaterError(f"{source} holds one play, '{imported.title}', and no '{title}'. Leave the title out.")
     return imported
+
+
+def _front_matter(script: Script) -> str:
+    return " ".join(element.text for element in script.elements[: len(script.elements) - len(script.performed)])
 
 
 def _from_text(text: str, name: str, title: str | None, is_fountain: bool) -> Imported:

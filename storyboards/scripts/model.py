@@ -20,6 +20,9 @@ def display_name(speaker: str) -> str:
     if not speaker.isupper():
         return speaker
     shown = re.sub(r"(?<=\w)['\u2019]S\b|(?<=\d)[^\W\d_]+", lambda match: match[0].lower(), speaker.title())
+    shown = re.sub(
+        r"(?<=\w )(?:Of|The|And|In|On|At|To|For|From|De|Du|Von|Van)(?= )", lambda match: match[0].lower(), shown
+    )
     return re.sub(r"\b[IVX][ivx]{1,3}$", lambda match: match[0].upper(), shown)
 
 

@@ -38,6 +38,7 @@ def _numbered(word: str, ideograph: str, also: str = "") -> str:
 
 SCENE = _pattern(_numbered(_SCENE, "场場장", r"|(?<=\d)\s"))
 ACT = _pattern(_numbered(_ACT, "幕막", rf"|(?=\s+{_SCENE}\b)"))
+NUMBER = _pattern(_NUMBER)
 FIRST = _pattern(rf"\b(?:{_FIRST})\b|第一")
 PROLOGUE = _pattern(r"(?:the )?(?:pr[oó]log(?:ue|o)?|[eé]p[ií]log(?:ue|o)?|induction|vorspiel|пролог|эпилог)\W*$")
 CAST = _pattern(
@@ -69,7 +70,7 @@ LABEL = _pattern(
     _either(
         r"title subtitle authors? by written~by date source copyright notes? n\.?b p\.?s footnotes? contents preface "
         r"introduction appendix synopsis summary chapter.* page~\d+ part~\w+ song music sound sound~effects? sfx fx "
-        r"lx lights? lighting cue stage~directions? directions? action pause silence beat https? warning example "
+        r"lx lights? lighting cue stage~directions? directions? action pause beat https? warning example "
         r"translator language genre duration running~time class name grade theme moral [ivx]{2,} i continued "
         r"fade~(?:in|out) .*cut~to lights~(?:up|down|out) intermission interval transcriber.*"
     )

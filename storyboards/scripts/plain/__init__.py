@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from .. import vocabulary
 from ..model import Direction, Element, Heading, Insert, Note, Speech, role_of
 from .layout import Line, lines_of, unemphasized
-from .passages import Passages, Piece, direction, joined
+from .passages import Passages, Piece, directions, joined
 from .plays import Play, bare, opening, split
 from .speakers import Convention, mark_speakers
 
@@ -42,7 +42,7 @@ class Book:
             return list(_play(self._lines, self._convention))
         plays = [play] if play else self.plays
         preface = [] if play else self._lines[: len(self._lines) - sum(len(play.lines) for play in plays)]
-        elements = list(_front_matter(preface))
+        elements: list[Element] = list(_front_matter(preface))
         for _, lines in plays:
             elements += _play(lines, mark_speakers(lines))
         return elements
@@ -69,13 +69,13 @@ def _play(lines: list[Line], convention: Convention) -> Iterator[Element]:
         elif run[0].kind == "rule":
             run = run[1:]
         for rows in passages.paragraphs(run):
-            yield from _standing(direction(joined(rows)))
+            yield from _standing(directions(joined(rows)))
 
 
 def _front_matter(lines: list[Line]) -> Iterator[Direction]:
     starts = [index for index, line in enumerate(lines) if not index or line.gap]
     for begin, stop in zip(starts, [*starts[1:], len(lines)]):
-        text = "".join((" " if line.wrapped else "\n") + bare(line) for line in lines[begin:stop])
+        text = "".join((" " if line.runs_on else "\n") + bare(line) for line in lines[begin:stop])
         if rows := [row.strip() for row in text.split("\n") if row.strip()]:
             yield Direction(text="\n".join(rows))
 
@@ -98,9 +98,8 @@ def _headings(kind: str, text: str) -> Iterator[Heading]:
         yield Heading(text=text, level=1 if kind == "act" else 2)
 
 
-def _standing(piece: Piece) -> Iterator[Element]:
-    if piece.text:
-        yield Note(text=piece.text) if piece.kind == "note" else Direction(text=piece.text)
+def _standing(pieces: list[Piece]) -> Iterator[Element]:
+    return (Note(text=text) if kind == "note" else Direction(text=text) for kind, text in pieces if text)
 
 
 def _speech(lines: list[Line], passages: Passages) -> Iterator[Element]:
@@ -108,17 +107,17 @@ def _speech(lines: list[Line], passages: Passages) -> Iterator[Element]:
     assert cue
     pieces = list(passages.speech(lines))
     spoken = [index for index, piece in enumerate(pieces) if piece.kind == "spoken"]
-    if not spoken and (passages.convention.roles[role_of(cue.name)] < 2 or not pieces or pieces[0].kind == "apart"):
+    regular = passages.convention.roles[role_of(cue.name)] > 1 and not cue.rest.startswith("(_")
+    if not spoken and not (regular and pieces and pieces[0].kind == "direction"):
         for rows in passages.paragraphs(lines):
-            yield from _standing(direction(" ".join(unemphasized(line.text) for line in rows)))
+            yield from _standing(directions(" ".join(unemphasized(line.text) for line in rows)))
         return
     # Paragraphs of directions after the last word belong to the stage, not to the speaker.
     last = spoken[-1] if spoken else 0
     end = next((index for index in range(last, len(pieces)) if pieces[index].kind == "apart"), len(pieces))
     extension = pieces[0].text if spoken and spoken[0] and _CONTINUED.fullmatch(pieces[0].text) else ""
     yield speech_of(passages.convention.speakers(cue.name), pieces[bool(extension) : end], extension)
-    for piece in pieces[end:]:
-        yield from _standing(piece)
+    yield from _standing(pieces[end:])
 
 
 def speech_of(speakers: tuple[str, ...], pieces: list[Piece], extension: str = "", dual: bool = False) -> Speech:

@@ -12,18 +12,20 @@ from .layout import Cue, Line, Style
 # Any script's letters and marks: what a name cannot hold is easier to list.
 _LETTER = r"[^\s.:,;!?()\[\]<>=_*\"\u201c\u201d\u00ab\u00bb\u2013\u2014\u2026\u3002\u300c\uff0c\uff01\uff1f-]"
 _WORD = rf"{_LETTER}++(?:[-_]{_LETTER}++)*+"
-_SHORTENED = rf"(?:{vocabulary.HONORIFIC}\. ?|\w\. ?(?={_WORD}(?: {_WORD})?(?:[.:]| ?[(\[]|$)))"
+_SHORTENED = rf"(?:{vocabulary.HONORIFIC}\. ?|\w\. ?(?={_WORD}(?: {_WORD})?(?:[.:,]| ?[(\[]|$)))"
 _NAME = re.compile(rf"(?:{_SHORTENED}|{_WORD} (?={_LETTER})){{0,7}}{_WORD}")
+# These may be a whole name, or the start of one.
+_RANK = re.compile(r"(?i:capt|col|gen|lt|sgt|prof|fr|[^\W\d])(?=\.)")
 _LIST = re.compile(rf"({_WORD}(?:\.?,? {_WORD}){{1,8}})(?=\.?$|\.? ?[:(\[])")
 _EMPHASIZED = re.compile(r"([_*=~+]{1,3})([^_*=~+]{1,70})[_*=~+]{1,3}")
 _LETTER_SPACED = re.compile(r"(?:\w ){3,}\w\b")
-_ASIDE = re.compile(r"[.,]? ?(?P<aside>_?\([^()]*\)_?|_?\[[^\[\]]*\]_?|_[^_]+_(?=[:.]|$))")
+_ASIDE = re.compile(r"[.,]? ?(?P<aside>_?\([^()]*\)_?|_?\[[^\[\]]*\]_?|_[^_]+_(?=[:.])|_[^_]{1,30}_$)")
 _CLAUSE = re.compile(r", _?([^\W\d_][^.:_]{1,200})_?(?:([.:])_?|$)")
 _SEPARATOR = re.compile(
-    r"(?P<colon>\s*:)|(?P<stop>\.(?!\.)(?=\s|$|[-\u2013\u2014(\[_]))|(?P<dash>\s*(?:--|[\u2013\u2014]|-\s)|\s-)"
+    r"(?P<colon>\s*:)|(?P<stop>\.(?!\.)(?=\s|$|[-\u2013\u2014(\[_]))|(?P<dash>\s*(?:--|[\u2013\u2014]|-\s|;)|\s-)"
     r"|(?P<gap>\s\s|\t|(?=\u300c))|(?P<none>$)"
 )
-_SHOUTED = re.compile(r"((?:\S{2,} ){0,3}?\S{2,}?),? (?=[\"'\u201c\u2018]?(?:I\b|[AO] |\w[^\W\dA-Z]|\w'))")
+_SHOUTED = re.compile(r"((?:\S{2,} ){0,3}?\S{2,}?),? (?=[\"'\u201c\u2018]?(?:I\b|[AO] |[^\W_][^\W\dA-Z]|\w'))")
 _JOINER = re.compile(rf"\.?(?:,? {vocabulary.AND} |, | ?[&/+] ?)")
 
 
@@ -43,11 +45,17 @@ def readings(line: Line, following: list[Line]) -> Iterator[Cue]:
     names = [name[0]]
     if (several := _LIST.match(text)) and several[1] != name[0]:
         names.append(several[1])
+    if shortened := _RANK.match(name[0]):
+        names.append(shortened[0])
+    read = False
     for candidate in names:
+        if read and shortened and candidate == shortened[0]:
+            break
         if case := _case(candidate):
             ending = _ending(text[len(candidate) :], case[0] == "upper", following)
             if ending and (case[0] != "lower" or ending[0] == "colon"):
                 separator, rest, speech = ending
+                read = True
                 yield Cue(candidate, Style(case[0], bool(emphasis), separator, speech), rest, case[1])
     if text[:2].isupper() and (shouted := _SHOUTED.match(text)) and _case(shouted[1]) == ("upper", False):
         rest = text[shouted.end() :]
@@ -74,7 +82,7 @@ def _case(name: str) -> tuple[Literal["upper", "title", "lower"], bool] | None:
     if len(words) > 5:
         return None
     if name[0].islower():
-        return ("lower", True) if len(words) < 3 else None
+        return ("lower", len(words) > 1) if len(words) < 3 else None
     return "title", any(word[0].islower() for word in words)
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from .. import vocabulary
@@ -18,7 +19,7 @@ _NORMAL = str.maketrans(
     | {"\u3000": "  "}
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff\ufdd0-\ufdef]")
-_GUTENBERG_START = re.compile(r"^\W*(?:START OF TH\w+ PROJECT GUTENBERG|END\W+THE SMALL PRINT).*\n", re.I | re.M)
+_GUTENBERG_START = re.compile(r"^[* \ufeff]*(?:START OF TH\w+ PROJECT GUTENBERG|END\W+THE SMALL PRINT).*\n", re.I | re.M)
 _GUTENBERG_END = re.compile(r"^[* ]*End of (?:th\w+ )?Project Gutenberg", re.I | re.M)
 _NUMBERED = re.compile(r"(\d+)[.)]?\s+(.*)")
 _MARGIN_NUMBER = re.compile(r"(?:^|(?<=\s\s\s))(\d{1,4})$")
@@ -45,7 +46,8 @@ class Cue(NamedTuple):
 @dataclass(slots=True)
 class Line:
     """`gap` counts the empty lines above. A line is `wrapped` if the one above was full, and `enclosed` if it
-    starts inside brackets."""
+    starts inside brackets. It `runs_on` if it is wrapped in the middle of a sentence. Of its `readings` as a
+    speaker's name, `cue` is the one that is meant, if any."""
 
     text: str
     indent: int
@@ -55,6 +57,7 @@ class Line:
     wrapped: bool = False
     runs_on: bool = False
     enclosed: bool = False
+    readings: list[Cue] | None = None
     cue: Cue | None = None
 
 
@@ -91,7 +94,7 @@ def lines_of(text: str) -> list[Line]:
 
 def _undo_double_spacing(lines: list[Line]) -> None:
     spaced = sum(line.gap > 0 for line in lines) > 0.98 * len(lines)
-    if spaced and 0.05 < sum(line.gap > 2 for line in lines[1:]) / max(len(lines), 1) and len(lines) > 20:
+    if spaced and len(lines) > 20 and sum(line.gap > 2 for line in lines) > len(lines) / 10:
         for line in lines:
             line.gap //= 2
 
@@ -101,9 +104,11 @@ def _measure(lines: list[Line]) -> None:
     width = max(lengths[len(lengths) * 98 // 100], 60) if lines else 0
     if width > 110:
         return
-    for above, line in zip(lines, lines[1:]):
+    below = [line.text[0].islower() for line in lines if not line.gap]
+    verse = sum(below) < len(below) / 4
+    for above, line in pairwise(lines):
         needed = above.indent + len(above.text) + 1 + len(line.text.split(None, 1)[0])
-        line.wrapped = not line.gap and needed > 0.85 * width
+        line.wrapped = not line.gap and needed > (width if verse and line.text[0].isupper() else 0.85 * width)
         line.runs_on = line.wrapped and line.indent == above.indent and not SENTENCE_END.search(above.text[-6:])
 
 

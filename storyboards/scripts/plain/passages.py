@@ -13,8 +13,9 @@ from .speakers import Convention
 
 # A bracket that is never closed, as in `[Exit.`, lasts to the end of its sentence's line.
 _ASIDES = re.compile(
-    rf"_?(?:{BRACKETS.pattern})_?|_?\[[^\n]*|(?<=   )(?:Exit|Exeunt)\b.*|(?<=[.!?] )(?:Exit|Exeunt)\b[^?!\n]{{0,40}}$"
-    r"|(?<![^\s])[_*](?P<italic>[^\s_*][^_*]* [^_*]*)[_*]\.?(?!\S)",
+    rf"_?(?:{BRACKETS.pattern})_?|_?(?:\[|\(_)[^\n]*"
+    r"|(?<=   )(?:Exit|Exeunt)\b[^.\n]*\.?|(?<=[.!?] )(?:Exit|Exeunt)\b[^?!\n]{{0,40}}$"
+    r"|(?<![^\s])[_*](?P<italic>[^\s_*][^_*]*)[_*]\.?(?!\S)",
     re.MULTILINE,
 )
 _FOOTNOTE = re.compile(r"(?:\d{1,4}|[A-Z*\u2020]|(?:Foot|Side)?[Nn]ote\b.*|Illustration.*|Pg? ?\d+)$", re.DOTALL)
@@ -50,11 +51,11 @@ class Passages:
             if line.kind == "text" and not (line.cue or line.wrapped or line.enclosed or _awaits(above))
         ]
         line_by_line = convention.dense and sum(not line.opens and not _is_marked(line.text) for line in loose) < cues
-        alone = [_is_marked(line.text) for line in loose if line.opens or line_by_line]
+        alone = [line.text[0] in "[(_*" for line in loose if line.opens or line_by_line]
         return cls(
             convention,
             parentheses=clear >= round_ / 2 and clear * 5 >= square,
-            italics=(square + clear) * 20 <= cues,
+            italics=(square + clear) * 4 <= cues,
             marks_directions=sum(alone) > len(alone) / 4,
             line_by_line=line_by_line,
         )
@@ -73,7 +74,7 @@ class Passages:
             return False
         if _is_entrance(line) or line.kind != "text":
             return True
-        if line.wrapped or _awaits(above):
+        if _awaits(above) or (line.wrapped and line.text[0] not in "(["):
             return False
         ended = bool(SENTENCE_END.search(above.text[-6:]))
         return (_is_entrance(first) and not first.cue and ended) or (
@@ -90,7 +91,7 @@ class Passages:
         for index, (rows, text) in enumerate(zip(paragraphs, texts)):
             bracketed = index <= closing and (bracketed or (index > 0 and _opens(text)))
             if index and (bracketed or self._is_direction(rows, text, silent)):
-                yield direction(text)
+                yield from directions(text)
                 continue
             pieces = list(self._pieces(text, silent))
             says = any(piece.kind == "spoken" for piece in pieces)
@@ -106,7 +107,7 @@ class Passages:
             return True
         words = unemphasized(BRACKETS.sub("", text)).strip(". \n")
         if not words:
-            return text[0] != "[" or len(BRACKETS.findall(text)) == 1
+            return True
         if silent or text[0] in "[(\"'\u201c\u2018\u00ab-\u2014":
             return False
         if words.isupper() and not vocabulary.PERSONAL.search(words):
@@ -149,7 +150,10 @@ class Passages:
         if aside["italic"]:
             before = aside.string[max(aside.start() - 6, 0) : aside.start()].rstrip()
             alone = first or not before or bool(SENTENCE_END.search(before))
-            return self.italics and alone and not vocabulary.PERSONAL.search(text)
+            # One word in italics is stressed, unless it looks like a sentence or stands before one.
+            after = aside.string[aside.end() :].lstrip()[:1]
+            phrase = text.rstrip("_*").endswith(".") or after.isupper() or (not after and " " in text)
+            return self.italics and alone and phrase and not vocabulary.PERSONAL.search(text)
         if text.lstrip("_")[0] != "(" or self.parentheses or text[0] == "_" or text[1] == "_":
             return True
         return (first or text.endswith(".)")) and not vocabulary.PERSONAL.search(text)
@@ -161,6 +165,13 @@ def joined(rows: list[Line]) -> str:
     first = rows[0].cue.rest if rows[0].cue else rows[0].text
     breaks = (" " if row.enclosed or (row.wrapped and not verse) else "\n" for row in rows[1:])
     return (first + "".join(space + row.text for space, row in zip(breaks, rows[1:]))).strip()
+
+
+def directions(text: str) -> list[Piece]:
+    """Brackets in a row are one direction each."""
+    bare = unemphasized(text)
+    several = not BRACKETS.sub("", bare).strip(". \n")
+    return [direction(part) for part in (BRACKETS.findall(bare) if several else [text])]
 
 
 def direction(text: str) -> Piece:

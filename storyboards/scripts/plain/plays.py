@@ -26,7 +26,8 @@ def split(lines: list[Line]) -> list[Play]:
     """A new play has a title, and then a cast list, a first act or speakers of its own."""
     spoken = [index for index, line in enumerate(lines) if line.cue]
     roles = [role_of(line.cue.name) for line in lines if line.cue]
-    printed = Counter(role_of(line.text) for line in lines if len(line.text) < 70 and not line.cue)
+    listed = (line.text for line in lines if not line.cue and (line.gap or line.indent or line.text.isupper()))
+    printed = Counter(role_of(text) for text in listed if len(text) < 70)
     starts: list[tuple[int, str]] = []
     company: Counter[str] = Counter()
     for number, index in enumerate(spoken):
@@ -94,19 +95,22 @@ def opening(lines: list[Line], convention: Convention) -> int:
     if not usual:
         return 0
     start = _first_exchange(lines, usual)
-    headed = in_act = speaks = False
+    headed = in_act = speaks = named = False
     for index in range(start - 1, -1, -1):
         line = lines[index]
         if line.kind == "cast":
             break
+        named |= bool(line.cue)
         if line.cue and convention.uses(line.cue.style):
             speaks = True
             if convention.knows(line.cue.name) and (not headed or _is_address(lines[index : index + 2])):
                 start = index
         elif line.kind in ("act", "scene"):
-            if not (speaks or not headed or (line.kind == "act" and not in_act)):
+            prologue = named and vocabulary.PROLOGUE.match(bare(line))
+            if not (speaks or prologue or not headed or (line.kind == "act" and not in_act)):
                 break
-            start, headed, speaks, in_act = index, True, False, in_act or line.kind == "act"
+            start, headed, in_act = index, True, in_act or line.kind == "act"
+            speaks = named = False
     return start if lines[start].kind != "text" else _with_its_directions(lines, start)
 
 

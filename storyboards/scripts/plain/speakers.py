@@ -15,12 +15,14 @@ from .layout import Cue, Line, Style
 
 # A style, and whether its names open a paragraph.
 _Habit = tuple[Style, bool]
+_BARE = ("none", "below")
 
 
 @dataclass
 class Convention:
     habits: list[_Habit] = field(default_factory=list)
     roles: Counter[str] = field(default_factory=Counter)
+    indented: bool = False
 
     @property
     def dense(self) -> bool:
@@ -39,20 +41,36 @@ class Convention:
         return (style, opens) in self.habits or (style, False) in self.habits
 
     def speakers(self, name: str) -> tuple[str, ...]:
-        together = "&" in name or all(role_of(part) in self.roles for part in parts(name))
+        """`Ann and Bob` are two, but `Rank and File` and `First and Second Lord` are one name each."""
+        known = [role_of(part) in self.roles for part in parts(name)]
+        together = "&" in name or all(known) or (any(known) and not vocabulary.NUMBER.fullmatch(parts(name)[0]))
         return parts(name) if together else (name,)
 
 
 def mark_speakers(lines: list[Line]) -> Convention:
     """Sets each line's `cue`."""
-    options = [
-        list(readings(line, lines[index + 1 : index + 6])) if _may_speak(line) else []
-        for index, line in enumerate(lines)
-    ]
-    convention = _learn(lines, options)
+    for index, line in enumerate(lines):
+        if line.readings is None:
+            line.readings = list(readings(line, lines[index + 1 : index + 6])) if _may_speak(line) else []
+    convention = _learn(lines)
+    _mark(lines, convention)
+    # Whoever has been seen to speak once may be meant in an unusual style as well.
+    names = {line.cue.name for line in lines if line.cue and not convention.knows(line.cue.name)}
+    newcomers = {role_of(speaker) for name in names for speaker in convention.speakers(name)}
+    convention.roles.update(newcomers)
+    if newcomers:
+        _mark(lines, convention)
+    _drop_silent(lines)
+    _drop_cast_lists(lines)
+    return convention
+
+
+def _mark(lines: list[Line], convention: Convention) -> None:
     above = None
-    for line, cues in zip(lines, options):
-        cues.sort(key=lambda cue: (not convention.knows(cue.name), not convention.uses(cue.style)))
+    for line in lines:
+        cues = line.readings or []
+        if len(cues) > 1:
+            cues.sort(key=lambda cue: (not convention.knows(cue.name), not convention.uses(cue.style)))
         line.cue = next((cue for cue in cues if _accepts(convention, cue, line, above)), None)
         awaited = above and above.cue and above.cue.style.speech != "beside"
         if line.cue and line.kind != "text" and not _outranks_its_word(convention, line):
@@ -60,9 +78,6 @@ def mark_speakers(lines: list[Line]) -> Convention:
         elif line.cue or (awaited and not line.gap and line.kind in ("end", "cast", "setting")):
             line.kind = "text"
         above = line
-    _drop_silent(lines)
-    _drop_cast_lists(lines)
-    return convention
 
 
 def _may_speak(line: Line) -> bool:
@@ -87,11 +102,11 @@ def _weight(style: Style, names: Counter[str]) -> float:
     return sum(count if count > 1 else once for count in names.values())
 
 
-def _learn(lines: list[Line], options: list[list[Cue]]) -> Convention:
+def _learn(lines: list[Line]) -> Convention:
     found: dict[_Habit, dict[int, str]] = defaultdict(dict)
-    for index, (line, cues) in enumerate(zip(lines, options)):
+    for index, line in enumerate(lines):
         if line.kind == "text" and not line.enclosed and not line.runs_on:
-            for cue in cues:
+            for cue in line.readings or ():
                 if not vocabulary.INTERJECTION.match(cue.name):
                     found[cue.style, line.opens].setdefault(index, role_of(cue.name))
     convention = Convention()
@@ -102,23 +117,33 @@ def _learn(lines: list[Line], options: list[list[Cue]]) -> Convention:
         habit = max(free, key=lambda habit: _weight(habit[0], free[habit]))
         style, names, weight = habit[0], free[habit], _weight(habit[0], free[habit])
         places = found.pop(habit)
-        if not weight or weight < most / 10:
+        if not weight:
             break
+        if weight < most / 10 and not _differs_in_case(convention, habit):
+            continue
         if not (_adds(convention, style, names) if most else _is_dialogue(lines, habit, names)):
             continue
         most = max(most, weight)
+        if not convention.habits:
+            convention.indented = sum(lines[at].indent > 0 for at in places) > 0.9 * len(places)
         convention.habits.append(habit)
         convention.roles.update({role: n for role, n in names.items() if n > 1 or not _is_plain(style)})
         taken.update(places, (at + 1 for at in places if style.speech != "beside"))
     return convention
 
 
+def _differs_in_case(convention: Convention, habit: _Habit) -> bool:
+    """Some editions keep capitals for the main parts: `HAMLET`, but `Ghost`."""
+    style, opens = habit
+    return style.case == "title" and (style._replace(case="upper"), opens) in convention.habits
+
+
 def _is_dialogue(lines: list[Line], habit: _Habit, names: Counter[str]) -> bool:
     """Whether there is more of it than the labels and headings of any other document would give."""
     style, opens = habit
-    share = names.total() / sum(line.opens if opens and lines[1:] else not line.wrapped for line in lines)
+    share = names.total() / sum(line.opens if opens else not line.wrapped for line in lines)
     recurring = [count for count in names.values() if count > 1]
-    if sum(recurring) >= names.total() / 2 and len(recurring) > _is_plain(style):
+    if sum(recurring) >= names.total() / 2 and len(recurring) > (_is_plain(style) and share < 0.5):
         return share > 0.1 or (not _is_plain(style) and sum(count >= 10 for count in recurring) > 1)
     signed = style.separator in ("colon", "stop") or style.speech == "below"
     return signed and not _is_plain(style) and names.total() <= 40 and names.total() >= len(lines) / 5
@@ -126,11 +151,12 @@ def _is_dialogue(lines: list[Line], habit: _Habit, names: Counter[str]) -> bool:
 
 def _adds(convention: Convention, style: Style, names: Counter[str]) -> bool:
     """Whether a second style is in use as well, as when two people typed the text."""
+    recur = sum(count for count in names.values() if count >= 3) > names.total() / 2
     if _is_plain(style) and not convention.uses(style):
-        return sum(count >= 5 for count in names.values()) > 1
+        return recur and max(names.values()) >= 5
     if sum(count for role, count in names.items() if role in convention.roles) > names.total() / 2:
         return style.separator not in ("none", "space") or names.total() > 5
-    return convention.uses(style) or sum(count >= 3 for count in names.values()) > 1
+    return recur or (convention.uses(style) and not _is_plain(style))
 
 
 def _accepts(convention: Convention, cue: Cue, line: Line, above: Line | None) -> bool:
@@ -146,17 +172,17 @@ def _accepts(convention: Convention, cue: Cue, line: Line, above: Line | None) -
     if len(parts(cue.name)) > 1 and style.separator != "colon" and above and above.kind == "scene":
         return False
     if known:
-        return usual or _is_slip(convention, cue, line, above)
+        return usual or _is_slip(convention, cue, line)
     if vocabulary.INTERJECTION.match(cue.name) or (cue.loose and vocabulary.PERSONAL.search(cue.name)):
         return False
     if "," in cue.name and (style.separator != "colon" or cue.loose):
         return False
     if usual:
-        return not _is_plain(style) or _is_newcomer(cue, line, above)
+        return not _is_plain(style) or _is_newcomer(convention, cue, line, above)
     return any(_resembles(cue, other) for other, opens in convention.habits if line.opens or not opens)
 
 
-def _is_slip(convention: Convention, cue: Cue, line: Line, above: Line | None) -> bool:
+def _is_slip(convention: Convention, cue: Cue, line: Line) -> bool:
     """Whether a known name in an unusual style or place is still meant as a cue."""
     style = cue.style
     styles = [other for other, _ in convention.habits]
@@ -170,19 +196,21 @@ def _is_slip(convention: Convention, cue: Cue, line: Line, above: Line | None) -
         return line.opens and any(other.case == style.case for other in styles)
     if style.case == "upper":
         return style.separator in ("colon", "stop", "none") and any(other.case == "upper" for other in styles)
-    indented = above is not None and line.indent > 0 and line.indent >= above.indent
+    indented = convention.indented and line.indent > 0
     return convention.uses(style) and (style.emphasized or indented or (style.speech == "below" and not line.wrapped))
 
 
-def _is_newcomer(cue: Cue, line: Line, above: Line | None) -> bool:
+def _is_newcomer(convention: Convention, cue: Cue, line: Line, above: Line | None) -> bool:
     """Whether words that could be a short sentence are someone who speaks only once."""
     if cue.loose and (cue.style.speech == "beside" or len(cue.name.split()) > 3):
         return False
-    if cue.style.speech != "beside" or line.indent:
-        return line.opens or line.indent > 0 or not line.wrapped
-    resumes = above is not None and not above.cue and above.text.rstrip("._")[-1:] in "])"
-    if above and resumes:
-        return cue.name.split()[-1].casefold() in above.text.casefold() or len(cue.name.split()) < 3
+    if vocabulary.MOVE.match(cue.rest):
+        return False
+    if convention.indented:
+        return line.indent > 0
+    if above and cue.style.speech == "beside" and not above.cue and above.text.rstrip("._")[-1:] in "])":
+        # After a direction the last speaker may be going on, so a new one should have been announced.
+        return cue.name.split()[-1].casefold() in above.text.casefold()
     return not line.wrapped
 
 
@@ -190,8 +218,14 @@ def _resembles(cue: Cue, other: Style) -> bool:
     style = cue.style
     if style.separator == other.separator == "colon":
         return not cue.loose and (style.speech == other.speech or style.case == other.case)
-    if style.case != other.case or (_is_plain(other) and style.separator != "bracket") or cue.loose:
+    if cue.loose:
         return False
+    if style._replace(case=other.case) == other and (style.emphasized or (style.separator, style.speech) == _BARE):
+        return True
+    if style.case != other.case or _is_plain(other):
+        return False
+    if style.speech == other.speech == "apart" and cue.rest[:1] == "(" and other.separator == "colon":
+        return True
     if style.separator == other.separator != "none":
         return style.speech != "apart" or bool(cue.rest)
     return style.speech == other.speech != "apart" and style.separator in ("stop", "colon", "none", "bracket")

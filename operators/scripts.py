@@ -1,0 +1,231 @@
+"""Getting a script in and out, and naming its roles."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, StringProperty
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ..addon import scripts
+from ..errors import TheaterError
+from .base import TheaterOperator
+
+_EXTENSIONS = (".fountain", ".spmd", ".fdx", ".docx", ".txt", ".md")
+
+
+class _Reading(TheaterOperator):
+    """From a button, a collection first asks which play. From Python it comes whole, unless `title` picks one."""
+
+    title: StringProperty(name="Play", description="One play of a collection", options={"HIDDEN", "SKIP_SAVE"})
+    bl_options = {"UNDO"}
+
+    def take(self, context: bpy.types.Context, filepath: str | None) -> None:
+        from ..storyboards.scripts.importing import read, read_pasted
+
+        if filepath is None:
+            imported = read_pasted(context.window_manager.clipboard, self.title)
+        else:
+            imported = read(Path(bpy.path.abspath(filepath)), self.title)
+        if imported.plays and self.options.is_invoke and not bpy.app.background:
+            _offer_plays(context, self.bl_idname, filepath, imported.plays)
+            return
+        scripts.set_script(context.scene, imported.title, imported.text)
+        script = imported.script
+        self.report({"INFO"}, f"{imported.title}: {len(script.speeches)} speeches for {len(script.roles)} roles")
+
+
+def _offer_plays(context: bpy.types.Context, operator: str, filepath: str | None, plays: tuple[str, ...]) -> None:
+    def draw(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+        menu.layout.operator_context = "EXEC_DEFAULT"
+        for title in (*plays, ""):
+            if not title:
+                menu.layout.separator()
+            button = menu.layout.operator(operator, text=title or "All of Them", translate=not title)
+            button.title = title
+            if filepath is not None:
+                button.filepath = filepath
+
+    context.window_manager.popup_menu(draw, title="Which Play?", icon="TEXT")
+
+
+class THEATER_OT_import_script(_Reading, ImportHelper):
+    """Read a play from a Fountain, Final Draft, Word or plain text file"""
+
+    bl_idname = "theater.import_script"
+    bl_label = "Import Script"
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in _EXTENSIONS), options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.take(context, self.filepath)
+
+
+class THEATER_FH_script(bpy.types.FileHandler):
+    bl_label = "Script"
+    bl_import_operator = "theater.import_script"
+    bl_file_extensions = ";".join(_EXTENSIONS)
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return bool(context.area and context.area.type == "VIEW_3D")
+
+
+class THEATER_OT_paste_script(_Reading):
+    """Read a play that you have copied from a document or a web page"""
+
+    bl_idname = "theater.paste_script"
+    bl_label = "Paste Script"
+
+    def run(self, context: bpy.types.Context) -> None:
+        if not context.window_manager.clipboard.strip():
+            raise TheaterError("The clipboard holds no text. Select the play in its own program and copy it first.")
+        self.take(context, None)
+
+
+class THEATER_OT_new_script(TheaterOperator):
+    """Start a script from a few lines that show how to write one"""
+
+    bl_idname = "theater.new_script"
+    bl_label = "New Script"
+
+    def run(self, context: bpy.types.Context) -> None:
+        scene = context.scene
+        title = (not scene.theater.script and scene.theater.title) or "Untitled"
+        scripts.set_script(scene, title, scripts.STARTER.format(title=title))
+        if not bpy.app.background:
+            scripts.show_script(context)
+
+
+class _WithScript(TheaterOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Import, paste or start a script first")
+        return bool(context.scene.theater.script)
+
+
+class THEATER_OT_edit_script(_WithScript):
+    """Open the script in a Text Editor beside the stage"""
+
+    bl_idname = "theater.edit_script"
+    bl_label = "Edit Script"
+    bl_options = set()
+
+    def run(self, context: bpy.types.Context) -> None:
+        scripts.show_script(context)
+
+
+class THEATER_OT_export_script(_WithScript, ExportHelper):
+    """Save the script, with its directions and notes, as a Fountain file"""
+
+    bl_idname = "theater.export_script"
+    bl_label = "Export Fountain"
+    bl_options = set()
+
+    filename_ext = ".fountain"
+    filter_glob: StringProperty(default="*.fountain", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.filepath = bpy.path.clean_name(context.scene.theater.title) + self.filename_ext
+        return ExportHelper.invoke(self, context, event)
+
+    def run(self, context: bpy.types.Context) -> None:
+        path = Path(bpy.path.abspath(self.filepath))
+        path.write_text(scripts.text_of(context.scene).as_string(), encoding="utf-8")
+        self.report({"INFO"}, f"Saved {path.name}")
+
+
+def _role_names(self: bpy.types.Operator, context: bpy.types.Context, typed: str) -> list[str]:
+    return [role.name for role in scripts.script_of(context.scene).roles.values()]
+
+
+class THEATER_OT_rename_role(_WithScript):
+    """Rename this role throughout the script, or merge it with another by giving it that one's name"""
+
+    bl_idname = "theater.rename_role"
+    bl_label = "Rename or Merge Role"
+    bl_options = {"UNDO"}
+    bl_property = "name"
+
+    role: StringProperty(name="Role", description="The role to rename", options={"HIDDEN"})
+    name: StringProperty(name="Name", description="A new name, or another role to merge with", search=_role_names)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")
+
+    def run(self, context: bpy.types.Context) -> None:
+        scripts.rename_roles(context.scene, {self.role: self.name})
+
+
+class TheaterRoleGuess(bpy.types.PropertyGroup):
+    role: StringProperty(name="Role", description="The name in the script")
+    name: StringProperty(name="Name", description="The name that it gets", search=_role_names)
+    use: BoolProperty(name="Use", default=True, description="Rename this role")
+
+
+class THEATER_OT_tidy_roles(_WithScript):
+    """Suggest full names for shortened ones, and merges for names that seem to be one person. You choose which"""
+
+    bl_idname = "theater.tidy_roles"
+    bl_label = "Tidy Names"
+    bl_options = {"UNDO"}
+
+    guesses: CollectionProperty(type=TheaterRoleGuess, options={"HIDDEN", "SKIP_SAVE"})
+
+    def _guess(self, context: bpy.types.Context) -> None:
+        from ..storyboards.scripts.roles import suggestions
+
+        script = scripts.script_of(context.scene)
+        for role, name in suggestions(script).items():
+            guess = self.guesses.add()
+            guess.role, guess.name = script.roles[role].name, name
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._guess(context)
+        if not self.guesses:
+            self.report({"INFO"}, "No name looks shortened or doubled")
+            return {"CANCELLED"}
+        return context.window_manager.invoke_props_dialog(self, width=380 * self._columns(), confirm_text="Rename")
+
+    def _columns(self) -> int:
+        return min(1 + len(self.guesses) // 20, 3)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        grid = self.layout.grid_flow(columns=self._columns(), even_columns=True)
+        for guess in self.guesses:
+            row = grid.split(factor=0.5)
+            row.prop(guess, "use", text=guess.role, translate=False)
+            row.prop(guess, "name", text="")
+
+    def run(self, context: bpy.types.Context) -> None:
+        if not self.guesses:
+            self._guess(context)
+        scripts.rename_roles(context.scene, {guess.role: guess.name for guess in self.guesses if guess.use})
+
+
+def _import_menu(self: bpy.types.Menu, context: bpy.types.Context) -> None:
+    self.layout.operator("theater.import_script", text="Play Script (.fountain, .fdx, .docx, .txt)")
+
+
+CLASSES = (
+    THEATER_OT_import_script,
+    THEATER_FH_script,
+    THEATER_OT_paste_script,
+    THEATER_OT_new_script,
+    THEATER_OT_edit_script,
+    THEATER_OT_export_script,
+    THEATER_OT_rename_role,
+    TheaterRoleGuess,
+    THEATER_OT_tidy_roles,
+)
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_menu)
