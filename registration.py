@@ -15,7 +15,7 @@ from .addon.gestures import properties as gesture_properties
 from .addon.live import guards
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
-from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, stage, takes
+from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, scripts, stage, takes
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
 from .panels import devices as device_panels
@@ -23,6 +23,7 @@ from .panels import gestures as gesture_panels
 from .panels import play as play_panels
 from .panels import rehearse as rehearse_panels
 from .panels import rigs as rig_panels
+from .panels import scripts as script_panels
 from .panels import stage as stage_panels
 from .panels import takes as take_panels
 
@@ -36,6 +37,7 @@ MODULES: tuple[ModuleType, ...] = (
     subtitles,
     guards,
     play,
+    scripts,
     stage,
     cast,
     rigs,
@@ -45,6 +47,7 @@ MODULES: tuple[ModuleType, ...] = (
     devices,
     takes,
     play_panels,
+    script_panels,
     stage_panels,
     cast_panels,
     rig_panels,
