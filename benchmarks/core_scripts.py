@@ -25,7 +25,10 @@ PLAYS = {
     "earnest_844.txt": ("FIRST ACT", r"\n\n((?:Miss |Lady )?[A-Z][a-z]+)(?:\.  | and \w+ \[)"),
     "glaspell_plays_trifles_10623.txt": ("MRS HALE", r"\n\n(?!SCENE)([A-Z][A-Z ]+):"),
     "midsummer_1514.txt": ("ACT I.", r"\n *(?!ACT|SCENE|SONG|I+\.)([A-Z][A-Z ]+)\.? *(?=\n)"),
-    "ubu_roi_16884.txt": ("Acte Premier", r"\n\n([A-Z][\w' ]+?)(?: &[\w ]+)?(?:(?: [(_][^\n]+)?:| \([^\n]+\)\.?)\n(?=\n[-\w])"),
+    "ubu_roi_16884.txt": (
+        "Acte Premier",
+        r"\n\n([A-Z][\w' ]+?)(?: &[\w ]+)?(?:(?: [(_][^\n]+)?:| \([^\n]+\)\.?)\n(?=\n[-\w])",
+    ),
 }
 
 
@@ -46,7 +49,9 @@ def measure(data: str) -> list[Figure]:
         if (path := Path(data, "plays", name)).is_file():
             right = right_speakers(path, read(path).script)
             label = f"speeches to the right speaker, {name}"
-            figures.append(Figure(name=label, ours=right, baseline=None, unit="%", target="at least 99 %", met=right >= 99))
+            figures.append(
+                Figure(name=label, ours=right, baseline=None, unit="%", target="at least 99 %", met=right >= 99)
+            )
             figures.append(at_most(f"import {name}", _import_ms(path), 1000, "ms"))
     with tempfile.TemporaryDirectory() as folder:
         short, long = (_import_ms(_made_up_play(Path(folder), speeches)) for speeches in (1000, 10_000))

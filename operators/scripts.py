@@ -54,11 +54,11 @@ class THEATER_OT_import_script(_Reading, ImportHelper):
     bl_idname = "theater.import_script"
     bl_label = "Import Script"
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(description="The script file", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in _EXTENSIONS), options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)
+        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
         self.take(context, self.filepath)
@@ -130,7 +130,7 @@ class THEATER_OT_export_script(_WithScript, ExportHelper):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.filepath = bpy.path.clean_name(context.scene.theater.title) + self.filename_ext
-        return ExportHelper.invoke(self, context, event)
+        return ExportHelper.invoke(self, context, event)  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
         path = Path(bpy.path.abspath(self.filepath))
@@ -154,7 +154,7 @@ class THEATER_OT_rename_role(_WithScript):
     name: StringProperty(name="Name", description="A new name, or another role to merge with", search=_role_names)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")
+        return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
         scripts.rename_roles(context.scene, {self.role: self.name})
@@ -188,7 +188,7 @@ class THEATER_OT_tidy_roles(_WithScript):
         if not self.guesses:
             self.report({"INFO"}, "No name looks shortened or doubled")
             return {"CANCELLED"}
-        return context.window_manager.invoke_props_dialog(self, width=380 * self._columns(), confirm_text="Rename")
+        return context.window_manager.invoke_props_dialog(self, width=380 * self._columns(), confirm_text="Rename")  # type: ignore[return-value]
 
     def _columns(self) -> int:
         return min(1 + len(self.guesses) // 20, 3)

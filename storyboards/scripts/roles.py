@@ -120,7 +120,7 @@ def _is_same(role: str, other: str) -> bool:
     someone = any(re.match("(?:an?|une?|eine?)_", name) for name in (role, other))
     if someone or not fewer < more or len(more - fewer) > 1 or all(map(vocabulary.NUMBER.fullmatch, fewer)):
         return False
-    return not _DISTINCTION.fullmatch(*more - fewer)
+    return not any(map(_DISTINCTION.fullmatch, more - fewer))
 
 
 def _spelled_out(name: str, capitalized: Counter[str]) -> str:

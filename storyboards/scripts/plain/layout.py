@@ -19,7 +19,9 @@ _NORMAL = str.maketrans(
     | {"\u3000": "  "}
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff\ufdd0-\ufdef]")
-_GUTENBERG_START = re.compile(r"^[* \ufeff]*(?:START OF TH\w+ PROJECT GUTENBERG|END\W+THE SMALL PRINT).*\n", re.I | re.M)
+_GUTENBERG_START = re.compile(
+    r"^[* \ufeff]*(?:START OF TH\w+ PROJECT GUTENBERG|END\W+THE SMALL PRINT).*\n", re.I | re.M
+)
 _GUTENBERG_END = re.compile(r"^[* ]*End of (?:th\w+ )?Project Gutenberg", re.I | re.M)
 _NUMBERED = re.compile(r"(\d+)[.)]?\s+(.*)")
 _MARGIN_NUMBER = re.compile(r"(?:^|(?<=\s\s\s))(\d{1,4})$")

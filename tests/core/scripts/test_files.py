@@ -46,7 +46,9 @@ def test_word_with_bold_names_italic_directions_and_tracked_changes(tmp_path):
         + paragraph(run("Ben", "b"), "<w:r><w:tab/></w:r>", run("I shall."))
     )
     styles = '<w:style w:styleId="T"><w:name w:val="Title"/></w:style>'
-    path = docx(tmp_path / "a.docx", body, styles=styles, comments=f'<w:comment w:id="0">{paragraph(run("Louder"))}</w:comment>')
+    path = docx(
+        tmp_path / "a.docx", body, styles=styles, comments=f'<w:comment w:id="0">{paragraph(run("Louder"))}</w:comment>'
+    )
     assert summary(path) == [
         ("ann", "Hello, dear Ben."),
         ("ben", "Shall I go?", "very softly"),
@@ -58,7 +60,14 @@ def test_word_with_bold_names_italic_directions_and_tracked_changes(tmp_path):
 
 
 def test_word_table(tmp_path):
-    rows = [("Character", "Lines"), ("Ann", "Hello."), ("", "(Ben sits)"), ("Ben:", "Good day."), ("Ann", "Tea?"), ("Cook", "No.")]
+    rows = [
+        ("Character", "Lines"),
+        ("Ann", "Hello."),
+        ("", "(Ben sits)"),
+        ("Ben:", "Good day."),
+        ("Ann", "Tea?"),
+        ("Cook", "No."),
+    ]
     cells = ("".join(f"<w:tc>{paragraph(run(cell))}</w:tc>" for cell in row) for row in rows)
     path = docx(tmp_path / "a.docx", "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>")
     assert summary(path) == [("ann", "Hello."), ("ben", "Good day."), ("ann", "Tea?"), ("cook", "No.")]
@@ -66,19 +75,35 @@ def test_word_table(tmp_path):
 
 def test_word_with_a_script_template(tmp_path):
     styles = "".join(
-        f'<w:style w:styleId="{name[0]}"><w:name w:val="{name}"/></w:style>' for name in ("Character", "Stage Direction")
+        f'<w:style w:styleId="{name[0]}"><w:name w:val="{name}"/></w:style>'
+        for name in ("Character", "Stage Direction")
     )
-    rows = [("C", "Ann"), ("", "Hello."), ("S", "Is it Ben?"), ("C", "Ben (off)"), ("", "Yes."), ("C", "Ann"), ("", "Ben.")]
+    rows = [
+        ("C", "Ann"),
+        ("", "Hello."),
+        ("S", "Is it Ben?"),
+        ("C", "Ben (off)"),
+        ("", "Yes."),
+        ("C", "Ann"),
+        ("", "Ben."),
+    ]
     path = docx(tmp_path / "a.docx", "".join(paragraph(run(text), style=style) for style, text in rows), styles=styles)
     assert [entry[:2] for entry in summary(path)] == [("ann", "Hello."), ("ben", "Yes."), ("ann", "Ben.")]
 
 
 def test_final_draft_keeps_notes_and_what_it_does_not_know(tmp_path):
     note = "<ScriptNote><Paragraph><Text>light blue</Text></Paragraph></ScriptNote>"
-    rows = [("New Act", "ACT ONE", ""), ("Character", "Ann (V.O.)", ""), ("Dialogue", "2 * 3 (counts) is 6.", note), ("Odd", "Kept.", "")]
+    rows = [
+        ("New Act", "ACT ONE", ""),
+        ("Character", "Ann (V.O.)", ""),
+        ("Dialogue", "2 * 3 (counts) is 6.", note),
+        ("Odd", "Kept.", ""),
+    ]
     body = "".join(f'<Paragraph Type="{kind}">{extra}<Text>{text}</Text></Paragraph>' for kind, text, extra in rows)
     (tmp_path / "a.fdx").write_text(f'<?xml version="1.0"?><FinalDraft><Content>{body}</Content></FinalDraft>')
-    assert read(tmp_path / "a.fdx").text == "# ACT ONE\n\nANN (V.O.)\n2 \\* 3\n(counts)\nis 6. [[light blue]]\n\nKept.\n"
+    assert (
+        read(tmp_path / "a.fdx").text == "# ACT ONE\n\nANN (V.O.)\n2 \\* 3\n(counts)\nis 6. [[light blue]]\n\nKept.\n"
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -128,7 +153,10 @@ def test_real_plays(shared_data, name):
     assert right_speakers(path, imported.script) >= 99
     assert fountain.parse(writing.write(imported.script)) == imported.script
     if path.suffix == ".txt":
-        source, kept = (Counter(re.findall(r"[^\W_]+", text.replace("_", "").casefold())) for text in (read_text(path, 1), imported.text))
+        source, kept = (
+            Counter(re.findall(r"[^\W_]+", text.replace("_", "").casefold()))
+            for text in (read_text(path, 1), imported.text)
+        )
         # Between two speakers, "and" becomes "&".
         assert set(source - kept) <= {"and", "et"}
 
@@ -139,7 +167,10 @@ def test_final_draft_and_fountain_agree(shared_data):
 
 
 def test_trifles_from_its_collection(shared_data, capsys):
-    assert main(["script", str(shared_data / "plays/glaspell_plays_trifles_10623.txt"), "--title", "trifles", "--json"]) == 0
+    assert (
+        main(["script", str(shared_data / "plays/glaspell_plays_trifles_10623.txt"), "--title", "trifles", "--json"])
+        == 0
+    )
     result = json.loads(capsys.readouterr().out)
     assert result["roles"] == ["county_attorney", "mrs_peters", "sheriff", "hale", "mrs_hale"]
     assert len(result["speeches"]) == 149

@@ -98,9 +98,7 @@ TEXTS = WORDS.map(" ".join)
 def speeches(draw):
     words = draw(WORDS)
     places = sorted(draw(st.lists(st.integers(0, len(words)), max_size=3)))
-    inserts = [
-        Insert("cue /a/*", word, True) if draw(st.booleans()) else Insert(draw(TEXTS), word) for word in places
-    ]
+    inserts = [Insert("cue /a/*", word, True) if draw(st.booleans()) else Insert(draw(TEXTS), word) for word in places]
     names = draw(st.lists(TEXTS.filter(lambda name: re.search(r"[^\W_]", name)), min_size=1, max_size=2))
     return Speech(speakers=tuple(names), text=" ".join(words), inserts=tuple(inserts), dual=draw(st.booleans()))
 
@@ -118,7 +116,11 @@ def test_what_is_written_reads_back_the_same(elements):
     assert parse(write(Script(tuple(elements)))) == Script(tuple(elements))
 
 
-@given(st.lists(st.sampled_from([*PIECES, *"\n\n\n  \t,-", "\n\n", "ANN: ", "Bob. ", "ACT I", "Cast", "Exit"]), max_size=60))
+@given(
+    st.lists(
+        st.sampled_from([*PIECES, *"\n\n\n  \t,-", "\n\n", "ANN: ", "Bob. ", "ACT I", "Cast", "Exit"]), max_size=60
+    )
+)
 def test_no_text_breaks_a_reader_or_loses_a_word(pieces):
     text = "ANN: Hello.\n\nBOB: Yes?\n\nANN: Well.\n\n" + "".join(pieces)
     stops = [0] + [line for element in parse(text).elements for line in (element.lines.start, element.lines.stop)]
@@ -133,7 +135,9 @@ def test_no_text_breaks_a_reader_or_loses_a_word(pieces):
 
 def test_renaming_changes_cues_and_directions_but_no_spoken_word():
     expected = (
-        SAMPLE.replace("ANN dusts", "AUNT MAY dusts").replace("ANN (O.S.)", "AUNT MAY (O.S.)").replace("to Ann", "to Aunt May")
+        SAMPLE.replace("ANN dusts", "AUNT MAY dusts")
+        .replace("ANN (O.S.)", "AUNT MAY (O.S.)")
+        .replace("to Ann", "to Aunt May")
     )
     assert renamed(SAMPLE, {"Ann": "Aunt May"}) == expected
 
@@ -154,6 +158,13 @@ def test_a_bad_name_is_refused(names):
 
 
 def test_suggestions():
-    order = ["HALE", "K. HEN", "MRS HALE", "K. HEN"] * 6 + ["HALE'S VOICE", "K. HEN", "HALW", "A COOK", "K. HEN", "THE COOK"]
+    order = ["HALE", "K. HEN", "MRS HALE", "K. HEN"] * 6 + [
+        "HALE'S VOICE",
+        "K. HEN",
+        "HALW",
+        "A COOK",
+        "K. HEN",
+        "THE COOK",
+    ]
     script = parse("Enter King Henry, Hale and Mrs Hale.\n\n" + "".join(f"{name}\nYes.\n\n" for name in order))
     assert suggestions(script) == {"k_hen": "King Henry", "hales_voice": "Hale", "halw": "Hale", "the_cook": "A Cook"}
