@@ -17,10 +17,14 @@ _WINDOWS_PORT = re.compile(r"COM\d{1,3}", re.IGNORECASE)
 _POSIX_PORT = re.compile(r"/dev/(tty[A-Za-z.][^/]*|cu[.a][^/]+|rfcomm\d+|pts/\d+)")
 
 
+class MissingPortError(TheaterError):
+    pass
+
+
 def list_ports() -> list[tuple[str, str]]:
-    """Each port's name and description, USB devices first."""
+    """Each port's name, with its description if it is a USB device. Those come first."""
     found = sorted(comports(), key=lambda port: (port.vid is None, port))
-    return [(port.device, "" if port.description == "n/a" else port.description) for port in found]
+    return [(port.device, "" if port.vid is None else port.description) for port in found]
 
 
 def open_port(name: str, identity: str = "") -> tuple[serial.Serial, str]:
@@ -37,7 +41,7 @@ def open_port(name: str, identity: str = "") -> tuple[serial.Serial, str]:
         # Unlike `serial_for_url`, this class knows no network protocol.
         port = serial.Serial(device, BAUD, timeout=0, exclusive=True)
     except (OSError, ValueError) as error:
-        raise TheaterError(_advice(name, error)) from error
+        raise _refusal(name, error) from error
     return port, identities.get(device, name)
 
 
@@ -51,19 +55,19 @@ def _checked(name: str) -> str:
         return name.upper()
     device = os.path.realpath(name)
     if not os.path.lexists(device):
-        raise TheaterError(_advice(name, FileNotFoundError(errno.ENOENT, "")))
+        raise _refusal(name, FileNotFoundError(errno.ENOENT, ""))
     if not (_POSIX_PORT.fullmatch(device) and Path(device).is_char_device()):
         raise refusal
     return device
 
 
-def _advice(name: str, error: Exception) -> str:
+def _refusal(name: str, error: Exception) -> TheaterError:
     code = getattr(error, "errno", None)
     # On Windows pyserial gives the cause only in its text, and a port in use is "access denied".
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
-        return f"There is no device on {name}. Plug it in, or choose another port."
+        return MissingPortError(f"There is no device on {name}. Plug it in, or choose another port.")
     if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
-        return f"{name} is in use. Close the other program that has it open, such as Thonny or a serial monitor."
+        return TheaterError(f"{name} is in use. Close the program that has it open, such as Thonny.")
     if code in (errno.EACCES, errno.EPERM):
-        return f"You have no permission to use {name}. Add yourself to its group (usually dialout), then log in again."
-    return f"{name} would not open. Unplug the device and plug it in again, or choose another port."
+        return TheaterError(f"You have no permission to use {name}. Join its group (usually dialout) and log in again.")
+    return TheaterError(f"{name} would not open. Plug the device in again, or choose another port.")

@@ -35,6 +35,7 @@ class Decoder:
         """The connection broke: what came before must not join what comes next."""
         self.skipped += bool(self._rest)
         self._rest = b""
+        self._time += bool(self._stamps)  # the break shows as a gap
         self._stamps = []
 
     def feed(self, data: bytes) -> list[Sample]:

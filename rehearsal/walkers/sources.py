@@ -7,7 +7,7 @@ from concurrent.futures import Future
 import serial
 
 from ...errors import TheaterError
-from .ports import BAUD, open_port
+from .ports import BAUD, MissingPortError, open_port
 from .samples import Sample, encode
 
 RETRY = 0.5  # seconds
@@ -21,9 +21,14 @@ class Plugged:
     def __init__(self, name: str) -> None:
         self.name = name
         self.identity = ""
+        self._unplugged = f"The device on {name} was unplugged. Plug it in again to carry on."
         self._port: serial.Serial | None = None
         self._opening: Future[tuple[serial.Serial, str]] | None = None
         self._retry_at = 0.0
+
+    @property
+    def live(self) -> bool:
+        return self._port is not None
 
     def read(self, now: float) -> bytes:
         if self._port is None:
@@ -32,7 +37,7 @@ class Plugged:
             return self._port.read(MOST_BYTES) if self._port else b""
         except OSError as error:
             self.close()
-            raise TheaterError(f"The device on {self.name} was unplugged. Plug it in again to carry on.") from error
+            raise TheaterError(self._unplugged) from error
 
     def close(self) -> None:
         port, opening, self._port, self._opening = self._port, self._opening, None, None
@@ -53,6 +58,8 @@ class Plugged:
     def _open(self, opening: "Future[tuple[serial.Serial, str]]") -> None:
         try:
             opening.set_result(open_port(self.name, self.identity))
+        except MissingPortError as error:
+            opening.set_exception(TheaterError(self._unplugged) if self.identity else error)
         except TheaterError as error:
             opening.set_exception(error)
         except Exception:  # such as termios.error, which pyserial lets through
@@ -64,16 +71,15 @@ class Plugged:
 class Looped:
     """Samples played in time through pyserial's loopback port, so that they take the path of a real device's."""
 
-    def __init__(self, samples: Iterator[Sample], identity: str) -> None:
-        self.identity = identity
+    def __init__(self, samples: Iterator[Sample]) -> None:
         self._samples = samples
         self._port = serial.serial_for_url("loop://", BAUD, timeout=0)
         self._next = next(samples, None)
         self._offset: float | None = None
 
     @property
-    def finished(self) -> bool:
-        return self._next is None
+    def live(self) -> bool:
+        return self._next is not None
 
     def read(self, now: float) -> bytes:
         for _ in range(MOST_LINES):
