@@ -52,9 +52,7 @@ def calibrate(standing: Sequence[Sample], marching: Sequence[Sample]) -> Calibra
     # A hip flexes much further forward than back, which shows a sensor that is worn upside down.
     scale = np.where(working, np.sign(high + low) * EASY_LIFT / np.maximum(high - low, 1e-9), 0.0)
     if (noise * abs(scale)).max() > WORST_NOISE:
-        raise TheaterError(
-            "The signal was unsteady while you stood. Keep still and check the wires, then calibrate again."
-        )
+        raise TheaterError("The signal shook while you stood. Keep still, check the wires, and calibrate again.")
     first_lift = np.argmax((marched - rest) * scale > EASY_LIFT / 2, axis=0)
     swapped = bool(working.all() and first_lift[1] < first_lift[0])
     screen = math.degrees(np.angle(np.exp(1j * np.radians(stood[:, 3])).mean()))

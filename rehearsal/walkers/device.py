@@ -154,9 +154,7 @@ class Device:
                 self._recording.write(line)
         except OSError as error:
             self._recording = None
-            self._world.notify(
-                self.role, f"The sensor log stopped ({error.strerror}). Free some space and record again."
-            )
+            self._world.notify(self.role, f"The sensor log stopped ({error.strerror}). Free space and record again.")
 
     def _finish_calibration(self) -> None:
         assert self._calibrating
