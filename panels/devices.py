@@ -59,7 +59,7 @@ class THEATER_MT_ports(bpy.types.Menu):
 
 
 class THEATER_UL_devices(bpy.types.UIList):
-    def draw_item(self, context: Any, layout: Any, data: Any, device: TheaterDevice, *_: Any) -> None:
+    def draw_item(self, context: Any, layout: Any, data: Any, device: Any, icon: int, owner: Any, name: str) -> None:
         role = role_of(device)
         row = layout.row()
         row.alert = not role or bool(report_on(device).get("problem"))
@@ -88,10 +88,10 @@ class THEATER_PT_devices(TheaterPanel):
         layout.prop(device, "actor", text="")
         _draw_source(layout, context, device)
         if report := report_on(device):
-            _draw_signals(layout, context, report)
             _draw_buttons(layout, context, device, report)
+            _draw_signals(layout, context, report)
         elif not current.running():
-            paragraph(layout, context, "Start the rehearsal to connect it.", "INFO")
+            paragraph(layout, context, "It connects in a rehearsal.", "INFO")
 
 
 class THEATER_PT_device_settings(TheaterPanel):
@@ -143,7 +143,7 @@ def _draw_source(layout: bpy.types.UILayout, context: bpy.types.Context, device:
 
 
 def _draw_signals(layout: bpy.types.UILayout, context: bpy.types.Context, report: dict[str, Any]) -> None:
-    if report["problem"]:
+    if report["problem"] not in ("", current.message):
         paragraph(layout.box(), context, report["problem"], "ERROR")
     newest = next(filter(None, reversed(report["plot"])), None)
     if not newest:
@@ -170,6 +170,7 @@ def _draw_buttons(
         box = layout.box()
         paragraph(box, context, _INSTRUCTIONS[calibrating["part"]])
         row = box.row(align=True)
+        row.scale_y = 2
         row.progress(factor=calibrating["progress"], text=calibrating["part"].title())
         _button(row, "cancel_calibration", "", "X")
         return
@@ -182,7 +183,7 @@ def _draw_buttons(
         _button(column, "calibrate", "Calibrate Again" if done else "Calibrate", "CHECKMARK" if done else "TRACKER")
     if report["recording"]:
         _button(column, "stop_recording", "Stop Recording", "SNAP_FACE")
-    else:
+    elif not report["problem"]:
         _button(column, "record", "Record Log", "REC")
     if report["recorded"] and not report["recording"]:
         log = Path(report["recorded"])

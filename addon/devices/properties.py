@@ -119,13 +119,14 @@ def connections(scene: bpy.types.Scene) -> list[dict[str, Any]]:
     return [
         {
             "role": role,
+            "off": not device.enabled,
             "gain": device.gain,
             "facing": 180 if device.facing == "UPSTAGE" else 0,
             "reversed": device.reverse_turns,
             **_source(device),
         }
         for device in scene.theater_devices
-        if device.enabled and (role := role_of(device))
+        if (role := role_of(device))
     ]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ...errors import TheaterError
+from ...storyboards.names import title
 from ..world import World
 from . import Fitting, calibration
 from .logs import HEADER, log_row
@@ -140,12 +141,14 @@ class Device:
     def _is_in_degrees(self, sample: Sample) -> bool:
         if max(abs(sample.left), abs(sample.right)) > WIDEST_ANGLE:
             self._wide, self._narrow = self._wide + 1, 0
-            self.skipped += self._wide < RAW_AFTER
         else:
             self._narrow += 1
-            self._wide *= self._wide >= RAW_AFTER and self._narrow < DEGREES_AFTER
+            if self._wide < RAW_AFTER:
+                self.skipped, self._wide = self.skipped + self._wide, 0
+            elif self._narrow >= DEGREES_AFTER:
+                self._wide = 0
         if self._wide >= RAW_AFTER:
-            self._complain(f"The device of {self.role} does not send degrees. Press Calibrate under Walking Devices.")
+            self._complain(f"{title(self.role)}'s device sends no degrees. Press Calibrate under Walking Devices.")
         return not self._wide
 
     def _write(self, line: str) -> None:

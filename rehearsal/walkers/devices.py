@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import TheaterError
 from ...storyboards.folders import recordings_folder
-from ...storyboards.names import slug
+from ...storyboards.names import slug, title
 from ..stage_door import is_local
 from ..world import STEP, World
 from .device import Device
@@ -24,6 +24,7 @@ class Devices:
         self._logs_folder = logs_folder or recordings_folder()
         self._devices: dict[str, Device] = {}
         self._listed: dict[str, tuple[str, str]] = {}  # the source that the director chose for each role
+        self._switched_off: set[str] = set()  # phones, which would otherwise walk the role that they hold
         self._idle_phones: dict[str, float] = {}  # those with no role, and when each was heard
 
     @property
@@ -48,6 +49,8 @@ class Devices:
         reading = recognise(address)
         if reading is None:
             return False
+        if sender in self._switched_off:
+            return True
         listed = next((name for name, source in self._listed.items() if source == ("phone", sender)), "")
         # This computer may drive every role, so there the tag chooses.
         tagged = slug(reading.tag) if is_local(sender) else ""
@@ -87,10 +90,11 @@ class Devices:
         if len(devices) > MOST_DEVICES:
             raise TheaterError(f"A rehearsal has at most {MOST_DEVICES} walking devices. Remove some.")
         wanted: dict[str, dict[str, Any]] = {}
-        for settings in devices:
+        self._switched_off = {str(settings.get("phone")) for settings in devices if settings.get("off")}
+        for settings in (settings for settings in devices if not settings.get("off")):
             role = slug(str(settings.get("role", "")))
             if wanted.setdefault(role, settings) is not settings:
-                self._world.notify("", f"{role} has two walking devices, and only the first is used. Remove one.")
+                self._world.notify("", f"{title(role)} has two walking devices; only the first is used. Remove one.")
         listed = {
             role: (kind, str(settings[kind]))
             for role, settings in wanted.items()
@@ -102,7 +106,7 @@ class Devices:
             source = self._listed.get(role)
             if source is None and isinstance(device, PhoneDevice):
                 source = ("phone", device.address)
-                if role not in listed and source not in listed.values():
+                if role not in listed and source not in listed.values() and device.address not in self._switched_off:
                     continue
             if listed.get(role) != source:
                 self._devices.pop(role).close()

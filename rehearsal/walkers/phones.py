@@ -8,10 +8,11 @@ import numpy as np
 
 from ...animations import quat
 from ...animations.quat import Array, X, Y, Z
+from .pace import GAP
 from .samples import Sample
 
 STILL_ANGLE, STILL_TIME = 4.0, 0.8  # a thigh that keeps within so many degrees for so many seconds is at rest
-EASING = 15.0  # degrees a second: too slow to be a step
+SLIP, EASING = 15.0, 1.0  # a phone that slips up to so many degrees is eased back, at so many a second
 PATIENCE = 1.0  # seconds, after which a worse sensor stands in for a better one
 
 _ANDROID = {
@@ -49,7 +50,7 @@ def _pitch_roll_yaw(v: Array) -> Array:
     return quat.multiply(quat.about(Z, v[2]), quat.multiply(quat.about(X, v[0]), quat.about(Y, v[1])))
 
 
-# Best first: how many values each sensor needs, and how they give a quaternion, or else the vertical in the phone's axes.
+# Best first: how many values each sensor needs, and how they give a quaternion or the vertical in the phone's axes.
 _TILTS: dict[tuple[str, str], tuple[int, Callable[[Array], Array]]] = {
     ("ZIG SIM", "quaternion"): (4, lambda v: v[[3, 0, 1, 2]]),
     ("GyrOSC", "quat"): (4, lambda v: v[:4]),
@@ -79,6 +80,7 @@ class Phone:
         self._rest_attitude = quat.identity()
         self._rest_heading = self._heading = 0.0
         self._leftover = 0.0
+        self._mute_until = -math.inf
         self._compass_in_degrees = False
 
     def read(self, reading: Reading, values: Sequence[object], now: float) -> Sample | None:
@@ -107,10 +109,14 @@ class Phone:
         if fresh or _degrees_between(vertical, self._still) > STILL_ANGLE:
             self._still, self._still_since = vertical, now
         if fresh or (now - self._still_since > STILL_TIME and _degrees_between(vertical, self._rest) > STILL_ANGLE):
-            # The angle from the old rest is eased away, since a jump would be a step.
+            # A jump to the new zero would be a step. It is eased, or hidden in a gap that makes the past be forgotten.
             self._leftover += 0.0 if fresh else _degrees_between(vertical, self._rest)
+            if self._leftover > SLIP:
+                self._leftover, self._mute_until = 0.0, now + GAP
             self._rest, self._rest_heading = vertical, self._heading
             self._rest_attitude = self._rest_attitude if attitude is None else attitude
+        if now <= self._mute_until:
+            return None
         return Sample(now, _degrees_between(vertical, self._rest) + self._leftover, 0.0, self._heading % 360)
 
     def _read_compass(self, reading: Reading, numbers: Array) -> None:
