@@ -11,7 +11,7 @@ from ..animations.reference import REFERENCE
 from ..rehearsal.walkers import Fitting
 from ..rehearsal.walkers.logs import read_log
 from ..rehearsal.walkers.marching import march
-from ..rehearsal.walkers.pace import STYLE, Pace
+from ..rehearsal.walkers.pace import Pace
 from ..rehearsal.walkers.samples import Sample
 from ..rehearsal.world import STEP, World
 from ..storyboards.bundle import Bundle, Role
@@ -33,8 +33,8 @@ class Walk:
         self.scored = np.array([sample.time - self.samples[0].time >= WARM_UP for sample in self.samples])
         self.truth = np.loadtxt(path, delimiter=",", comments=("#", "time_s"), usecols=4)
 
-    def ours(self, style: float = STYLE) -> Array:
-        pace, speeds = Pace(style=style), []
+    def ours(self) -> Array:
+        pace, speeds = Pace(), []
         for sample in self.samples:
             pace.feed(sample)
             speeds.append(pace.speed * self.leg)
@@ -53,15 +53,10 @@ class Walk:
 
 
 def left_out(walks: list[Walk]) -> Array:
-    """Each walk's errors with both fitted constants chosen on the other walks, averaged."""
-    by_style = [[walk.ours(style) for walk in walks] for style in np.linspace(0, 0.5, 5)]
-    errors = np.array(
-        [
-            [walk.errors(gain * speeds) for walk, speeds in zip(walks, estimates)]
-            for estimates in by_style
-            for gain in np.linspace(0.85, 1.15, 31)
-        ]
-    )
+    """Each walk's errors with the fitted constant chosen on the other walks, averaged."""
+    estimates = [(walk, walk.ours()) for walk in walks]
+    gains = np.linspace(0.8, 1.2, 81)
+    errors = np.array([[walk.errors(gain * speeds) for walk, speeds in estimates] for gain in gains])
     chosen = [np.delete(errors[..., 0], walk, axis=1).mean(axis=1).argmin() for walk in range(len(walks))]
     return errors[chosen, range(len(walks))].mean(axis=0)
 
@@ -80,7 +75,7 @@ def actor_speeds(samples: Iterable[Sample], noise: float = 1.0) -> Array:
 
 
 def delays(rate: float) -> tuple[float, float]:
-    """From the first thigh's first motion to the actor's, and from the last foot's landing to the actor's standstill."""
+    """From the thigh's first motion to the actor's, and from the last foot's landing to the actor's standstill."""
     start, duration = 2.0, 6 * 60 / rate
     speeds = actor_speeds([*march(start, 0), *march(duration, rate, start=start), *march(1, 0, start=start + duration)])
     moving = (np.flatnonzero(speeds > MOVING) + 1) * STEP

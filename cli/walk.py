@@ -33,4 +33,5 @@ def run(arguments: argparse.Namespace) -> None:
         rows.append(f"{sample.time:.4f},{pace.speed * leg:.3f},{round(pace.heading, 1) % 360:.1f}")
     print("\n".join(rows))
     if log.skipped:
-        print(f"theater: lines skipped: {len(log.skipped)}, from line {log.skipped[0]}.", file=sys.stderr)
+        count, first = len(log.skipped), log.skipped[0]
+        print(f"theater: lines without four plain numbers were skipped: {count}, from line {first}.", file=sys.stderr)

@@ -14,10 +14,8 @@ import math
 
 from .samples import Sample
 
-# The two constants fitted to real walks. A stiff leg would reach 1/2, but a thigh swings further than the whole leg.
-REACH = 0.425
-# People lengthen and quicken their steps together, so a thigh that swings unusually far for its rate is partly style.
-STYLE = 0.25
+# The one constant fitted to real walks. A stiff leg would give 1/2, but a thigh swings further than the whole leg.
+REACH = 0.418
 
 TICKS = 100  # a second
 SMOOTHING = 0.02  # seconds
@@ -27,10 +25,9 @@ GAP = 0.5  # seconds without a sample, after which the past is forgotten
 USUAL_STEP, QUICKEST_STEP, SLOWEST_STEP = 55, 22, 130  # ticks
 GLANCE = 10  # ticks over which a step's start is seen
 LEAST_MOVE = 3.0  # within a glance: quicker than any sway
-USUAL_LIFT = 50.0
 LEAST_LIFT, FULL_LIFT = 3.0, 13.0  # between these, a shuffle becomes a step
 QUIET = 8.0  # a second in which no thigh moves this far shows the sensors' noise
-LONGEST_REST = 36  # ticks between two steps of one walk
+QUICK_REST, SLOW_REST = 32, 42  # ticks of stillness that end a walk; slow marchers pause longer between steps
 TURN_SPAN = 50  # ticks
 WOBBLE = 10.0  # the pelvis turns about this far in a step that goes straight
 TURNING_LIFT = 20.0  # a lower step serves only to turn, if the body turns
@@ -112,11 +109,10 @@ class Pace:
     With one hip dead, as for a phone, the other counts twice. That is noticed after two steps if not declared.
     """
 
-    def __init__(self, one_thigh: bool = False, style: float = STYLE) -> None:
+    def __init__(self, one_thigh: bool = False) -> None:
         self.speed = 0.0
         self.heading = 0.0
         self.one_thigh = one_thigh
-        self._style = style
         self._step = USUAL_STEP
         self._unrest = 0.0  # the variance of a departure while standing
         self._rested = 0  # how many departures that rests on
@@ -181,7 +177,8 @@ class Pace:
         threshold = max(LEAST_MOVE, 5 * math.sqrt(self._unrest + 1.5 / (1 + self._rested)))
         if self._walking:
             # A lone thigh also rests while the other leg takes its step.
-            rest = self._step * 4 // 3 + 2 * GLANCE if self.one_thigh else LONGEST_REST
+            step = self._step
+            rest = step * 4 // 3 + 2 * GLANCE if self.one_thigh else min(max(step // 2, QUICK_REST), SLOW_REST)
             if self._spread.extent(rest) < threshold:
                 self._walking, self._ended = False, self._ticks
         elif abs(self._spread.change(GLANCE)) > LEAST_MOVE and abs(self._departure(0)) > threshold:
@@ -210,10 +207,9 @@ class Pace:
         else:
             rate = travel / min(cycle, max(walked, 2 * GLANCE))
         turned = max(abs(self._compass.change(TURN_SPAN)) - WOBBLE, 0.0)
-        lift = max(self._lift(2 * self._step), LEAST_LIFT)
-        stepping = min(max((lift - min(turned, TURNING_LIFT) - LEAST_LIFT) / (FULL_LIFT - LEAST_LIFT), 0.0), 1.0)
-        briskness = min(max(USUAL_STEP * USUAL_LIFT / (self._step * lift), 0.5), 1.5)
-        return REACH * math.radians(rate * TICKS) * briskness**self._style * self._fading(walked) * stepping
+        lift = self._lift(2 * self._step) - min(turned, TURNING_LIFT)
+        stepping = min(max((lift - LEAST_LIFT) / (FULL_LIFT - LEAST_LIFT), 0.0), 1.0)
+        return REACH * math.radians(rate * TICKS) * self._fading(walked) * stepping
 
     def _fading(self, walked: int) -> float:
         """The paper's A w over the last half step, as a share of what it was one and two steps before."""

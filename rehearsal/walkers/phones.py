@@ -81,7 +81,7 @@ class Phone:
         self._rest_heading = self._heading = 0.0
         self._leftover = 0.0
         self._mute_until = -math.inf
-        self._compass_in_degrees = False
+        self._compass, self._compass_in_degrees = 0.0, False
 
     def read(self, reading: Reading, values: Sequence[object], now: float) -> Sample | None:
         numbers = np.array([value for value in values[:4] if isinstance(value, int | float)], float)
@@ -100,7 +100,9 @@ class Phone:
         vertical = tilt if attitude is None else quat.rotate(quat.inverse(attitude), Z)
         fresh = _RANKS[sensor] != self._rank or now - self._heard > PATIENCE
         self._leftover = 0.0 if fresh else max(self._leftover - EASING * (now - self._heard), 0.0)
-        if attitude is not None and _RANKS[sensor] == self._rank:
+        if attitude is None:
+            self._heading = self._compass  # a last resort, since it is poor while the phone is upright
+        elif _RANKS[sensor] == self._rank:
             # What is left of the rotation since the rest, once the thigh's tilt is taken out, is a turn.
             w, _, _, z = quat.multiply(attitude, quat.inverse(self._rest_attitude))
             self._heading = self._rest_heading - math.degrees(2 * math.atan2(z, w))
@@ -120,8 +122,6 @@ class Phone:
         return Sample(now, _degrees_between(vertical, self._rest) + self._leftover, 0.0, self._heading % 360)
 
     def _read_compass(self, reading: Reading, numbers: Array) -> None:
-        """Only beside a bare vertical: a phone's compass is poor while the phone is upright."""
         # Sensors2OSC sends radians from a phone that has no orientation sensor of its own.
         self._compass_in_degrees |= reading.sensor != "orientation" or bool(abs(numbers).max() > math.tau)
-        if self._rank >= _RANKS["ZIG SIM", "gravity"]:
-            self._heading = float(numbers[0] if self._compass_in_degrees else math.degrees(numbers[0]))
+        self._compass = float(numbers[0] if self._compass_in_degrees else math.degrees(numbers[0]))
