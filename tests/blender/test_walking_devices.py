@@ -20,7 +20,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.walkers.logs import read_log
 def scene():
     scene = bpy.context.scene
     scene.theater.osc_port = scene.theater.web_port = 0
-    add_actor("Mrs. Hale", detail="MARKER")
+    add_actor("Mrs. Hale", detail="SIMPLE")
     yield scene
     session.stop()
 

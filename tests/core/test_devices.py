@@ -208,7 +208,7 @@ def test_turning_on_the_spot_turns_the_actor_and_standing_leaves_it_to_other_com
 
 def test_raw_swapped_inverted_sensors_are_calibrated_and_remembered(stage, cable):
     random = np.random.default_rng(0)
-    raw = {"heading": 359, "sensors": lambda left, right: (3000 - 9 * right, 700 + 4 * left) + random.normal(0, 3, 2)}
+    raw = {"heading": 359, "sensors": lambda left, right: random.normal((3000 - 9 * right, 700 + 4 * left), 3)}
     stage.plug_in(cable, **raw)
     assert abs(stage.play(1, stage.wearing(cable, 100, **raw))) == 0
     assert len(stage.said()) == 1 and "Calibrate" in stage.said()[0]
