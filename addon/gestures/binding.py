@@ -11,6 +11,7 @@ import bpy
 import numpy as np
 
 from ...animations import face, quat
+from ...animations.body import Body
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...animations.skeleton import JOINTS
@@ -24,6 +25,7 @@ class Binding:
     bones: tuple[str, ...]
     turns: Array  # (52, 4, 4): a canonical rotation, times this, is the bone's `rotation_quaternion`
     shift: Array  # (4, 3): a clip's root with a 1 appended, times this, is the hips' `location`
+    body: Body
 
     def channels(self, rotations: Array, joint: int | slice = slice(None)) -> Array:
         return np.einsum("...i,...ij->...j", rotations, self.turns[joint])
@@ -37,15 +39,20 @@ class Binding:
     def root(self, location: Array) -> Array:
         return (location - self.shift[3]) @ np.linalg.inv(self.shift[:3])
 
+    def matches(self, other: "Binding") -> bool:
+        pairs = (self.turns, other.turns), (self.shift, other.shift)
+        return self.bones == other.bones and all(np.allclose(a, b, atol=1e-5) for a, b in pairs)
+
     def text(self) -> str:
-        arrays = {"turns": self.turns, "shift": self.shift}
+        arrays = {"turns": self.turns, "shift": self.shift, "joints": self.body.joints, "tips": self.body.tips}
         return json.dumps({"bones": self.bones} | {name: (a.round(6) + 0.0).tolist() for name, a in arrays.items()})
 
 
 @functools.lru_cache(maxsize=16)
 def parsed(text: str) -> Binding:
     stored = json.loads(text)
-    return Binding(tuple(stored["bones"]), np.array(stored["turns"]), np.array(stored["shift"]))
+    turns, shift, joints, tips = (np.array(stored[name]) for name in ("turns", "shift", "joints", "tips"))
+    return Binding(tuple(stored["bones"]), turns, shift, Body(joints, tips))
 
 
 def of_gesture(action: bpy.types.Action) -> Binding:
@@ -55,15 +62,29 @@ def of_gesture(action: bpy.types.Action) -> Binding:
 def of_actor(actor: bpy.types.Object) -> Binding:
     """Found by asking the actor's Rig for the channels of each unit quaternion and each unit step."""
     rig = Rig(actor)
-    rotations = np.repeat(np.eye(4)[:, None], len(JOINTS), axis=1)
-    turns, places = rig.channels(on_stage(actor, rig, rotations, np.eye(4)[:, :3]))
-    return Binding(tuple(rig.bone_names), turns.swapaxes(0, 1), np.vstack([places[:3] - places[3], places[3]]))
+    units = Pose(np.repeat(np.eye(4)[:, None], len(JOINTS), axis=1), np.eye(4)[:, :3], np.zeros((4, len(face.UNITS))))
+    turns, places = rig.channels(on_stage(actor, rig.body, units))
+    # The keys of a joint that this armature lacks are kept, under a name that moves nothing, for the next actor.
+    bones = tuple(bone or f"({joint})" for bone, joint in zip(rig.bone_names, JOINTS))
+    turns = np.where(np.array([[[bool(bone)]] for bone in rig.bone_names]), turns.swapaxes(0, 1), np.eye(4))
+    return Binding(bones, turns, np.vstack([places[:3] - places[3], places[3]]), rig.body)
 
 
-def on_stage(actor: bpy.types.Object, rig: Rig, rotations: Array, root: Array) -> Pose:
-    """A clip's rows, performed where the actor stands."""
+def place_of(actor: bpy.types.Object) -> tuple[Array, Array]:
+    """Where the actor stands, and the rotation that gives their heading."""
     location, rotation, _ = actor.matrix_world.decompose()
-    turn, turned = np.array(rotation), rotations.copy()
-    turned[:, 0] = quat.multiply(turn, rotations[:, 0])
-    hips = np.array(location) + quat.rotate(turn, rig.body.joints[0] + root * rig.body.leg_length)
-    return Pose(turned, hips, np.zeros((len(root), len(face.UNITS))))
+    return np.array(location), np.array(rotation)
+
+
+def on_stage(actor: bpy.types.Object, body: Body, pose: Pose) -> Pose:
+    """A clip's rows, performed where the actor stands."""
+    (location, turn), rotations = place_of(actor), pose.rotations.copy()
+    rotations[:, 0] = quat.multiply(turn, rotations[:, 0])
+    return Pose(rotations, location + quat.rotate(turn, body.joints[0] + pose.root * body.leg_length), pose.face)
+
+
+def off_stage(location: Array, turn: Array, body: Body, pose: Pose) -> Pose:
+    """Poses on the stage as a clip's rows, seen from that place."""
+    unturn, rotations = quat.inverse(turn), pose.rotations.copy()
+    rotations[:, 0] = quat.multiply(unturn, rotations[:, 0])
+    return Pose(rotations, (quat.rotate(unturn, pose.root - location) - body.joints[0]) / body.leg_length, pose.face)

@@ -110,6 +110,18 @@ def place_limb(
         rotations[end] = limits.limited(quat.multiply(quat.inverse(carried), facing), end)
 
 
+def planted(body: Body, pose: Pose, foot: int, targets: Array, facings: Array) -> Array:
+    """The hip, knee and ankle (rows, 3, 4) that put a foot back where it belongs, in each row."""
+    knee, hip = foot - 1, foot - 2
+    world, at = placed(body, pose.rotations, pose.root)
+    upper, lower = body.joints[knee] - body.joints[hip], body.joints[foot] - body.joints[knee]
+    reach = targets - at[:, hip]
+    pole = quat.cross(quat.rotate(world[:, hip], quat.cross(upper, -Y)), reach)
+    world[:, hip], world[:, knee] = two_bone(upper, lower, -Y, reach, pole)
+    world[:, foot] = facings
+    return skeleton.local_rotations(world)[:, hip : foot + 1]
+
+
 def _carried(pole: Array, before: Array, after: Array, top: int) -> Array:
     """Takes a pole from one reach to another by way of the middle of the limb's range.
 

@@ -1,7 +1,10 @@
 """The relaxed standing pose that a new gesture starts from. A part that stays like this has not been posed."""
 
-from .. import quat
+import numpy as np
+
+from .. import face, quat
 from ..gestures import hands
+from ..pose import Pose
 from ..quat import Array, X, Y, Z
 from ..skeleton import INDEX, JOINTS, SIDES
 
@@ -16,3 +19,7 @@ def _stance() -> Array:
 
 
 STANCE = _stance()
+
+
+def standing(rows: int = 1) -> Pose:
+    return Pose(np.tile(STANCE, (rows, 1, 1)), np.zeros((rows, 3)), np.zeros((rows, len(face.UNITS))))

@@ -1,0 +1,79 @@
+"""Gestures pass between productions as ordinary .blend files, with their settings, faces, sounds and thumbnails."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...errors import TheaterError
+from ...storyboards.folders import settings_folder
+from ...storyboards.names import slug
+from ...storyboards.packing import pack
+from . import editing
+from .clips import clip_of
+from .properties import gestures
+
+
+def write(path: Path, actions: list[bpy.types.Action]) -> None:
+    if not actions:
+        raise TheaterError("There are no gestures to share yet. Make one first.")
+    if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+        raise TheaterError("That is the file you are working in. Choose another name.")
+    sounds = {moment.sound for action in actions for moment in action.theater_gesture.moments if moment.sound}
+    loose = [sound for sound in sounds if not sound.packed_file and Path(bpy.path.abspath(sound.filepath)).is_file()]
+    for sound in loose:
+        sound.pack()
+    try:
+        bpy.data.libraries.write(str(path), set(actions), path_remap="ABSOLUTE", fake_user=True, compress=True)
+    except RuntimeError as error:
+        raise TheaterError(f"{path.name} could not be written. Choose a folder that you may write to.") from error
+    finally:
+        for sound in loose:
+            sound.unpack(method="REMOVE")
+
+
+def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
+    """Adds the file's gestures. Returns how many were new, and how many were here already."""
+    if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+        raise TheaterError("That is the file you are working in. Choose another production's.")
+    here = {(slug(action.name), _identity(action)) for action in gestures()}
+    before = set(bpy.data.user_map())
+    try:
+        with bpy.data.libraries.load(str(path)) as (offered, taken):
+            names = list(offered.actions)
+            taken.actions = names.copy()
+    except OSError as error:
+        raise TheaterError(f"{path.name} is not a .blend file that this Blender can read. Choose another.") from error
+    found = [(name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture]
+    new = [(name, action) for name, action in found if (slug(name), _identity(action)) not in here]
+    kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
+    kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
+    bpy.data.batch_remove(set(bpy.data.user_map()) - before - kept)
+    if not found:
+        raise TheaterError(f"{path.name} has no gestures. Choose a file that was saved with some.")
+    for _, action in new:
+        action.theater_gesture.is_gesture = False
+        for moment in action.theater_gesture.moments:
+            if moment.sound and moment.sound.packed_file:
+                _unpack(moment.sound)
+    for name, action in new:
+        editing.publish(scene, action, editing.unused_name(name))
+    return len(new), len(found) - len(new)
+
+
+def _unpack(sound: bpy.types.Sound) -> None:
+    """Rehearsals and films play a sound from its file, so it is given one among the user's own."""
+    contents = sound.packed_file.data
+    kind = Path(sound.filepath).suffix.lower()
+    file = settings_folder() / "sounds" / (hashlib.sha256(contents).hexdigest()[:16] + (kind if kind in bpy.path.extensions_audio else ""))
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(contents)
+    sound.filepath = str(file)
+    sound.unpack(method="REMOVE")
+
+
+def _identity(action: bpy.types.Action) -> bytes:
+    """Sounds are left out, since Blender renames one that it already has."""
+    clip = clip_of(action)
+    return pack(replace(clip, moments=tuple(moment for moment in clip.moments if moment[1] != "sound")))
