@@ -12,7 +12,7 @@ from ..addon.live import current
 from .base import TheaterPanel, paragraph
 
 
-def _icon(action: bpy.types.Action) -> int:
+def _thumbnail(action: bpy.types.Action) -> int:
     return action.preview.icon_id if action.preview else 0
 
 
@@ -25,12 +25,14 @@ def _watch_button(layout: bpy.types.UILayout, context: bpy.types.Context, librar
 
 
 class THEATER_UL_gestures(bpy.types.UIList):
-    def draw_item(self, _context: Any, layout: bpy.types.UILayout, _data: Any, action: Any, *_: Any) -> None:
-        layout.prop(action, "name", text="", emboss=False, icon_value=_icon(action))
+    def draw_item(self, _context: Any, layout: Any, _data: Any, action: Any, _icon: int, _owner: Any, _name: str) -> None:
+        layout.prop(action, "name", text="", emboss=False, icon_value=_thumbnail(action))
 
     def filter_items(self, _context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
         wanted = self.filter_name.casefold()
-        shown = (action.theater_gesture.is_gesture and wanted in action.name.casefold() for action in getattr(data, name))
+        shown = (
+            action.theater_gesture.is_gesture and wanted in action.name.casefold() for action in getattr(data, name)
+        )
         return [self.bitflag_filter_item * listed for listed in shown], []
 
 
@@ -79,7 +81,7 @@ class THEATER_PT_gestures(TheaterPanel):
         layout.template_list("THEATER_UL_gestures", "", bpy.data, "actions", state, "row", rows=3)
         if state.chosen:
             row = layout.row()
-            row.box().template_icon(_icon(state.chosen), scale=3.2)
+            row.box().template_icon(_thumbnail(state.chosen), scale=3.2)
             column = row.column()
             column.scale_y = 1.7
             _watch_button(column, context)

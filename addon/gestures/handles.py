@@ -74,3 +74,6 @@ class THEATER_GGT_handles(bpy.types.GizmoGroup):
             if dot.on_screen:
                 dot.radius = radius * context.preferences.system.ui_scale
                 dot.matrix_basis = Matrix.Translation(dot.on_screen.to_3d()) @ Matrix.Scale(dot.radius, 4)
+
+
+register, unregister = bpy.utils.register_classes_factory((THEATER_GT_handle, THEATER_GGT_handles))

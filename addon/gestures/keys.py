@@ -85,6 +85,7 @@ class Track:
     def __init__(self, curves: Any, found: dict[tuple[str, int], Any], path: str, group: str, unkeyed: Array) -> None:
         self._owner, self._group, self.path, self.unkeyed = curves, group, path, unkeyed
         self._slots = [found.get((path, index)) for index in range(len(unkeyed))]
+        self._frames: Array | None = None
 
     @property
     def curves(self) -> list[Any]:
@@ -96,7 +97,9 @@ class Track:
 
     def frames(self) -> Array:
         """Those of the user's own keys."""
-        return distinct([_points(curve)[_numbers(curve, "type") != _GENERATED, 0] for curve in self.curves])
+        if self._frames is None:
+            self._frames = distinct([_points(c)[_numbers(c, "type") != _GENERATED, 0] for c in self.curves])
+        return self._frames
 
     def read(self, frames: Array) -> Array:
         values = np.tile(self.unkeyed.astype(float), (len(frames), 1))
@@ -112,11 +115,15 @@ class Track:
         for index, column in enumerate(values.T):
             curve = self._slots[index] or versions.new_curve(self._owner, self.path, index, self._group)
             self._slots[index] = curve
-            times = np.append(_points(curve)[:, 0], np.inf)
+            there = _points(curve)
+            if np.array_equal(there, np.column_stack([frames, column]).astype(np.float32)):
+                continue
+            times, self._frames = np.append(there[:, 0], np.inf), None
             rows = np.searchsorted(times, frames - SAME_FRAME)
             new = times[rows] > frames + SAME_FRAME
             rows[new] = len(times) - 1 + np.arange(new.sum())
-            curve.keyframe_points.add(int(new.sum()))
+            if new.any():
+                curve.keyframe_points.add(int(new.sum()))
             moves = np.column_stack([frames, column]) - _points(curve)[rows]
             for name in _POINTS:
                 points = _points(curve, name)
@@ -137,6 +144,7 @@ class Track:
             _remove(curve, _numbers(curve, "type") == _GENERATED)
 
     def remove(self, frame: float) -> None:
+        self._frames = None
         for curve in self.curves:
             _remove(curve, np.abs(_points(curve)[:, 0] - frame) <= SAME_FRAME)
             curve.update()
@@ -189,6 +197,8 @@ class Keys:
                 continue
             if not track.curves:
                 track.write(earlier, track.read(earlier))
-            if track in self.joints and quat.dot(track.read(frames[:1]), values[:1]) < 0:
+            there = track.read(frames)
+            if track in self.joints and quat.dot(there[0], values[0]) < 0:
                 values = -values
-            track.write(frames, values)
+            if np.abs(there - values).max() > 1e-6 or not set(frames) <= set(track.frames()):
+                track.write(frames, values)

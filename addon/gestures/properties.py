@@ -120,7 +120,9 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
     tension: _amount("Tension", "Higher slows down at each pose; lower sweeps through it")
     continuity: _amount("Continuity", "Away from zero, the motion changes direction abruptly at each pose")
     bias: _amount("Bias", "Higher carries the motion on past each pose; lower turns toward the next pose early")
-    exaggeration: _amount("Exaggeration", "Make the poses of the upper body and face larger or smaller", update=_exaggerate)
+    exaggeration: _amount(
+        "Exaggeration", "Make the poses of the upper body and face larger or smaller", update=_exaggerate
+    )
     anticipation: _amount("Anticipation", "Wind up the other way before each move from rest", 0.0)
     follow_through: _amount("Follow-Through", "Swing past each stop and settle back, the hands last", 0.0)
     speed: FloatProperty(
@@ -148,7 +150,11 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
         update=_choose_parts,
     )
     parts: EnumProperty(
-        name="Body Parts", description="What the gesture takes over", items=PARTS, options={"ENUM_FLAG"}, update=_apply_mask
+        name="Body Parts",
+        description="What the gesture takes over",
+        items=PARTS,
+        options={"ENUM_FLAG"},
+        update=_apply_mask,
     )
     priority: IntProperty(
         name="Priority",
@@ -254,8 +260,6 @@ CLASSES = (
     controls.THEATER_PoseControls,
     THEATER_GestureEditor,
     THEATER_Loan,
-    handles.THEATER_GT_handle,
-    handles.THEATER_GGT_handles,
 )
 
 
@@ -266,11 +270,13 @@ def register() -> None:
     bpy.types.WindowManager.theater_library = EnumProperty(
         name="Gesture", description="A gesture that every production has", items=shelf.items
     )
+    handles.register()
     watch.start()
 
 
 def unregister() -> None:
     watch.stop()
+    handles.unregister()
     shelf.clear()
     del bpy.types.WindowManager.theater_library
     del bpy.types.Object.theater_loan

@@ -104,7 +104,11 @@ def _join(
         extra_values = extra_values * np.where(quat.dot(extra_values, track.read(extra)) < 0, -1.0, 1.0)
         track.write(extra, extra_values, generated=True)
         order = np.argsort(np.append(posed, extra))
-        frames, values, added = np.append(posed, extra)[order], np.vstack([values, extra_values])[order], order >= len(posed)
+        frames, values, added = (
+            np.append(posed, extra)[order],
+            np.vstack([values, extra_values])[order],
+            order >= len(posed),
+        )
     if drawn:
         for curve in track.curves:
             curve.update()

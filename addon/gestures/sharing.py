@@ -45,7 +45,9 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
             taken.actions = names.copy()
     except OSError as error:
         raise TheaterError(f"{path.name} is not a .blend file that this Blender can read. Choose another.") from error
-    found = [(name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture]
+    found = [
+        (name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture
+    ]
     new = [(name, action) for name, action in found if (slug(name), _identity(action)) not in here]
     kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
     kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
@@ -66,7 +68,11 @@ def _unpack(sound: bpy.types.Sound) -> None:
     """Rehearsals and films play a sound from its file, so it is given one among the user's own."""
     contents = sound.packed_file.data
     kind = Path(sound.filepath).suffix.lower()
-    file = settings_folder() / "sounds" / (hashlib.sha256(contents).hexdigest()[:16] + (kind if kind in bpy.path.extensions_audio else ""))
+    file = (
+        settings_folder()
+        / "sounds"
+        / (hashlib.sha256(contents).hexdigest()[:16] + (kind if kind in bpy.path.extensions_audio else ""))
+    )
     file.parent.mkdir(exist_ok=True)
     file.write_bytes(contents)
     sound.filepath = str(file)

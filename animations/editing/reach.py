@@ -46,15 +46,16 @@ def handle_positions(body: Body, pose: Pose) -> dict[str, Array]:
 def dragged(body: Body, pose: Pose, handle: str, target: Array, view: Array | None = None) -> Pose:
     """The first row, with a handle as near to the target as the joints allow.
 
-    A mouse says little about depth. Given the direction of `view`, the head takes whatever depth it needs.
+    A mouse says little about depth. Given the direction of `view`, the head and hips take the depth they need.
     """
     rotations, root, joint = pose.rotations[0].copy(), pose.root[0].copy(), HANDLES[handle]
+    view = np.zeros(3) if view is None else view
     if handle == "HEAD":
-        _lean(body, rotations, root, target, np.zeros(3) if view is None else view)
+        _lean(body, rotations, root, target, view)
     elif handle == "LOOK":
         _look(body, rotations, root, target)
     elif handle == "HIPS":
-        root = _shift_hips(body, rotations, root, target)
+        root = _shift_hips(body, rotations, root, target, abs(view[1]))
     elif handle.endswith("HAND"):
         _reach_hand(body, rotations, root, joint, target)
     elif handle.endswith("FOOT"):
@@ -103,6 +104,10 @@ def place_limb(
     second = limits.limited(second if twist is None else quat.multiply(second, twist), middle)
     first = limits.limited(first, top)
     miss = quat.length(quat.rotate(first, upper + quat.rotate(second, lower)) - reach)[:, 0]
+    if twist is not None and middle_toward is None:
+        elbows = body.joints[top] + quat.rotate(rotations[PARENTS[top]], quat.rotate(first, upper))
+        wrist = body.joints[top] + quat.rotate(rotations[PARENTS[top]], reach)
+        miss += 0.05 * (_buried(body, elbows) + _buried(body, (elbows + wrist) / 2))
     best = np.argmin(miss + 0.004 * np.abs(_SWIVELS))
     rotations[top], rotations[middle] = first[best], second[best]
     if facing is not None:
@@ -128,7 +133,7 @@ def _carried(pole: Array, before: Array, after: Array, top: int) -> Array:
     So the elbow depends on where the hand is and not on how it came there, and it hangs as a real one does.
     """
     outward = X if skeleton.JOINTS[top].startswith("Left") else -X
-    centre = 0.6 * outward - 0.8 * Y if limits.TWIST_AXIS[top] == 0 else -Z - 0.4 * Y
+    centre = 0.3 * outward - Y if limits.TWIST_AXIS[top] == 0 else -Z - 0.4 * Y
     carried = quat.rotate(quat.between(centre, after), quat.rotate(quat.between(before, centre), pole))
     return quat.normalized(carried)
 
@@ -144,8 +149,9 @@ def _reach_hand(body: Body, rotations: Array, root: Array, wrist: int, target: A
 
     def shrug(point: Array) -> Array:
         """The collar bone rises with a high hand, and comes forward with a far one."""
-        _, back, up = (point - body.joints[arm]) / length
-        return np.radians([0.0, -24.0 * np.clip(up, 0.0, 1.0), -16.0 * np.clip(-2.0 * back - 1.0, 0.0, 1.0)])
+        out, back, up = (point - body.joints[arm]) / length * [np.sign(body.joints[arm, 0]), 1.0, 1.0]
+        forward = np.clip(max(-2.0 * back - 1.0, -1.5 * out - 0.3), 0.0, 1.0)
+        return np.radians([0.0, -24.0 * np.clip(up, 0.0, 1.0), -20.0 * forward])
 
     wanted = _outside(body, unposed(target), arm, length)
     angles = limits.to_angles(rotations[collar], collar) + shrug(wanted) - shrug(unposed(at[wrist]))
@@ -153,38 +159,54 @@ def _reach_hand(body: Body, rotations: Array, root: Array, wrist: int, target: A
     place_limb(body, rotations, root, wrist, at[chest] + quat.rotate(world[chest], wanted - body.joints[chest]))
 
 
+def _girth(body: Body, height: Array) -> list[Array]:
+    """The half width, the front and the back of the T-pose's legs, trunk and head, at each height."""
+    marks, (knee, neck, head) = landmarks.of(body), body.joints[[INDEX["LeftLeg"], INDEX["Neck"], INDEX["Head"]]]
+    sections = [
+        (knee[2], knee[0] + 0.05, knee[1] - 0.06, knee[1] + 0.06),
+        *((marks[n][2], marks[f"{n}_side"][0], marks[n][1], marks[f"{n}_back"][1]) for n in ("hip", "belly", "chest")),
+        *((level, 0.08, head[1] - 0.12, head[1] + 0.09) for level in (neck[2] + 0.03, float(body.height))),
+    ]
+    levels, *columns = np.array(sections).T
+    return [np.interp(height, levels, column) for column in columns]
+
+
+def _buried(body: Body, points: Array) -> Array:
+    """From 0, for the middle of an arm that is clear of the body, to 1."""
+    x, y, z = points.T
+    side, front, back = _girth(body, z)
+    return np.maximum(1.0 - np.hypot(x / (side + 0.02), (2 * y - front - back) / (back - front + 0.1)), 0.0)
+
+
 def _outside(body: Body, point: Array, arm: int, length: float) -> Array:
     """Moves a point on the T-pose forward, or back if it is well behind, until a wrist can be there."""
-    marks, (x, y, z) = landmarks.of(body), point
-    head, neck = body.joints[INDEX["Head"]], body.joints[INDEX["Neck"]]
-    sections = [
-        (marks[level][2], marks[level + "_side"][0], marks[level][1], marks[level + "_back"][1])
-        for level in ("hip", "belly", "chest")
-    ]
-    knee = body.joints[INDEX["LeftLeg"]]
-    sections.insert(0, (knee[2], knee[0] + 0.05, knee[1] - 0.06, knee[1] + 0.06))
-    sections += [(height, 0.08, head[1] - 0.12, head[1] + 0.09) for height in (neck[2] + 0.03, float(body.height))]
-    heights, *columns = np.array(sections).T
-    side, front, back = (np.interp(z, heights, column) for column in columns)
+    (x, y, z), shoulder = point, body.joints[arm]
+    side, front, back = _girth(body, z)
     middle, depth = (front + back) / 2, 0.0
     if z < body.height + 0.03:
-        depth = ((back - front) / 2 + _CLEARANCE) * max(1.0 - (x / (side + 0.03)) ** 4, 0.0) ** 0.5
+        # On the far side of the body, the arm must still get round it.
+        near = max(x * np.sign(shoulder[0]), 0.0)
+        depth = ((back - front) / 2 + _CLEARANCE) * max(1.0 - (near / (side + 0.03)) ** 4, 0.0) ** 0.5
     if abs(y - middle) < depth:
         y = middle + depth if y > back else middle - depth
-    shoulder = body.joints[arm]
-    folded = (0.45 * length) ** 2 - (x - shoulder[0]) ** 2 - (z - shoulder[2]) ** 2
+    folded = (0.5 * length) ** 2 - (x - shoulder[0]) ** 2 - (z - shoulder[2]) ** 2
     if (y - shoulder[1]) ** 2 < folded:
         y = shoulder[1] - np.sqrt(folded)
     return np.array([x, y, z])
 
 
-def _shift_hips(body: Body, rotations: Array, root: Array, target: Array) -> Array:
+def _shift_hips(body: Body, rotations: Array, root: Array, target: Array, balance: float) -> Array:
     """The feet stay where they are, so the hips sink as far as the legs need, unless they are lifted into a jump."""
     world, at = placed(body, rotations, root)
     feet, tops = skeleton.both("Foot"), skeleton.both("UpLeg")
     lengths = quat.length(body.joints[feet] - body.joints[tops])[:, 0]
     shift = target - at[0]
-    spans = at[feet] - at[tops]
+    # A crouch sits back and leans forward, which cannot be shown with a mouse from the front.
+    crouched = np.clip(body.joints[0, 2] - np.array([at[0, 2], target[2]]), 0.0, 0.45)
+    crouch = balance**4 * (crouched[1] - crouched[0])
+    shift[1] += 0.55 * crouch
+    rotations[0] = quat.multiply(rotations[0], quat.about(X, 1.2 * crouch))
+    spans = at[feet] - placed(body, rotations, root)[1][tops]
     shift[:2] *= min(1.0, 0.6 * lengths[0] / max(np.hypot(*shift[:2]), 1e-9))
     apart = spans[:, :2] - shift[:2]
     highest = (spans[:, 2] + np.sqrt(np.maximum(lengths**2 - (apart**2).sum(axis=1), 0.0))).min()
@@ -213,14 +235,18 @@ def _lean(body: Body, rotations: Array, root: Array, target: Array, view: Array)
         world, at = placed(body, tried, root)
         miss = at[:, head] + quat.rotate(world[:, head], _CROWN) - target
         miss -= 0.9 * view * quat.dot(miss, view)
-        choice = np.argmin(quat.length(miss)[:, 0] + 0.002 * quat.length(bends)[:, 0] - 0.001 * bends[:, 0])
+        # From the front, a bow and a backbend look alike, and a bow is meant.
+        arching = np.maximum(-bent[..., 0].sum(axis=1), 0.0)
+        choice = np.argmin(quat.length(miss)[:, 0] + 0.002 * quat.length(bends)[:, 0] + 0.3 * view[1] ** 4 * arching)
         best = bends[choice]
     rotations[:] = tried[choice]
     for arm in skeleton.both("Arm"):
         if quat.rotate(before[arm], quat.normalized(body.joints[arm + 1] - body.joints[arm]))[2] < -0.9:
             hanging = quat.multiply(quat.inverse(world[choice, PARENTS[arm]]), before[arm])
-            pitch = limits.to_angles(quat.multiply(hanging, quat.inverse(rotations[arm])), 0)[0]
-            rotations[arm] = limits.limited(quat.multiply(quat.about(X, pitch), rotations[arm]), arm)
+            fall = quat.to_vector(quat.multiply(hanging, quat.inverse(rotations[arm])))
+            # The trunk is in the way of an arm that would fall toward it.
+            fall[1] *= 0.35 if fall[1] * body.joints[arm, 0] > 0 else 0.8
+            rotations[arm] = limits.limited(quat.multiply(quat.from_vector(fall), rotations[arm]), arm)
 
 
 def _look(body: Body, rotations: Array, root: Array, target: Array) -> None:

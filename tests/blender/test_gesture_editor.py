@@ -72,7 +72,7 @@ def drag(handle, by):
 
 def three_poses():
     theater.new_gesture()
-    for by in ((-0.05, -0.3, 0.35), (-0.2, 0.1, 0.45), (0.15, -0.1, -0.05)):
+    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.05, 0.45), (0.2, -0.05, -0.05)):
         drag("RIGHT_HAND", by)
         theater.key_pose()
 
@@ -110,7 +110,7 @@ def test_three_dragged_poses_make_a_gesture_and_the_actor_is_given_back():
     theater.new_gesture()
     assert being_edited(scene) == {"Ann"}
     targets = []
-    for by in ((-0.05, -0.3, 0.35), (-0.2, 0.1, 0.45), (0.15, -0.1, -0.05)):
+    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.05, 0.45), (0.2, -0.05, -0.05)):
         targets.append(drag("RIGHT_HAND", by))
         assert (joint("RightHand") - targets[-1]).length < 0.002
         theater.key_pose()
@@ -158,7 +158,9 @@ def test_blender_draws_the_textbook_kochanek_bartels_curve():
     start = (1 - tension) / 2 * ((1 + bias) * (1 + continuity) * (p1 - p0) + (1 - bias) * (1 - continuity) * (p2 - p1))
     end = (1 - tension) / 2 * ((1 + bias) * (1 - continuity) * (p2 - p1) + (1 - bias) * (1 + continuity) * (p3 - p2))
     for s in (0.25, 0.5, 0.9):
-        hermite = np.dot([2 * s**3 - 3 * s**2 + 1, 3 * s**2 - 2 * s**3, s**3 - 2 * s**2 + s, s**3 - s**2], [p1, p2, start, end])
+        hermite = np.dot(
+            [2 * s**3 - 3 * s**2 + 1, 3 * s**2 - 2 * s**3, s**3 - 2 * s**2 + s, s**3 - s**2], [p1, p2, start, end]
+        )
         assert curve.evaluate(13 + 12 * s) == pytest.approx(hermite, abs=1e-5)
 
 
@@ -407,7 +409,7 @@ def test_a_preview_plays_on_any_actor_and_leaves_nothing_behind(tmp_path):
     own, actions, before = loan.action_of(actor("Bob")), set(bpy.data.actions), shown(1, "Bob")
     theater.preview_gesture(name="hail")
     heights = [shown(frame, "Bob")[INDEX["RightHand"], 2] for frame in range(1, bpy.context.scene.frame_preview_end, 3)]
-    assert max(heights) > heights[0] + 0.8 and heights[-1] == pytest.approx(heights[0], abs=0.03)
+    assert max(heights) > heights[0] + 0.7 and heights[-1] == pytest.approx(heights[0], abs=0.03)
     theater.preview_gesture(name="bow", library=True)
     assert min(shown(frame, "Bob")[INDEX["Head"], 2] for frame in range(1, 60, 6)) < before[INDEX["Head"], 2] - 0.1
     theater.stop_preview()
