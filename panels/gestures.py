@@ -25,7 +25,9 @@ def _watch_button(layout: bpy.types.UILayout, context: bpy.types.Context, librar
 
 
 class THEATER_UL_gestures(bpy.types.UIList):
-    def draw_item(self, _context: Any, layout: Any, _data: Any, action: Any, _icon: int, _owner: Any, _name: str) -> None:
+    def draw_item(
+        self, _context: Any, layout: Any, _data: Any, action: Any, _icon: int, _owner: Any, _name: str
+    ) -> None:
         layout.prop(action, "name", text="", emboss=False, icon_value=_thumbnail(action))
 
     def filter_items(self, _context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
@@ -114,6 +116,7 @@ class THEATER_PT_gestures(TheaterPanel):
         paragraph(layout.box(), context, advice, "INFO")
 
         row = layout.row(align=True)
+        row.label(text="", icon="HIDE_OFF")
         for side in ("RIGHT", "FRONT", "LEFT"):
             row.operator("theater.view_pose", text=side.title()).side = side
         column = layout.column(align=True)

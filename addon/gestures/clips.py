@@ -21,8 +21,8 @@ from .properties import gestures
 LONGEST = 20 * 60  # seconds; a key dragged far away must not fill the memory
 _LEAST_RATE = 30
 _SINGLE_POSE = 0.5  # seconds for which a gesture of one pose shows it
-_LONGEST_REDUCED = 20  # seconds
-_TOLERANCE = np.radians(np.where(parts.FINGERS, 14.0, 4.0))
+_LONGEST_REDUCED = 10  # seconds
+_TOLERANCE = np.radians(np.where(parts.FINGERS, 18.0, 6.0))
 
 
 def scene_fps(scene: bpy.types.Scene) -> float:
@@ -99,6 +99,10 @@ def gesture_from_clip(actor: bpy.types.Object, name: str, clip: Clip) -> bpy.typ
     action = rig.key(actor, name, frames, binding.on_stage(actor, rig.body, pose_of(clip)))
     adopt(actor, action, name, fps)
     take_settings(action, clip)
+    used = parts.parts_of(clip.mask > 0) | ({"FACE"} if clip.face is not None and clip.face.any() else set())
+    if used != set(action.theater_gesture.noted("posed")):
+        action.theater_gesture.automatic_mask = False
+        action.theater_gesture.parts = used
     thumbnails.paint(action.preview_ensure(), clip)
     return action
 
@@ -123,10 +127,6 @@ def take_settings(action: bpy.types.Action, clip: Clip) -> None:
             moment.kind, moment.sound = "SOUND", bpy.data.sounds.get(name)
         else:
             moment.kind, moment.prop = "TAKE" if name else "RELEASE", name
-    used = parts.parts_of(clip.mask > 0) | ({"FACE"} if clip.face is not None and clip.face.any() else set())
-    if used != set(settings.noted("posed")):
-        settings.automatic_mask = False
-        settings.parts = used
 
 
 def key_as_poses(action: bpy.types.Action, pose: Pose, fps: float) -> None:
@@ -147,7 +147,7 @@ def key_as_poses(action: bpy.types.Action, pose: Pose, fps: float) -> None:
 
     def error(spline: Array) -> Array:
         turns = parts.angle(quat.normalized(spline[:, :52]), pose.rotations) / _TOLERANCE
-        others = quat.length(spline[:, 52:] - values[:, 52:])[..., 0] / np.array([0.015, *[0.2] * 52])
+        others = quat.length(spline[:, 52:] - values[:, 52:])[..., 0] / np.array([0.02, *[0.25] * 52])
         return np.hstack([turns, others]).max(axis=1)
 
     rows = splines.fewest_keys(values, error) if duration <= _LONGEST_REDUCED else np.arange(len(frames))

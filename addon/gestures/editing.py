@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 
 from ...animations.clip import Clip
+from ...animations.editing import reach
 from ...animations.editing.stance import standing
 from ...errors import TheaterError
 from ...storyboards.names import slug
@@ -76,7 +77,7 @@ def edit_clip(scene: bpy.types.Scene, actor: bpy.types.Object, name: str, clip: 
 
 def from_clip(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip) -> bpy.types.Action:
     action = blank(scene, actor, "Draft")
-    clips.key_as_poses(action, clips.pose_of(clip), clip.fps)
+    clips.key_as_poses(action, reach.embodied(clip, binding.of_gesture(action).body), clip.fps)
     clips.take_settings(action, clip)
     return action
 

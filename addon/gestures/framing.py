@@ -28,6 +28,8 @@ def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "AN
     view.view_perspective = "PERSP"
     view.view_location = Vector(location) + Vector((0.0, 0.0, 0.6 * height))
     view.view_rotation = Euler((math.radians(86), 0.0, heading + TURNS[side])).to_quaternion()
+    sidebar = next(region.width for region in context.area.regions if region.type == "UI")
+    view.view_location += view.view_rotation @ Vector((0.6 * height * sidebar / context.area.height, 0.0, 0.0))
     wide = max(context.area.width / context.area.height, 1.0)
     view.view_distance = 1.55 * height * wide * context.space_data.lens / 72
 

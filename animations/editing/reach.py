@@ -4,12 +4,13 @@ import numpy as np
 
 from .. import landmarks, quat, skeleton
 from ..body import Body
+from ..clip import Clip
 from ..ik import two_bone
 from ..pose import Pose
 from ..quat import Array, X, Y, Z
 from ..skeleton import INDEX, PARENTS
 from . import limits
-from .stance import STANCE
+from .stance import STANCE, standing
 
 # Each handle, and the joint that it sits on.
 HANDLES = {
@@ -125,6 +126,17 @@ def planted(body: Body, pose: Pose, foot: int, targets: Array, facings: Array) -
     world[:, hip], world[:, knee] = two_bone(upper, lower, -Y, reach, pole)
     world[:, foot] = facings
     return skeleton.local_rotations(world)[:, hip : foot + 1]
+
+
+def embodied(clip: Clip, body: Body) -> Pose:
+    """The clip over the stance, as whole poses. Where it moves the hips and not the legs, the feet stay planted."""
+    rows = len(clip.root)
+    face = standing(rows).face if clip.face is None else clip.face
+    pose = Pose(quat.blend(STANCE, clip.rotations, clip.mask), clip.root * clip.mask[0], face)
+    for foot in skeleton.both("Foot") if clip.mask[0] else ():
+        if clip.mask[foot - 2] < 0.5:
+            pose.rotations[:, foot - 2 : foot + 1] = planted(body, pose, foot, body.joints[foot], quat.IDENTITY)
+    return pose
 
 
 def _carried(pole: Array, before: Array, after: Array, top: int) -> Array:

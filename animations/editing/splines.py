@@ -52,10 +52,15 @@ def evaluate(times: Array, values: Array, arriving: Array, leaving: Array, at: A
 def fewest_keys(values: Array, error: Callable[[Array], Array]) -> Array:
     """Rows of evenly spaced `values` whose Catmull-Rom spline keeps `error(spline)` (rows,) under 1 throughout."""
     rows = np.arange(len(values))
+
+    def errors(keys: Array) -> Array:
+        return error(evaluate(keys, values[keys], *slopes(keys, values[keys]), rows))
+
     kept = rows[[0, -1]]
-    while True:
-        errors = error(evaluate(kept, values[kept], *slopes(kept, values[kept]), rows))
-        errors[kept] = 0.0
-        if errors.max() < 1.0:
-            return kept
-        kept = np.union1d(kept, [errors.argmax()])
+    while (worst := np.where(np.isin(rows, kept), 0.0, errors(kept))).max() >= 1.0:
+        kept = np.union1d(kept, [worst.argmax()])
+    # Later keys often make an earlier one needless.
+    for key in kept[1:-1]:
+        if errors(kept[kept != key]).max() < 1.0:
+            kept = kept[kept != key]
+    return kept

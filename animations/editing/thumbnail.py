@@ -1,5 +1,7 @@
 """A small picture of a gesture: a mannequin in its most telling pose. It needs no renderer and no actor."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .. import quat
@@ -7,8 +9,8 @@ from ..clip import Clip
 from ..quat import Array, X, Z
 from ..reference import REFERENCE
 from ..skeleton import INDEX, JOINTS, below
-from .parts import PARTS
-from .reach import placed
+from .parts import angle
+from .reach import embodied, placed
 from .stance import STANCE
 
 SIZE = 128
@@ -17,17 +19,18 @@ _RADII |= {"Shoulder": 0.05, "Arm": 0.047, "ForeArm": 0.038, "Hand": 0.032, "UpL
 _RADII |= {"Foot": 0.04, "ToeBase": 0.03}
 _RADIUS = np.array([_RADII.get(name.removeprefix("Left").removeprefix("Right"), 0.012) for name in JOINTS])
 _USED, _UNUSED, _DARK = np.array([1.0, 0.68, 0.3]), np.array([0.62, 0.65, 0.7]), np.array([0.1, 0.1, 0.12])
-_VIEW = quat.multiply(quat.about(X, 0.12), quat.about(Z, 0.55))
+_VIEW = quat.multiply(quat.about(X, 0.12), quat.about(Z, -0.5))
 _LANDMARKS = [INDEX[name] for name in ("Head", "LeftHand", "RightHand", "LeftFoot", "RightFoot", "LeftHandMiddle3")]
 
 
 def thumbnail(clip: Clip) -> Array:
     """Pixels (SIZE, SIZE, 4), bottom row first. The parts that the gesture takes over are in colour."""
     rows = np.linspace(0, len(clip.root) - 1, 24).astype(int)
-    rotations = quat.blend(STANCE, clip.rotations[rows], clip.mask)
-    world, at = placed(REFERENCE, rotations, clip.root[rows] * [0.0, 0.0, clip.mask[0]])
+    pose = embodied(replace(clip, rotations=clip.rotations[rows], root=clip.root[rows], face=None), REFERENCE)
+    world, at = placed(REFERENCE, pose.rotations, pose.root * Z)
     standing = placed(REFERENCE, STANCE, np.zeros(3))[1]
     away = quat.length((at - standing)[:, _LANDMARKS]).sum(axis=(1, 2))
+    away += 0.2 * angle(world[:, INDEX["Head"]], quat.IDENTITY)
     world, at = world[away.argmax()], at[away.argmax()]
 
     bones = REFERENCE.tips - REFERENCE.joints
@@ -38,9 +41,10 @@ def thumbnail(clip: Clip) -> Array:
     eyes = at[head] + quat.rotate(world[head], np.array([[-0.035, -0.08, 0.1], [0.035, -0.08, 0.1]]))
     starts, ends = (quat.rotate(_VIEW, np.vstack([points, eyes])) for points in (starts, ends))
     radii = np.append(_RADIUS, [0.016, 0.016])
-    colours = np.vstack([np.where(clip.mask[:, None] > 0.3, _USED, _UNUSED), _DARK, _DARK])
+    used = (clip.mask > 0) | (below("Head") & (clip.face is not None))
+    colours = np.vstack([np.where(used[:, None], _USED, _UNUSED), _DARK, _DARK])
 
-    framed = np.append(np.ones_like(PARTS["LEGS"]) if clip.mask[0] else below("Spine"), [True, True])
+    framed = np.append(below("Hips" if clip.mask[0] else "Spine"), [True, True])
     corners = np.vstack([starts[framed], ends[framed]])[:, ::2]
     low, high = corners.min(axis=0) - 0.12, corners.max(axis=0) + 0.12
     scale = SIZE / (high - low).max()

@@ -82,7 +82,7 @@ class THEATER_OT_drag_handle(PoseOperator):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         self._target, self._moved = Vector(self._drag.start), False
-        self._mouse = Vector((event.mouse_prev_press_x, event.mouse_prev_press_y))
+        self._mouse = Vector((event.mouse_x, event.mouse_y))
         context.workspace.status_text_set("Wheel: nearer or further    Shift: finely    Esc: put it back")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}

@@ -422,10 +422,12 @@ def test_a_library_gesture_becomes_a_few_editable_poses():
     assert 3 <= len(settings().noted("frames")) <= 16
     theater.save_gesture()
     (copy,), original = played().values(), library.solve("bow", Rig(actor()).body)
-    assert copy.duration == pytest.approx(original.duration, abs=0.03) and used(copy) == used(original)
+    assert copy.duration == pytest.approx(original.duration, abs=0.03)
     for seconds in np.arange(0.0, original.duration - 0.1, 0.2):
         heads = (performed(clip, round(seconds * clip.fps))[INDEX["Head"]] for clip in (copy, original))
         assert np.allclose(*heads, atol=0.04)
+    feet = [performed(copy, row)[INDEX["LeftFoot"]] for row in range(0, len(copy.root), 4)]
+    assert np.ptp(feet, axis=0).max() < 0.01
 
 
 def test_refusals_say_what_to_do_and_lose_nothing():
