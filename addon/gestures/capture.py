@@ -77,7 +77,7 @@ def _turns_joints_only(actor: bpy.types.Object, action: bpy.types.Action) -> boo
 
 def _untouched(bound: Binding, rotations: Array, limb: Array) -> Array:
     """The rows in which a whole limb is as the armature was built."""
-    return (parts.angle(rotations, bound.rotations(quat.identity(len(limb))))[:, limb] < 1e-3).all(axis=1)
+    return parts.angle(rotations, bound.rotations(quat.identity(len(limb))))[:, limb].max(axis=1) < 1e-3
 
 
 def _relax(actor: bpy.types.Object, action: bpy.types.Action) -> None:

@@ -173,9 +173,9 @@ def _current(action: bpy.types.Action, its_turn: bool) -> _Known:
     played = (*(getattr(settings, name) for name in _PLAYED.split()), moments)
     # Blender's editors reach only an Action that something uses. Scripts reach any, so the others take turns.
     in_use = action.users > action.use_fake_user or bool(settings.face and settings.face.users > 1)
-    if known and known.settings == played and known.curves[0] == settings.stock:
-        if not (in_use or known.in_use or its_turn):
-            return known
+    untouched = known and not (in_use or known.in_use or its_turn) and known.curves[0] == settings.stock
+    if known and untouched and known.settings == played:
+        return known
     switches = [(curve.mute, len(curve.modifiers)) for curve in keys.curves_in(action)]
     curves = (settings.stock, keys.digest(action), switches)
     unchanged = known and known.settings == played and known.curves[1:] == curves[1:]

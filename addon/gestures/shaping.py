@@ -129,7 +129,7 @@ def _plant_feet(settings: bpy.types.PropertyGroup, gesture: Keys, frames: Array)
         return
     world, at = reach.placed(body, poses.rotations, poses.root)
     step = max(round(_FOOTHOLD_EVERY * settings.fps), 1)
-    between = np.arange(_between_frames(frames[0] + step / 2), frames[-1], step)
+    between = np.arange(float(_between_frames(frames[0] + step / 2)), frames[-1], step)
     move = np.searchsorted(frames, between, side="right") - 1
     share = (between - frames[move]) / np.diff(frames)[move]
     shown = gesture.read(between)

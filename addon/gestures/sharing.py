@@ -8,7 +8,6 @@ import bpy
 
 from ...errors import TheaterError
 from ...storyboards.folders import settings_folder
-from ...storyboards.names import slug
 from ...storyboards.packing import pack
 from . import editing
 from .clips import clip_of
@@ -37,8 +36,8 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     """Adds the file's gestures. Returns how many were new, and how many were here already."""
     if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
         raise TheaterError("That is the file you are working in. Choose another production's.")
-    here = {(slug(action.name), _identity(action)) for action in gestures()}
-    before = set(bpy.data.user_map())
+    here = {_identity(action) for action in gestures()}
+    before = {*bpy.data.actions, *bpy.data.sounds}
     try:
         with bpy.data.libraries.load(str(path)) as (offered, taken):
             names = list(offered.actions)
@@ -48,10 +47,10 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     found = [
         (name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture
     ]
-    new = [(name, action) for name, action in found if (slug(name), _identity(action)) not in here]
+    new = [(name, action) for name, action in found if _identity(action) not in here]
     kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
     kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
-    bpy.data.batch_remove(set(bpy.data.user_map()) - before - kept)
+    bpy.data.batch_remove({*bpy.data.actions, *bpy.data.sounds} - before - kept)
     if not found:
         raise TheaterError(f"{path.name} has no gestures. Choose a file that was saved with some.")
     for _, action in new:

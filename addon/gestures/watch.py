@@ -7,7 +7,7 @@ from . import loan
 _EDITING_KEYS = ("TRANSFORM_OT", "GRAPH_OT", "ACTION_OT", "POSE_OT", "THEATER_OT_drag")
 
 
-@bpy.app.handlers.persistent
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     state = scene.theater_gestures
     if state.draft and state.limits and not state.preview and depsgraph.id_type_updated("OBJECT"):

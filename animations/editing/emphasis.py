@@ -15,10 +15,8 @@ SHORTEST_MOVE = 0.2  # seconds
 _SMALLEST_MOVE = np.radians(4.0)
 _WIND_UP, _OVERSHOOT = 0.25, 0.25  # shares of the move, at the full amount
 # How far through a move each joint overshoots: the trunk leads and the ends trail.
-_PEAK = 0.64 + 0.05 * sum(
-    below(*(name for name in JOINTS if name.endswith(ends))).astype(float)
-    for ends in (("Neck", "Arm"), ("Head", "ForeArm"), ("Hand",))
-)
+_TRAILING = (("Neck", "Arm"), ("Head", "ForeArm"), ("Hand",))
+_PEAK = 0.64 + 0.05 * np.sum([below(*(name for name in JOINTS if name.endswith(ends))) for ends in _TRAILING], axis=0)
 
 
 def stretched(values: Array, rest: Array | float, least: Array | float, most: Array | float, amount: float) -> Array:

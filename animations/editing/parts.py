@@ -46,5 +46,5 @@ def departures(pose: Pose) -> Array:
 
 def posed(pose: Pose) -> set[str]:
     """The parts, `FACE` among them, that leave the stance in any row."""
-    moved = departures(pose).any(axis=0)
+    moved = departures(pose).max(axis=0)
     return parts_of(moved[:-1]) | ({"FACE"} if moved[-1] else set())

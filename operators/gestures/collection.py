@@ -110,7 +110,7 @@ class THEATER_OT_save_gesture(TheaterOperator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if self.name or context.scene.theater_gestures.draft:
             return self.execute(context)
-        return context.window_manager.invoke_props_dialog(self)
+        return set(context.window_manager.invoke_props_dialog(self))
 
     def run(self, context: bpy.types.Context) -> None:
         from ...addon.gestures import capture, editing, posing
@@ -270,7 +270,7 @@ class THEATER_OT_export_gestures(TheaterOperator, ExportHelper):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         # Blender would offer the name of the production's own file.
         self.filepath = self.filepath or "gestures.blend"
-        return super().invoke(context, event)
+        return set(super().invoke(context, event))
 
     def run(self, context: bpy.types.Context) -> None:
         from ...addon.gestures import sharing

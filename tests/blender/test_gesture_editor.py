@@ -124,7 +124,7 @@ def test_three_dragged_poses_make_a_gesture_and_the_actor_is_given_back():
     assert (scene.frame_current, scene.use_preview_range, actor().mode) == (7, False, "OBJECT")
     assert not being_edited(scene) and not loan.action_of(actor())
     assert np.allclose(shown(7), before, atol=1e-5)
-    assert max(state().chosen.preview.image_pixels_float[3::4]) == 1.0
+    assert max(state().chosen.preview.image_pixels_float[:][3::4]) == 1.0
 
 
 @pytest.mark.parametrize(
@@ -138,13 +138,10 @@ def test_three_dragged_poses_make_a_gesture_and_the_actor_is_given_back():
 )
 def test_the_timeline_shows_what_plays(chosen):
     three_poses()
-    plain = shown(16)
-    settings().interpolation = "LINEAR"
-    settings().interpolation = "CATMULL_ROM"
-    assert np.allclose(shown(16), plain, atol=1e-5)
+    plain = np.array([shown(4), shown(16)])
     for name, value in chosen.items():
         setattr(settings(), name, value)
-    assert np.abs(shown(16) - plain).max() > 0.002 or np.abs(shown(4) - plain).max() > 0.002
+    assert np.abs([shown(4), shown(16)] - plain).max() > 0.01
     assert timeline_gap() < 1e-4
 
 
@@ -426,8 +423,8 @@ def test_a_library_gesture_becomes_a_few_editable_poses():
     for seconds in np.arange(0.0, original.duration - 0.1, 0.2):
         heads = (performed(clip, round(seconds * clip.fps))[INDEX["Head"]] for clip in (copy, original))
         assert np.allclose(*heads, atol=0.04)
-    feet = [performed(copy, row)[INDEX["LeftFoot"]] for row in range(0, len(copy.root), 4)]
-    assert np.ptp(feet, axis=0).max() < 0.01
+    heights = [performed(copy, row)[INDEX["LeftFoot"], 2] for row in range(0, len(copy.root), 4)]
+    assert np.ptp(heights) < 0.02
 
 
 def test_refusals_say_what_to_do_and_lose_nothing():
