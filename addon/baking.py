@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..animations import holding
+from ..animations import holding, quat
 from ..animations.body import stack
 from ..animations.quat import Array
 from ..errors import TheaterError
@@ -15,13 +15,13 @@ from ..rehearsal.takes.reading import Take, read_take
 from ..storyboards.speech import subtitles
 from . import doubles, versions
 from .bundling import Bundler, Member
-from .cards import new_card
 from .curves import CONSTANT, write_curves
+from .held import new_card, new_prop
 from .set_aside import hide_behind_double, put_take_away, set_aside
 from .stage import parts
 from .stage.cameras import SPEAKER
 from .stage.following import key_speakers
-from .stage.plan import prop_objects
+from .stage.plan import ground_plan, prop_objects
 
 _SOUND_CHANNEL = 3
 
@@ -61,14 +61,15 @@ def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], 
     actors = np.stack([part.state for part in played], axis=1)
     if not actors["held"].any() and not actors["cards"].any():
         return
-    grasps, pinches = np.stack([holding.grips(part.pose, stack([part.body])) for part in played], axis=2)
-    originals = prop_objects(scene)
-    heights = {p.slug: p.size[2] for stretch in take.stretches for p in stretch.bundle.plan.of_kind("prop").values()}
+    hands = [holding.grips(part.pose, stack([part.body]), part.state["heading"]) for part in played]
+    grasps, pinches = np.stack(hands, axis=2)
+    originals, pieces = prop_objects(scene), ground_plan(scene).of_kind("prop")
     for number, prop in enumerate(prop_names(take), start=1):
         if prop in originals and (actors["held"] == number).any():
-            places = holding.prop_places(resting_places(take, prop, times), number, heights[prop], actors, grasps)
+            resting = resting_places(take, prop, times)
+            places = holding.prop_places(resting, number, pieces[prop].size[2], actors, grasps)
             (family,) = doubles.families(scene, [originals[prop]])
-            _key_places(scene, doubles.double(scene, family), frames, places["position"], places["heading"])
+            _key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
             for original in family:
                 hide_behind_double(original)
 
@@ -77,25 +78,19 @@ def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], 
         for hand, column in enumerate(digits.T):
             for digit in np.unique(column[column >= 0]):
                 shown = column == digit
-                places = pinches[shown, row, hand], part.state["heading"][shown]
-                curves = _key_places(scene, new_card(scene, int(digit)), frames[shown], *places)
+                curves = _key_places(scene, new_card(scene, int(digit)), frames[shown], pinches[shown, row, hand])
                 for channel in ("hide_viewport", "hide_render"):
                     write_curves(curves, channel, frames, ~shown, interpolation=CONSTANT)
 
 
-def _key_places(
-    scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, positions: Array, headings: Array
-) -> object:
+def _key_places(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, places: Array) -> object:
     for member in doubles.families(scene, [thing])[0]:
         member[doubles.BAKED] = True
         member.hide_select = False
-    thing.rotation_mode = "XYZ"
-    turns = np.tile(thing.rotation_euler[:], (len(frames), 1))
-    turns[:, 2] = np.unwrap(headings)
     action = bpy.data.actions.new(thing.name.removeprefix("~"))
     curves = versions.curves_of(action, create=True)
-    write_curves(curves, "location", frames, positions)
-    write_curves(curves, "rotation_euler", frames, turns)
+    write_curves(curves, "location", frames, places[:, :3])
+    write_curves(curves, "rotation_quaternion", frames, quat.continuous(places[:, 3:]))
     versions.assign_action(thing, action)
     return curves
 

@@ -1,31 +1,40 @@
-"""Where props and score cards are while actors hold them."""
+"""Where props and score cards are while actors hold them. A place is a position and a quaternion: (..., 7)."""
 
 import numpy as np
 
+from . import quat, skeleton
 from .body import Body
 from .pose import Pose
-from .quat import Array
-from .skeleton import both
+from .quat import Array, Y, Z
+from .skeleton import INDEX, both
 
 _PALM = np.stack([both("HandMiddle1"), both("HandMiddle3"), both("HandThumb3")])
-_FINGERTIPS = both("HandMiddle2")
+_FINGERS, _HANDS = both("HandMiddle2"), both("Hand")
+_HELD_AT = 0.6  # of a prop's height
+_TILTS_FROM = 0.1  # metres under the neck
 
 
-def grips(pose: Pose, bodies: Body) -> tuple[Array, Array]:
-    """The middle of each hand's grasp, and where its fingers pinch a card: both (rows, 2, 3)."""
-    positions = pose.positions(bodies.joints)
-    return positions[:, _PALM].mean(axis=1), positions[:, _FINGERTIPS]
+def grips(pose: Pose, bodies: Body, heading: Array) -> tuple[Array, Array]:
+    """For each hand, the place of its grasp, and that of a card standing on its fingers: both (rows, 2, 7)."""
+    world = skeleton.world_rotations(pose.rotations)
+    positions = skeleton.joint_positions(world, pose.root, bodies.joints)
+    grasps = positions[:, _PALM].mean(axis=1)
+    upright = np.repeat(quat.about(Z, heading)[:, None], 2, axis=1)
+    # A glass is carried level, and follows the thumb's side of the hand only when raised to the face.
+    raised = np.clip((grasps[..., 2] - positions[:, INDEX["Neck"], None, 2]) / _TILTS_FROM + 1, 0, 1)
+    tilt = quat.blend(quat.IDENTITY, quat.between(Z, quat.rotate(world[:, _HANDS], -Y)), raised)
+    return np.dstack([grasps, quat.multiply(tilt, upright)]), np.dstack([positions[:, _FINGERS], upright])
 
 
 def prop_places(resting: Array, number: int, height: float, actors: Array, grasps: Array) -> Array:
-    """One prop's place (times,), upright in the hand of whoever holds `number`, or else `resting`.
+    """One prop's place at each time: in the hand of whoever holds `number`, or else `resting` (see state.PROP).
 
-    `actors` (times, cast) is their state and `grasps` (times, cast, 2, 3) their hands.
+    `actors` (times, cast) is their state and `grasps` (times, cast, 2, 7) their hands.
     """
-    places = resting.copy()
+    places = np.hstack([resting["position"], quat.about(Z, resting["heading"])])
     time, actor, hand = np.nonzero(actors["held"] == number)
-    places["position"][time] = grasps[time, actor, hand] - (0.0, 0.0, height / 2)
-    places["heading"][time] = actors["heading"][time, actor]
+    places[time] = grasps[time, actor, hand]
+    places[time, :3] -= quat.rotate(places[time, 3:], Z * height * _HELD_AT)
     return places
 
 

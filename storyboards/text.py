@@ -6,11 +6,15 @@ from charset_normalizer import from_bytes
 
 from ..errors import TheaterError
 
+# One for each alphabet: among look-alike Latin code pages, a guess turns French accents into Czech ones.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1253", "cp1255", "cp1256"]
+_ENCODINGS += ["cp932", "gb18030", "cp949", "big5"]
+
 
 def read_text(path: Path, limit_mb: int) -> str:
     if path.stat().st_size > limit_mb * 1_000_000:
         raise TheaterError(f"{path.name} is larger than the limit of {limit_mb} MB. Split it or shorten it.")
-    decoded = from_bytes(path.read_bytes()).best()
+    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
     if decoded is None:
         raise TheaterError(f"{path.name} is not a text file. Check that you chose the right one.")
     return str(decoded)

@@ -100,6 +100,8 @@ class Session:
     def _hear(self, news: dict[str, Any]) -> None:
         match news:
             case {"type": "status"} if news != current.status:
+                if current.message in _problems(current.status) - _problems(news):
+                    current.message = ""
                 current.status = news
                 redraw_views()
             case {"type": "notice", "text": text}:
@@ -109,6 +111,10 @@ class Session:
                 self._speaker = role
             case {"type": "sound", "text": name} if name in bpy.data.sounds:
                 _play(bpy.data.sounds[name])
+
+
+def _problems(status: dict[str, Any]) -> set[str]:
+    return {device["problem"] for device in status.get("devices", ())}
 
 
 def _play(sound: bpy.types.Sound) -> None:

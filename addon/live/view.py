@@ -12,7 +12,7 @@ from ...rehearsal.link import Link
 from ...storyboards.bundle import Bundle
 from .. import doubles
 from ..bundling import Member
-from ..cards import new_card
+from ..held import new_card, new_prop
 from ..stage.following import retarget
 from ..stage.plan import prop_objects
 from . import sweep
@@ -32,12 +32,15 @@ class View:
         self._speaker: str | None = None
         props = prop_objects(scene)
         self._prop_names = [props[piece.slug].name if piece.slug in props else "" for piece in self._props]
-        originals = [scene.objects[member.name] for member in cast.values()] + list(props.values())
+        pieces = dict(zip(self._prop_names, self._props))
+        originals = [scene.objects[name] for name in (*(member.name for member in cast.values()), *pieces) if name]
         self._stand_ins: dict[str, str] = {}
         for family in doubles.families(scene, originals):
-            self._stand_ins[family[0].name] = doubles.double(scene, family).name
-            for original in () if family[0].name in in_hand else family:
-                sweep.hide(original)
+            name = family[0].name
+            stand_in = new_prop(scene, family, pieces[name]) if name in pieces else doubles.double(scene, family)
+            self._stand_ins[name] = stand_in.name
+            for original in () if name in in_hand else family:
+                sweep.hide(scene, original)
         bpy.context.view_layer.update()
 
     def intact(self) -> bool:
@@ -59,14 +62,14 @@ class View:
 
     def _show_things(self, scene: bpy.types.Scene, snapshot: Array, pose: Pose) -> None:
         objects, actors = bpy.data.objects, snapshot["actors"]
-        grasps = pinches = np.zeros((len(actors), 2, 3))
+        grasps = pinches = np.zeros((len(actors), 2, 7))
         if actors["held"].any() or actors["cards"].any():
-            grasps, pinches = holding.grips(pose, self._bodies)
+            grasps, pinches = holding.grips(pose, self._bodies, actors["heading"])
         for row, (piece, name) in enumerate(zip(self._props, self._prop_names)):
             if name:
                 resting = snapshot["props"][row : row + 1]
                 place = holding.prop_places(resting, row + 1, piece.size[2], actors[None], grasps[None])[0]
-                _put(objects[self._stand_ins[name]], place["position"], place["heading"])
+                _put(objects[self._stand_ins[name]], place)
 
         digits = holding.card_digits(actors)
         shown = {(row, hand, digits[row, hand]) for row, hand in np.argwhere(digits >= 0)}
@@ -74,11 +77,11 @@ class View:
         for row, hand, digit in shown:
             if (row, hand, digit) not in self._cards:
                 self._cards[row, hand, digit] = new_card(scene, int(digit)).name
-            _put(objects[self._cards[row, hand, digit]], pinches[row, hand], actors["heading"][row])
+            _put(objects[self._cards[row, hand, digit]], pinches[row, hand])
 
 
-def _put(thing: bpy.types.Object, position: Array, heading: float) -> None:
+def _put(thing: bpy.types.Object, place: Array) -> None:
+    values = tuple(place.astype(np.float32).tolist())
     # Writing an unchanged value would still have Blender evaluate the object again.
-    if thing.location[:] != tuple(position) or thing.rotation_euler.z != heading:
-        thing.rotation_mode = "XYZ"
-        thing.location, thing.rotation_euler.z = position, heading
+    if thing.location[:] + thing.rotation_quaternion[:] != values:
+        thing.location, thing.rotation_quaternion = values[:3], values[3:]

@@ -35,7 +35,7 @@ class Rehearsal:
     def __init__(self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path) -> None:
         self.world = World(bundle)
         self.door = StageDoor(Keys(bundle.production_id))
-        self.devices = Devices(self.world)
+        self.devices = Devices(self.world, takes)
         self.intake = Intake(self.world, self.door, self.devices)
         self.desk = Desk(self)
         self.stopping = False

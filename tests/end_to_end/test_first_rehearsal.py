@@ -27,6 +27,8 @@ def stand_ins():
 def poses():
     actors = [thing for thing in bpy.data.objects if thing.pose and "theater_stand_in" not in thing]
     return {a.name: [round(v, 5) for b in a.pose.bones for row in b.matrix_basis for v in row] for a in actors}
+# With no graphics card, one frame of the whole stage outlasts a gesture.
+bpy.context.space_data.show_object_viewport_mesh = False
 bpy.context.scene.theater.osc_port = bpy.context.scene.theater.web_port = 0
 """
 
@@ -90,7 +92,7 @@ def test_her_own_gesture_by_osc_and_a_walk_by_serial_move_the_right_bones_at_onc
         arm.keyframe_insert("rotation_quaternion", frame=1)
         raised = Matrix.Rotation(-2.6, 4, "Y") @ arm.matrix.to_3x3().to_4x4()
         arm.matrix = Matrix.Translation(arm.head) @ raised
-        for frame in (12, 100):
+        for frame in (12, 480):
             arm.keyframe_insert("rotation_quaternion", frame=frame)
         bpy.ops.theater.save_gesture(name="Hand Up")
         walker = bpy.context.scene.theater_devices.add()
@@ -102,13 +104,10 @@ def test_her_own_gesture_by_osc_and_a_walk_by_serial_move_the_right_bones_at_onc
     assert not window.run(hand_up.format("Evaluator 2", "Left"))
     bystander = window.run("joint('~Evaluator 1', 'LeftHand')")
     with marching(device):
-        window.until("joint('~Applicant', 'Hips').y < 2.0")
         oscsend(window, "evaluator_2/gesture/hand_up", "f", "1")
-        window.until(hand_up.format("Evaluator 2", "Left"))
-        assert not window.run(hand_up.format("Evaluator 2", "Right"))
-        walked = window.run("joint('~Applicant', 'Hips').y")
         striding = "abs(joint('~Applicant', 'LeftFoot').y - joint('~Applicant', 'RightFoot').y) > 0.15"
-        window.until(f"{striding} and joint('~Applicant', 'Hips').y < {walked - 0.1}")
+        window.until(f"{hand_up.format('Evaluator 2', 'Left')} and {striding} and joint('~Applicant', 'Hips').y < 1.5")
+        assert not window.run(hand_up.format("Evaluator 2", "Right"))
     assert window.run("joint('~Evaluator 1', 'LeftHand')") == pytest.approx(bystander, abs=0.05)
     assert window.run("current.message") == ""
     window.run("bpy.ops.theater.stop_rehearsal()")
