@@ -40,6 +40,12 @@ class Bvh:
         return len(self.values)
 
     @property
+    def fps(self) -> float:
+        """A frame time such as .03333 means 30 exactly."""
+        rate = 1 / self.frame_time
+        return float(round(rate)) if abs(rate - round(rate)) < 5e-4 * rate else rate
+
+    @property
     def parents(self) -> Array:
         return np.array([joint.parent for joint in self.joints])
 

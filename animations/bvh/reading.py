@@ -1,0 +1,228 @@
+"""Reads BVH and QAvimator files as programs really write them. Every refusal names its line."""
+
+import codecs
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+from charset_normalizer import from_bytes
+
+from ...errors import TheaterError
+from ..quat import Array
+from .document import MAX_VALUES, POSITIONS, ROTATIONS, Bvh, Joint
+
+MAX_MEGABYTES, MAX_JOINTS = 500, 2000
+_CHANNELS = {name.lower(): name for name in (*POSITIONS, *ROTATIONS, "Xscale", "Yscale", "Zscale")}
+_OPENING = re.compile(r"\s*(HIERARCHY|ROOT\s)", re.IGNORECASE)
+_NAMED = re.compile(r"(?:^|(?<=[\s{}]))(ROOT|JOINT|End\s+Site)(?:\s+|$|(?=\{))([^{]*)", re.IGNORECASE)
+_FRAMES = re.compile(r"frames\s*:?\s*(\S+)", re.IGNORECASE)
+_FRAME_TIME = re.compile(r"frame\s*time\s*:?\s*(\S+)", re.IGNORECASE)
+_PADDING = " \t\r\n\0\x1a\ufeff"
+
+
+class _Broken(Exception):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {max(line, 1)}: {problem}")
+
+
+def read(path: Path) -> Bvh:
+    if not path.is_file():
+        raise TheaterError(f"There is no file {path}. Check its name and folder.")
+    size = path.stat().st_size
+    if size > MAX_MEGABYTES * 1_000_000:
+        raise TheaterError(f"{path.name} is larger than the limit of {MAX_MEGABYTES} MB. Split it or shorten it.")
+    # The frames are streamed, since decoding them first would be slower than other readers.
+    with path.open("rb") as raw:
+        decoded = from_bytes(raw.read(1 << 17)).best()
+    encoding = decoded.encoding if decoded and decoded.encoding != "ascii" else "utf-8"
+    try:
+        with path.open(encoding=codecs.lookup(encoding).name, errors="replace") as file:
+            return _parse(file, size)
+    except _Broken as error:
+        raise TheaterError(f"{path.name}, {error}. Mend that line, or export the file again.") from None
+
+
+class _Header:
+    """The words before the frames. A joint's name is one word, whatever it holds."""
+
+    def __init__(self, file: TextIO) -> None:
+        self.line = 0
+        self._file = file
+        self._words: list[str] = []
+
+    def next_line(self, expected: str) -> str:
+        while text := self._file.readline():
+            self.line += 1
+            if text := text.strip(_PADDING):
+                return text
+        raise _Broken(self.line, f"the file ends where {expected} should be")
+
+    def begin(self) -> None:
+        """Passes over a title or comments."""
+        for self.line, text in enumerate(iter(self._file.readline, ""), 1):
+            if _OPENING.match(text := text.lstrip(_PADDING)):
+                return self._split(text)
+            if self.line > 200:
+                break
+        raise _Broken(1, "a BVH file starts with HIERARCHY, and this one does not")
+
+    def _split(self, text: str) -> None:
+        def plain(part: str) -> list[str]:
+            return part.replace("{", " { ").replace("}", " } ").split()
+
+        parts = iter(_NAMED.split(text))
+        words = plain(next(parts))
+        for keyword, name, rest in zip(parts, parts, parts):
+            words += [keyword.split()[0], name.strip(), *plain(rest)]
+        self._words = words[::-1]
+
+    def word(self, expected: str) -> str:
+        while not self._words:
+            if not (text := self.next_line(expected)).startswith(("#", "//")):
+                self._split(text)
+        return self._words.pop()
+
+    def expect(self, keyword: str) -> None:
+        if (word := self.word(keyword)).upper() != keyword:
+            raise _Broken(self.line, f"found '{word[:30]}' where {keyword} should be")
+
+    def offset(self) -> Array:
+        if len(self._words) < 3:
+            raise _Broken(self.line, "OFFSET needs three numbers")
+        return np.array([_number(self._words.pop(), self.line) for _ in range(3)])
+
+    def channels(self) -> tuple[str, ...]:
+        count, listed = self.word("the number of channels"), []
+        while self._words and self._words[-1].lower() in _CHANNELS:
+            listed.append(_CHANNELS[self._words.pop().lower()])
+        if self._words and self._words[-1].upper() not in ("}", "JOINT", "END", "OFFSET"):
+            raise _Broken(self.line, f"'{self._words[-1][:30]}' is no channel, as Xposition and Zrotation are")
+        if count != str(len(listed)) or len(set(listed)) < len(listed):
+            raise _Broken(self.line, f"CHANNELS promises {count[:9]} and lists {len(set(listed))} different ones")
+        return tuple(listed)
+
+    def setting(self, pattern: re.Pattern[str], label: str) -> float:
+        text = self.next_line(f"'{label}'")
+        if not (found := pattern.match(text)):
+            raise _Broken(self.line, f"found '{text[:30]}' where '{label}' and a number should be")
+        return _number(found[1], self.line)
+
+
+def _number(word: str, line: int) -> float:
+    try:
+        value = float(word.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not abs(value) < 1e9:
+        raise _Broken(line, f"'{word[:30]}' is not a usable number")
+    return value
+
+
+def _joints(header: _Header) -> Iterator[tuple[int, Joint]]:
+    """Each joint with its number, as its block closes."""
+    opened: list[tuple[int, str, dict[str, Array | tuple[str, ...]]]] = []
+    count = 0
+    while (word := header.word("} or MOTION").upper()) != "MOTION" or opened or not count:
+        if word == ("JOINT" if opened else "ROOT"):
+            if count == MAX_JOINTS:
+                raise _Broken(header.line, f"there are more joints than the limit of {MAX_JOINTS}")
+            opened.append((count, header.word("a name") or f"Joint{count}", {}))
+            count += 1
+            header.expect("{")
+        elif opened and word == "OFFSET":
+            opened[-1][2]["offset"] = header.offset()
+        elif opened and word == "CHANNELS":
+            opened[-1][2]["channels"] = header.channels()
+        elif opened and word == "END":
+            header.word("{")
+            header.expect("{")
+            header.expect("OFFSET")
+            opened[-1][2].setdefault("end", header.offset())
+            header.expect("}")
+        elif opened and word == "}":
+            index, name, parts = opened.pop()
+            if "offset" not in parts:
+                raise _Broken(header.line, f"the joint {name[:40]} ends without an OFFSET")
+            yield index, Joint(name, opened[-1][0] if opened else -1, **parts)  # type: ignore[arg-type]
+        elif word != "HIERARCHY" or count:
+            wanted = f"JOINT or the }} of {opened[-1][1][:40]}" if opened else "MOTION" if count else "ROOT"
+            raise _Broken(header.line, f"found '{word[:30]}' where {wanted} should be")
+
+
+def _parse(file: TextIO, size: int) -> Bvh:
+    header = _Header(file)
+    header.begin()
+    joints = tuple(joint for _, joint in sorted(_joints(header), key=lambda numbered: numbered[0]))
+    width = sum(len(joint.channels) for joint in joints)
+    if not width:
+        raise _Broken(header.line, "no joint has any CHANNELS")
+    declared = int(header.setting(_FRAMES, "Frames:"))
+    frame_time = header.setting(_FRAME_TIME, "Frame Time:")
+    if not 1e-4 <= frame_time <= 60:
+        raise _Broken(header.line, f"Frame Time is {frame_time:g}, but must be the seconds from one frame to the next")
+    start = file.tell()
+    values, trailer = _regular_frames(file, width, min(declared, size // width, MAX_VALUES // width))
+    if values is None:
+        file.seek(start)
+        values, trailer = _frames_one_by_one(file, width, header.line)
+    notes = () if len(values) == declared else (f"The file promises {declared} frames and holds {len(values)}.",)
+    loop = re.search(r"LoopIn:\s*(\d{1,9})\s+LoopOut:\s*(\d{1,9})", trailer)
+    repeated = (int(loop[1]), int(loop[2])) if loop and int(loop[1]) < int(loop[2]) < len(values) else None
+    return Bvh(joints, values, frame_time, repeated, notes)
+
+
+def _regular_frames(file: TextIO, width: int, count: int) -> tuple[Array | None, str]:
+    """The fast way, for a file that holds just what it promises."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            values = np.loadtxt(file, comments=None, ndmin=2, max_rows=max(count, 1))
+    except ValueError:
+        return None, ""
+    trailer = file.read().strip(_PADDING)
+    whole = values.shape[1] == width and values.size and np.vdot(values, values) < 1e18
+    return values if whole and (not trailer or _is_project(trailer)) else None, trailer
+
+
+def _is_project(trailer: str) -> bool:
+    """QAvimator lists each joint's key frames, as whole numbers, after the motion."""
+    return bool(re.match(r"[\d\s]+(Properties|Scale:|$)", trailer)) and len(set(map(len, _rows_of(trailer)))) > 2
+
+
+def _rows_of(text: str) -> list[list[str]]:
+    return [line.split() for line in text.split("\n", 200)[:200]]
+
+
+def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array, str]:
+    """Takes wrong frame counts, decimal commas and frames that wrap over lines, and finds the line at fault."""
+    rows: list[Array] = []
+    pending: list[float] = []
+    began, wraps, trailer = last_line, False, ""
+    for line, text in enumerate(iter(file.readline, ""), last_line + 1):
+        words = text.strip(_PADDING).split()
+        if not words or words[0].startswith(("#", "//")):
+            continue
+        if rows and not pending and words[0].isdigit() and len(words) == int(words[0][:9]) + 1 != width:
+            mark, trailer = file.tell(), text + file.read()
+            if _is_project(trailer):
+                break
+            file.seek(mark)
+        began = began if pending else line
+        pending += (_number(word, line) for word in words)
+        wraps |= not rows and len(pending) < width
+        if len(pending) == width:
+            rows.append(np.array(pending))
+            pending = []
+        elif len(pending) > width or not wraps:
+            pending = pending[: -len(words)] or pending
+            break
+        if len(rows) * width > MAX_VALUES:
+            raise _Broken(line, f"the motion passes the limit of {MAX_VALUES:,} numbers")
+    if pending:
+        raise _Broken(began, f"this frame has {len(pending)} numbers, but the joints have {width} channels")
+    if not rows:
+        raise _Broken(last_line, "no frames follow")
+    return np.array(rows), trailer

@@ -1,0 +1,1 @@
+"""Fits other people's skeletons and motion to the canonical skeleton."""

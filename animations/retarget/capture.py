@@ -1,0 +1,122 @@
+"""Any human BVH file as poses of the canonical skeleton, on any body."""
+
+import numpy as np
+
+from .. import quat, skeleton
+from ..body import Body
+from ..bvh.document import Bvh
+from ..clip import Clip
+from ..face import UNITS
+from ..gestures import hands
+from ..pose import Pose
+from ..quat import Array, X, Z
+from ..skeleton import INDEX, JOINTS, PARENTS, SIDES, below, both
+from . import feet, figure, neutral, source
+
+_LIMBS = np.concatenate([both(part) for part in ("Arm", "ForeArm", "UpLeg", "Leg")])
+_BATCH = 1024  # frames at once, which bounds the memory that a long file needs
+
+
+class Capture:
+    """What is learnt from a file once, whichever body then plays it."""
+
+    def __init__(self, bvh: Bvh, up: str = "AUTO") -> None:
+        self.bvh = bvh
+        opening = source.in_world(bvh.frames(slice(8)))
+        self.mapping = source.humanoid(bvh, opening)
+        self.has_reference = _opens_with_reference(opening, self.mapping)
+        moving = source.in_world(source.spread(bvh.frames(slice(int(self.has_reference), None)), 200))
+        self._to_stage = source.to_stage(bvh, moving, self.mapping, up)
+        reference = opening if self.has_reference else None
+        self._corrections, self.body, self._unit = neutral.corrections(bvh, moving, self.mapping, reference)
+        for side in SIDES:
+            # A thumb and one stub, as in many optical captures, are noise rather than fingers.
+            if sum(self.mapping[INDEX[f"{side}Hand{finger}1"]] >= 0 for finger in skeleton.FINGERS) < 3:
+                self.mapping[below(f"{side}Hand") & (np.array(JOINTS) != f"{side}Hand")] = -1
+
+    @property
+    def metres_per_unit(self) -> float:
+        """A usual unit where one gives a person's size, so that a file keeps its true scale."""
+        units = np.array([1.0, 0.1, 0.0254 / 0.45, 0.0254, 0.01, 0.001])
+        nearest = units[np.argmin(np.abs(np.log(units / self._unit)))]
+        return float(nearest if 0.75 < nearest / self._unit < 1.4 else self._unit)
+
+    def own_body(self) -> Body:
+        """The file's figure at its true size."""
+        size = self.metres_per_unit / self._unit
+        return Body(self.body.joints * size, self.body.tips * size)
+
+    def pose(self, body: Body) -> Pose:
+        """A row for each frame, where and as the file has it. A reference frame shows the frame after it."""
+        present, bvh = self.mapping >= 0, self.bvh.frames(slice(int(self.has_reference), None))
+        scale = self._unit * figure.leg_bones(body.joints) / figure.leg_bones(self.body.joints)
+        world, joints = np.empty((len(bvh), len(JOINTS), 4)), np.empty((len(bvh), len(JOINTS), 3))
+        for rows in (slice(start, start + _BATCH) for start in range(0, len(bvh), _BATCH)):
+            moving = source.in_world(bvh.frames(rows))
+            joints[rows] = moving.positions[:, self.mapping] @ (quat.to_matrix(self._to_stage).T * scale)
+            world[rows] = quat.multiply(quat.multiply(self._to_stage, moving.turns[:, self.mapping]), self._corrections)
+            _point_limbs(world[rows], joints[rows], body)
+        feet.level(world, joints[:, both("Foot")], bvh.fps, float(body.leg_length))
+        _fill_in(world, present)
+        seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
+        root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)
+        feet.plant(world, root, body, joints, bool(present[both("ToeBase")].all()), bvh.fps)
+        rows = np.maximum(np.arange(len(self.bvh)) - self.has_reference, 0)
+        faces = np.broadcast_to(0.0, (len(rows), len(UNITS)))
+        return Pose(skeleton.local_rotations(world)[rows], root[rows], faces)
+
+    def mask(self) -> Array:
+        """What the file animates. Second Life leaves alone each joint that never differs from the reference frame."""
+        mask = np.ones(len(JOINTS))
+        if self.has_reference and self.bvh.joints[self.mapping[0]].name.removeprefix("avatar_") in ("hip", "mPelvis"):
+            spans, columns = np.ptp(self.bvh.values, axis=0), self.bvh.columns()
+            for joint, bone in enumerate(self.mapping):
+                mask[joint] = spans[list(columns[bone].values())].any() if bone >= 0 else mask[PARENTS[joint]]
+        return mask
+
+    def clip(self, body: Body, rows: slice = slice(None), in_place: bool = False) -> Clip:
+        """The motion for an actor who starts at the origin, facing -Y."""
+        pose = from_origin(self.pose(body).rows(rows), body)
+        root = (pose.root - body.joints[0]) / body.leg_length * (Z if in_place else 1.0)
+        loop = self.bvh.loop if rows == slice(None) else None
+        start, end = (frame / self.bvh.fps for frame in loop) if loop else (0.0, -1.0)
+        return Clip(self.bvh.fps, pose.rotations, root, self.mask(), loop_start=start, loop_end=end)
+
+
+def from_origin(pose: Pose, body: Body) -> Pose:
+    """Moved to start at the origin, facing -Y. A start nearly along an axis counts as along it, so walks run true."""
+    left = quat.rotate(pose.rotations[0, 0], X)
+    heading = np.arctan2(left[1], left[0])
+    square = np.round(heading / (np.pi / 2)) * np.pi / 2
+    turn = quat.about(Z, -(square if abs(heading - square) < np.radians(25) else heading))
+    rotations = pose.rotations.copy()
+    rotations[:, 0] = quat.multiply(turn, rotations[:, 0])
+    ground = 1 - Z
+    return Pose(rotations, quat.rotate(turn, pose.root - pose.root[0] * ground) + body.joints[0] * ground, pose.face)
+
+
+def _opens_with_reference(opening: source.Moving, mapping: Array) -> bool:
+    """Many files start with a T-pose that is no part of the motion."""
+    turns = opening.turns[:, mapping[mapping >= 0]]
+    steps = 2 * np.arccos(np.clip(np.abs(quat.dot(turns[1:], turns[:-1])), 0.0, 1.0)).max(axis=(1, 2), initial=0.0)
+    jumps = len(steps) > 0 and steps[0] > max(np.radians(10), 3 * steps[1:].max(initial=0.0))
+    return bool(jumps and neutral.is_t_pose(opening.positions[0], mapping))
+
+
+def _point_limbs(world: Array, joints: Array, body: Body) -> None:
+    """Twist bones and sliding joints bend a limb between its joints; the joints' positions have the last word."""
+    bones = quat.rotate(world[:, _LIMBS], body.joints[_LIMBS + 1] - body.joints[_LIMBS])
+    world[:, _LIMBS] = quat.multiply(quat.between(bones, joints[:, _LIMBS + 1] - joints[:, _LIMBS]), world[:, _LIMBS])
+
+
+def _fill_in(world: Array, present: Array) -> None:
+    """A joint that the file lacks shares a bend of the spine, relaxes if it is a finger, or follows its parent."""
+    relaxed = quat.identity(len(JOINTS))
+    for side in range(2):
+        relaxed[hands.FINGER_JOINTS[side]] = hands.shape("relaxed", side)
+    for joint in np.flatnonzero(~present):
+        above, child = world[:, PARENTS[joint]], figure.NEXT[joint]
+        if JOINTS[joint] in ("Spine1", "Neck") and present[child]:
+            world[:, joint] = quat.blend(above, world[:, child], 0.5)
+        else:
+            world[:, joint] = quat.multiply(above, relaxed[joint])

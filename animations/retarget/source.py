@@ -1,0 +1,78 @@
+"""A BVH file's motion in the world, and which way is up in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import TheaterError
+from .. import quat
+from ..bvh.document import Bvh
+from ..quat import Array, X, Y, Z
+from ..skeleton import both, levels
+from . import figure
+from .mapping import map_bones, missing
+from .tree import Tree
+
+_AXES = np.array([Y, Z, X, -Y, -Z, -X])
+
+
+@dataclass(frozen=True, eq=False)
+class Moving:
+    """Every joint of a file in its own world."""
+
+    turns: Array  # (frames, joints, 4)
+    positions: Array  # (frames, joints, 3)
+
+
+def in_world(bvh: Bvh) -> Moving:
+    parents, turns = bvh.parents, np.ascontiguousarray(bvh.rotations())
+    positions = np.tile(np.array([joint.offset for joint in bvh.joints]), (len(bvh), 1, 1))
+    for index, place in bvh.translations().items():
+        positions[:, index] = place
+    for level in levels(parents):
+        above = turns[:, parents[level]]
+        positions[:, level] = positions[:, parents[level]] + quat.rotate(above, positions[:, level])
+        turns[:, level] = quat.multiply(above, turns[:, level])
+    return Moving(turns, positions)
+
+
+def spread(bvh: Bvh, count: int) -> Bvh:
+    """About that many frames, from all through the file."""
+    return bvh.frames(slice(None, None, max(len(bvh) // count, 1)))
+
+
+def tree_of(bvh: Bvh, turns: Array, positions: Array) -> Tree:
+    """The file's skeleton in one pose."""
+    ends = np.array([np.zeros(3) if joint.end is None else joint.end for joint in bvh.joints])
+    names = [joint.name for joint in bvh.joints]
+    return Tree(names, bvh.parents.tolist(), positions, positions + quat.rotate(turns, ends), Z - Y)
+
+
+def humanoid(bvh: Bvh, moving: Moving) -> Array:
+    """The file's joint (52,) for each canonical one, or -1."""
+    mapping = map_bones(tree_of(bvh, moving.turns[0], moving.positions[0]))
+    if lacking := missing(mapping):
+        raise TheaterError(
+            f"This file's skeleton is not a human one: no joint fits {lacking[0]}. "
+            "Import it as an armature of its own, or keep the source skeleton."
+        )
+    if not figure.leg_bones(moving.positions[0, mapping]) > 0:
+        raise TheaterError("This file's legs have no length. Export it again with its OFFSET values.")
+    return mapping
+
+
+def to_stage(bvh: Bvh, moving: Moving, mapping: Array, up: str = "AUTO") -> Array:
+    """The rotation from the file's world to ours. People mostly stand, on a floor at zero, as their rest pose does."""
+    if up != "AUTO":
+        return quat.between({"Y": Y, "Z": Z}[up], Z)
+
+    def stature(joints: Array) -> Array:
+        return quat.normalized(joints[..., both("Arm"), :].sum(-2) - joints[..., both("Foot"), :].sum(-2))
+
+    joints = moving.positions[:, mapping]
+    lowest = np.median((joints[:, mapping >= 0] @ _AXES.T).min(axis=1), axis=0)
+    on_floor = np.abs(lowest) < 0.15 * figure.leg_bones(joints[0])
+    as_at_rest = _AXES @ stature(bvh.rest()[mapping]) > 0.9
+    score = _AXES @ stature(joints).mean(axis=0) + 0.5 * on_floor + 0.5 * as_at_rest
+    # X is hardly ever up, and a negative axis more rarely still.
+    return quat.between(_AXES[np.argmax(score + np.array([0.2, 0.0, -0.6, -0.7, -0.6, -0.7]))], Z)
