@@ -1,50 +1,109 @@
-"""Writes whole F-curves at once, which is far faster than inserting keys."""
+"""Writes and reads whole F-curves at once, which is far faster than going key by key."""
 
+from collections import defaultdict
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ..animations import euler, quat
+from ..animations.keys import needed_keys
 from ..animations.quat import Array
 from . import versions
 
 CONSTANT, LINEAR = 0, 1
+ROTATION_CHANNELS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+_METRES_PER_RADIAN = 0.2  # a tolerance of one degree lets the hips stray by 3.5 mm
 
 
 def write_curves(
     curves: Any, path: str, frames: Array, values: Array, group: str = "", interpolation: int = LINEAR
 ) -> None:
     """One curve for each column of `values` (frames, columns). Keys inside a run of equal values are left out."""
-    values = np.asarray(values, dtype=np.float32).reshape(len(frames), -1)
-    needed = np.ones(values.shape, dtype=bool)
-    changes = values[1:] != values[:-1]
-    needed[1:-1] = changes[1:] | changes[:-1]
-    for index, (column, kept) in enumerate(zip(values.T, needed.T)):
-        points = np.empty((np.count_nonzero(kept), 2), dtype=np.float32)
-        points[:, 0], points[:, 1] = frames[kept], column[kept]
-        curve = versions.new_curve(curves, path, index, group)
-        curve.keyframe_points.add(len(points))
-        curve.keyframe_points.foreach_set("co", points.ravel())
-        curve.keyframe_points.foreach_set("interpolation", [interpolation] * len(points))
-        curve.update()
+    columns = np.asarray(values, dtype=np.float32).reshape(len(frames), -1).T
+    points = np.empty((*columns.shape, 2), dtype=np.float32)
+    points[..., 0], points[..., 1] = frames, columns
+    needed = np.ones(columns.shape, dtype=bool)
+    changes = columns[:, 1:] != columns[:, :-1]
+    needed[:, 1:-1] = changes[:, 1:] | changes[:, :-1]
+    for index, (keys, kept) in enumerate(zip(points.view(np.int64)[..., 0], needed)):
+        _fill(versions.new_curve(curves, path, index, group), keys[kept].view(np.float32), interpolation)
+
+
+def _fill(curve: bpy.types.FCurve, points: Array, interpolation: int) -> None:
+    keys = curve.keyframe_points
+    keys.add(len(points) // 2)
+    keys.foreach_set("co", points)
+    keys.foreach_set("interpolation", np.full(len(points) // 2, interpolation, dtype=np.int32))
+    keys.handles_recalc()
 
 
 def bone_path(bone: str, channel: str) -> str:
     return f'pose.bones["{bpy.utils.escape_identifier(bone)}"].{channel}'
 
 
+def _keys(curve: bpy.types.FCurve) -> tuple[Array, Array]:
+    keys = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
+    curve.keyframe_points.foreach_get("co", keys)
+    return keys[::2], keys[1::2]
+
+
 def read_curve(curve: bpy.types.FCurve, frames: Array) -> Array:
     """The curve's value at each frame. Baked and linear curves are read whole, far faster than evaluating them."""
-    points = curve.keyframe_points
-    count = len(points)
-    if count and not curve.modifiers and curve.extrapolation == "CONSTANT" and count < 8 * len(frames):
-        keys = np.empty(2 * count, dtype=np.float32)
-        points.foreach_get("co", keys)
-        times, values = keys[::2], keys[1::2]
-        if count == len(frames) and np.abs(times - frames).max() < 1e-4:
+    count = len(curve.keyframe_points)
+    if 0 < count < 16 * len(frames) and not curve.modifiers and curve.extrapolation == "CONSTANT":
+        (times, values), wanted = _keys(curve), np.asarray(frames, dtype=np.float32)
+        if count == len(frames) and (times == wanted).all():
             return values
         kinds = np.empty(count, dtype=np.int32)
-        points.foreach_get("interpolation", kinds)
+        curve.keyframe_points.foreach_get("interpolation", kinds)
         if (kinds[:-1] == LINEAR).all():
-            return np.interp(frames, times, values)
-    return np.fromiter(map(curve.evaluate, frames.tolist()), float, len(frames))
+            return np.interp(wanted, times, values)
+        if (times[np.searchsorted(times[:-1], wanted)] == wanted).all():
+            return np.interp(wanted, times, values)
+    return np.fromiter(map(curve.evaluate, np.asarray(frames).tolist()), float, len(frames))
+
+
+def rotation_channel(mode: str) -> str:
+    return ROTATION_CHANNELS.get(mode, "rotation_euler")
+
+
+def spelled(rotations: Array, mode: str) -> Array:
+    """Rotations (frames, 4) as the values of a bone with that `rotation_mode`, running smoothly."""
+    if mode == "QUATERNION":
+        return quat.continuous(rotations)
+    if mode == "AXIS_ANGLE":
+        w, vector = np.split(quat.continuous(rotations), [1], axis=1)
+        axis = np.where(quat.length(vector) > 1e-9, quat.normalized(vector), quat.Y)
+        return np.hstack([2 * np.arctan2(quat.length(vector), w), axis])
+    return euler.track(rotations, mode[::-1])[:, [mode[::-1].index(axis) for axis in "XYZ"]]
+
+
+def unspelled(values: Array, mode: str) -> Array:
+    """The rotations (frames, 4) that a bone's values stand for."""
+    if mode == "QUATERNION":
+        return quat.normalized(values)
+    if mode == "AXIS_ANGLE":
+        return quat.about(quat.normalized(values[:, 1:]), values[:, 0])
+    return euler.to_quat(values[:, ["XYZ".index(axis) for axis in mode[::-1]]], mode[::-1])
+
+
+def reduce_keys(action: bpy.types.Action, tolerance: float, scale: float = 1.0, id_type: str = "OBJECT") -> None:
+    """Keeps only the keys needed to stay within `tolerance` radians. A bone's axes keep the same frames.
+
+    `scale` is the armature's, in metres per unit. Curves that are not densely keyed are left as they are.
+    """
+    channels = defaultdict(list)
+    for curve in versions.curves_of(action, id_type):
+        if not curve.is_empty and not curve.modifiers:
+            channels[curve.data_path].append(curve)
+    for path, curves in channels.items():
+        frames = np.unique(np.concatenate([_keys(curve)[0] for curve in curves])).astype(float)
+        if len(frames) < 3 or np.median(np.diff(frames)) > 4.01:
+            continue
+        values = np.stack([read_curve(curve, frames) for curve in curves], axis=1)
+        share = {"rotation_quaternion": 0.5, "location": _METRES_PER_RADIAN / scale}.get(path.rpartition(".")[2], 0.7)
+        kept = needed_keys(frames, values, tolerance * share)
+        for curve, column in zip(curves, values[kept].T):
+            curve.keyframe_points.clear()
+            _fill(curve, np.stack([frames[kept], column], axis=1).astype(np.float32).ravel(), LINEAR)

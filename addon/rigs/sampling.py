@@ -8,10 +8,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...animations import euler, quat
+from ...animations import quat
 from ...animations.quat import Array
 from .. import versions
-from ..curves import bone_path, read_curve
+from ..curves import bone_path, read_curve, rotation_channel, unspelled
 
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
@@ -23,6 +23,15 @@ class BoneMotion:
     rotations: Array  # (frames, bones, 4), each from its parent
     places: dict[int, Array]  # (frames, 3) from the parent, for roots and for bones that leave their rest place
     placement: Array  # (frames or 1, 4, 4), the object on the stage
+
+
+def depth_first(armature: bpy.types.Object) -> list[Any]:
+    """The armature's bones, each followed by all that it carries."""
+    waiting, bones = [bone for bone in armature.data.bones if not bone.parent][::-1], []
+    while waiting:
+        bones.append(waiting.pop())
+        waiting += bones[-1].children[:][::-1]
+    return bones
 
 
 def parents_among(bones: Sequence[Any]) -> Array:
@@ -59,14 +68,16 @@ def _follows_curves_alone(armature: bpy.types.Object, bones: Sequence[Any], path
     animation, carrier = armature.animation_data, armature.parent
     while carrier and not carrier.animation_data and not carrier.constraints:
         carrier = carrier.parent
-    if carrier or armature.constraints or any(path.removeprefix("delta_") in _CHANNELS for path in paths):
+    if carrier or armature.constraints:
+        return False
+    if any(path.removeprefix("delta_") in _CHANNELS or ".constraints[" in path for path in paths):
         return False
     if animation and (animation.drivers or any(track.strips and not track.mute for track in animation.nla_tracks)):
         return False
     return all(
         bone.bone.use_inherit_rotation
         and bone.bone.use_local_location
-        and not any(rule.enabled and rule.influence and rule.type != "LIMIT_SCALE" for rule in bone.constraints)
+        and not any(rule.enabled and rule.influence for rule in bone.constraints)
         for bone in bones
     )
 
@@ -89,27 +100,14 @@ def _from_curves(
     for index, bone in enumerate(bones):
         if np.abs(channel(bone, "scale") - 1).max() > 1e-4:
             return None
-        if bone.rotation_mode == "QUATERNION":
-            turn = channel(bone, "rotation_quaternion")
-            turn /= np.maximum(np.sqrt((turn * turn).sum(0)), 1e-12)
-        elif bone.rotation_mode == "AXIS_ANGLE":
-            values = channel(bone, "rotation_axis_angle")
-            turn = quat.about(quat.normalized(values[1:].T), values[0]).T
-        else:
-            order = bone.rotation_mode[::-1]
-            turn = euler.to_quat(channel(bone, "rotation_euler")[["XYZ".index(axis) for axis in order]].T, order).T
+        turn = unspelled(channel(bone, rotation_channel(bone.rotation_mode)).T, bone.rotation_mode).T
         rest = np.array(bone.bone.matrix_local, dtype=np.float32)
         rotations[index, 0], rotations[index, 1:] = turn[0], np.einsum("ij,jf->if", rest[:3, :3], turn[1:])
         shift = channel(bone, "location")
         if not bone.parent or (shift.any() and not bone.bone.use_connect):
             offset = rest[:3, 3] - (np.array(bone.parent.bone.head_local) if bone.parent else 0.0)
             places[index] = np.broadcast_to(offset + shift.T @ rest[:3, :3].T.astype(float), (len(frames), 3))
-    return BoneMotion(rotations.transpose(2, 0, 1), places, placement(armature)[None])
-
-
-def placement(obj: bpy.types.Object) -> Array:
-    """The object on the stage, even before Blender has caught up with a script that just moved it."""
-    return np.array(obj.matrix_world if obj.parent or obj.constraints else obj.matrix_basis)
+    return BoneMotion(rotations.transpose(2, 0, 1), places, np.array([armature.matrix_world]))
 
 
 def _evaluated(
@@ -119,7 +117,7 @@ def _evaluated(
     matrices = np.empty((len(frames), len(slots), 4, 4), dtype=np.float32)
     placements = np.empty((len(frames), 4, 4))
     every_bone = np.empty((len(armature.pose.bones), 4, 4), dtype=np.float32)
-    with _understudy(armature, action) as (scene, copy):
+    with understudy(armature, action) as (scene, copy):
         for row, frame in enumerate(frames.tolist()):
             scene.frame_set(int(frame // 1), subframe=frame % 1)
             posed = copy.evaluated_get(scene.view_layers[0].depsgraph)
@@ -140,7 +138,7 @@ def _evaluated(
 
 
 @contextmanager
-def _understudy(armature: bpy.types.Object, action: bpy.types.Action | None) -> Iterator[tuple[Any, Any]]:
+def understudy(armature: bpy.types.Object, action: bpy.types.Action | None) -> Iterator[tuple[Any, Any]]:
     """A copy alone in a scene of its own, so that no mesh is deformed and the user's frame and pose stay."""
     scene, copy = bpy.data.scenes.new("Sampling"), armature.copy()
     try:

@@ -104,7 +104,7 @@ class Bvh:
         return replace(self, values=self.values[which], loop=None)
 
 
-def compose(joints: Sequence[Joint], rotations: Array, translations: Mapping[int, Array], fps: float) -> Bvh:
+def compose(joints: Sequence[Joint], rotations: Array, translations: Mapping[int, Array], fps: float, adding: bool = False) -> Bvh:
     """Spells motion out in the joints' channels; the arguments are as `Bvh.rotations` and `translations` give."""
     values = np.empty((sum(len(joint.channels) for joint in joints), len(rotations)))
     rows = iter(values)
@@ -113,9 +113,12 @@ def compose(joints: Sequence[Joint], rotations: Array, translations: Mapping[int
         for channel, row in zip(joint.channels, rows):
             if channel in ROTATIONS:
                 row[:] = angles[:, joint.order.index(channel[0])]
-            else:
+            elif channel in POSITIONS:
                 axis = POSITIONS.index(channel)
                 row[:] = translations[index][:, axis] if index in translations else joint.offset[axis]
+                row -= joint.offset[axis] if adding and joint.parent >= 0 else 0.0
+            else:
+                row[:] = 1.0  # a scale
     return Bvh(tuple(joints), values.T, 1 / fps)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import quat, skeleton
+from .. import skeleton
 from ..body import Body
 from ..pose import Pose
 from ..quat import Array
@@ -20,7 +20,6 @@ class Space:
 
     unit: str = "m"
     up: str = "Y"
-    in_place: bool = False
 
     def points(self, vectors: Array) -> Array:
         scaled = vectors / UNITS[self.unit]
@@ -48,8 +47,6 @@ def from_tree(
     offsets = space.points(heads - heads[np.maximum(parents, 0)])
     ends, rotations = space.points(tips - heads), space.turns(rotations)
     places = {index: space.points(place) for index, place in translations.items()}
-    if space.in_place:
-        places[0] = places[0] * space.points(quat.Z * UNITS[space.unit])
     joints = []
     for index, name in enumerate(names):
         # The middle axis locks at a right angle, so it is the one that the joint uses least.
@@ -57,7 +54,8 @@ def from_tree(
         order = space.order("ZXY" if index and sideways else "XZY" if index else "YZX")
         channels = channels_for(rotations[:, index], order, index in places)
         end = None if index in parents else ends[index]
-        joints.append(Joint(name, int(parents[index]), offsets[index], channels, end))
+        # Most readers end a name at its first space.
+        joints.append(Joint("_".join(name.split()), int(parents[index]), offsets[index], channels, end))
     return compose(joints, rotations, places, fps)
 
 

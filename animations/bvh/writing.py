@@ -44,8 +44,7 @@ def _hierarchy(bvh: Bvh) -> Iterator[str]:
     opened: list[int] = []
     for index, joint in enumerate(bvh.joints):
         tabs = "\t" * len(opened)
-        # Most readers end a name at its first space.
-        yield f"{tabs}{'JOINT' if opened else 'ROOT'} {'_'.join(joint.name.split())}"
+        yield f"{tabs}{'JOINT' if opened else 'ROOT'} {joint.name}"
         yield f"{tabs}{{"
         yield f"{tabs}\t{offset(joint.offset)}"
         yield f"{tabs}\t" + " ".join(["CHANNELS", str(len(joint.channels)), *joint.channels])

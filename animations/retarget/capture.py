@@ -1,5 +1,7 @@
 """Any human BVH file as poses of the canonical skeleton, on any body."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .. import quat, skeleton
@@ -29,17 +31,11 @@ class Capture:
         self._to_stage = source.to_stage(bvh, moving, self.mapping, up)
         reference = opening if self.has_reference else None
         self._corrections, self.body, self._unit = neutral.corrections(bvh, moving, self.mapping, reference)
+        self.metres_per_unit = source.metres_per_unit(moving.positions[0, self.mapping])
         for side in SIDES:
             # A thumb and one stub, as in many optical captures, are noise rather than fingers.
             if sum(self.mapping[INDEX[f"{side}Hand{finger}1"]] >= 0 for finger in skeleton.FINGERS) < 3:
                 self.mapping[below(f"{side}Hand") & (np.array(JOINTS) != f"{side}Hand")] = -1
-
-    @property
-    def metres_per_unit(self) -> float:
-        """A usual unit where one gives a person's size, so that a file keeps its true scale."""
-        units = np.array([1.0, 0.1, 0.0254 / 0.45, 0.0254, 0.01, 0.001])
-        nearest = units[np.argmin(np.abs(np.log(units / self._unit)))]
-        return float(nearest if 0.75 < nearest / self._unit < 1.4 else self._unit)
 
     def own_body(self) -> Body:
         """The file's figure at its true size."""
@@ -74,13 +70,15 @@ class Capture:
                 mask[joint] = spans[list(columns[bone].values())].any() if bone >= 0 else mask[PARENTS[joint]]
         return mask
 
-    def clip(self, body: Body, rows: slice = slice(None), in_place: bool = False) -> Clip:
-        """The motion for an actor who starts at the origin, facing -Y."""
-        pose = from_origin(self.pose(body).rows(rows), body)
+    def clip(self, body: Body, first: int = 0, last: int | None = None, in_place: bool = False) -> Clip:
+        """Those frames, for an actor who starts at the origin and faces -Y."""
+        pose = from_origin(self.pose(body).rows(slice(first, None if last is None else last + 1)), body)
         root = (pose.root - body.joints[0]) / body.leg_length * (Z if in_place else 1.0)
-        loop = self.bvh.loop if rows == slice(None) else None
-        start, end = (frame / self.bvh.fps for frame in loop) if loop else (0.0, -1.0)
-        return Clip(self.bvh.fps, pose.rotations, root, self.mask(), loop_start=start, loop_end=end)
+        clip = Clip(self.bvh.fps, pose.rotations, root, self.mask())
+        start, end = np.subtract(self.bvh.loop or (0, 0), first).tolist()
+        if 0 <= start < end < len(pose):
+            return replace(clip, loop_start=start / clip.fps, loop_end=end / clip.fps)
+        return clip
 
 
 def from_origin(pose: Pose, body: Body) -> Pose:
@@ -99,7 +97,7 @@ def _opens_with_reference(opening: source.Moving, mapping: Array) -> bool:
     """Many files start with a T-pose that is no part of the motion."""
     turns = opening.turns[:, mapping[mapping >= 0]]
     steps = 2 * np.arccos(np.clip(np.abs(quat.dot(turns[1:], turns[:-1])), 0.0, 1.0)).max(axis=(1, 2), initial=0.0)
-    jumps = len(steps) > 0 and steps[0] > max(np.radians(10), 3 * steps[1:].max(initial=0.0))
+    jumps = len(steps) > 0 and steps[0] > max(np.radians(10), 1.3 * steps[1:].max(initial=0.0))
     return bool(jumps and neutral.is_t_pose(opening.positions[0], mapping))
 
 

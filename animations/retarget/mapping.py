@@ -79,8 +79,10 @@ def _trunk(tree: Tree, meanings: list[Meaning], limbs: dict[str, int]) -> dict[s
     chest, leg = tree.fork(*arms), tree.distance(limbs["LeftUpLeg"], limbs["LeftLeg"]) * 2
     from_seat = quat.length(tree.heads - tree.heads[thighs].mean(axis=0))[:, 0]
     head = next((bone for bone, said in enumerate(meanings) if said[:2] == ("", "Head")), -1)
+    shoulders = tree.heads[arms].mean(axis=0)
+    trunk = float(quat.length(shoulders - tree.heads[thighs].mean(axis=0))[0])
     found = {}
-    if chest >= 0 and from_seat[chest] < 0.75 * leg and chest not in tree.path(thighs[0]):
+    if chest >= 0 and chest not in tree.path(thighs[0]):
         line = _line_to_head(tree, meanings, chest, arms, head)
         for side, arm in zip(SIDES, arms):
             between = tree.path(arm)[len(tree.path(chest)) : -1]
@@ -88,8 +90,7 @@ def _trunk(tree: Tree, meanings: list[Meaning], limbs: dict[str, int]) -> dict[s
             found[f"{side}Shoulder"] = (named or between or [-1])[0]
     else:
         # Rigs exported for games often hang their limbs from the root; the spine is then the chain that rises highest.
-        central = [bone for bone, said in enumerate(meanings) if not said.side and not said.end and from_seat[bone] < leg]
-        shoulders = tree.heads[arms].mean(axis=0)
+        central = [bone for bone, said in enumerate(meanings) if not said.side and not said.end and from_seat[bone] < 1.4 * trunk]
         rise = (tree.heads - shoulders) @ quat.normalized(shoulders - tree.heads[thighs[0]])
         line = tree.path(head if head >= 0 else max(central, key=rise.__getitem__, default=-1))
         chest = next((bone for bone in reversed(line) if rise[bone] < -0.04 * leg), -1)
@@ -99,7 +100,11 @@ def _trunk(tree: Tree, meanings: list[Meaning], limbs: dict[str, int]) -> dict[s
         hips = near[0] if near else hips
     if chest < 0:
         return {"Hips": hips}
-    spine = [bone for bone in tree.path(chest) if bone not in tree.path(hips) and from_seat[bone] < 0.75 * leg]
+    spine = [bone for bone in tree.path(chest) if bone not in tree.path(hips) and from_seat[bone] < 1.3 * trunk]
+    if hips >= 0 and meanings[hips].part != "Hips":
+        # Some rigs hang the legs from the first bone of the spine.
+        pelvis = [bone for bone in tree.path(hips) if meanings[bone].part == "Hips" and from_seat[bone] < 0.4 * leg]
+        hips = pelvis[-1] if pelvis else hips
     neck = line[line.index(chest) + 1 :]
     # Some rigs hang the collarbones from the neck.
     if len(spine) > 1 and meanings[chest].part == "Neck":
@@ -124,7 +129,7 @@ def _line_to_head(tree: Tree, meanings: list[Meaning], chest: int, arms: list[in
     # The head is where the chain fans out into a face, or the last joint before the crown.
     limit = 0.8 * tree.distance(*arms)
     while len(children := tree.children[line[-1]]) == 1 and not meanings[children[0]].end:
-        if len(line) > 1 and rise[children[0]] > limit:
+        if len(line) > 1 and (rise[children[0]] > limit or tree.lengths[children[0]] < 0.01 * limit):
             break
         line.append(children[0])
     return tree.path(line[-1])

@@ -8,12 +8,14 @@ from ...errors import TheaterError
 from .. import quat
 from ..bvh.document import Bvh
 from ..quat import Array, X, Y, Z
+from ..reference import REFERENCE
 from ..skeleton import both, levels
 from . import figure
 from .mapping import map_bones, missing
 from .tree import Tree
 
 _AXES = np.array([Y, Z, X, -Y, -Z, -X])
+_UNITS = np.array([1.0, 0.1, 0.0254 / 0.45, 0.0254, 0.01, 0.001])  # the odd one is the CMU database's
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,24 @@ def humanoid(bvh: Bvh, moving: Moving) -> Array:
     if not figure.leg_bones(moving.positions[0, mapping]) > 0:
         raise TheaterError("This file's legs have no length. Export it again with its OFFSET values.")
     return mapping
+
+
+def metres_per_unit(joints: Array) -> float:
+    """A usual unit where one gives these joints (52, 3) a person's size, so that a file keeps its true scale."""
+    average = figure.leg_bones(REFERENCE.joints) / figure.leg_bones(joints)
+    nearest = _UNITS[np.argmin(np.abs(np.log(_UNITS / average)))]
+    return float(nearest if 0.75 < nearest / average < 1.4 else average)
+
+
+def survey(bvh: Bvh, up: str = "AUTO") -> tuple[Array, float, int]:
+    """For any file, human or not: the rotation to the stage, its metres per unit, and the joint that travels."""
+    moving = in_world(spread(bvh, 8))
+    try:
+        mapping = humanoid(bvh, moving)
+    except TheaterError:
+        size = np.ptp(moving.positions[0], axis=0).max()
+        return quat.between(Z if up == "Z" else Y, Z), 1.0 if size < 5 else 0.01, 0
+    return to_stage(bvh, moving, mapping, up), metres_per_unit(moving.positions[0, mapping]), int(mapping[0])
 
 
 def to_stage(bvh: Bvh, moving: Moving, mapping: Array, up: str = "AUTO") -> Array:
