@@ -30,7 +30,9 @@ def _tolerance(default: float) -> Any:
 
 
 def _seconds(name: str, description: str) -> Any:
-    return FloatProperty(name=name, description=description, min=0, max=1e6, unit="TIME_ABSOLUTE", options={"SKIP_SAVE"})
+    return FloatProperty(
+        name=name, description=description, min=0, max=1e6, unit="TIME_ABSOLUTE", options={"SKIP_SAVE"}
+    )
 
 
 class THEATER_OT_import_bvh(TheaterOperator, ImportHelper):
@@ -58,7 +60,8 @@ class THEATER_OT_import_bvh(TheaterOperator, ImportHelper):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.retarget = self.retarget and bool(active_armature(context))
-        return ImportHelper.invoke(self, context, event)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
@@ -190,7 +193,8 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
         if not self.properties.is_property_set("filepath", ghost=False):
             folder = Path(self.filepath or bpy.data.filepath).parent
             self.filepath = str(folder / f"{bpy.path.clean_name(name or 'motion')}.bvh")
-        return ExportHelper.invoke(self, context, event)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         if self.options.is_invoke and self.whole_cast and not bpy.app.background:
@@ -218,7 +222,9 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
         armature = active_armature(context)
         cast = actors(context.scene) if self.whole_cast else [armature] if armature else []
         if not cast and what == "ACTION":
-            raise TheaterError("There is no cast yet." if self.whole_cast else "Select the actor or armature to export.")
+            raise TheaterError(
+                "There is no cast yet." if self.whole_cast else "Select the actor or armature to export."
+            )
         return cast
 
     def steps(self, context: bpy.types.Context) -> Steps:

@@ -11,7 +11,9 @@ _LIMBS = {
     "ARMS": {"Shoulder": "Collar", "Arm": "Arm", "ForeArm": "Forearm", "Hand": "Hand"},
     "LEGS": {"UpLeg": "Thigh", "Leg": "Shin", "Foot": "Foot", "ToeBase": "Toes"},
     "FINGERS": {
-        f"Hand{finger}{n}": f"{finger} {n}" for finger in ("Thumb", "Index", "Middle", "Ring", "Pinky") for n in (1, 2, 3)
+        f"Hand{finger}{n}": f"{finger} {n}"
+        for finger in ("Thumb", "Index", "Middle", "Ring", "Pinky")
+        for n in (1, 2, 3)
     },
 }
 _NEEDED = {"Hips", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"}

@@ -43,13 +43,13 @@ def action_of(armature: bpy.types.Object) -> bpy.types.Action | None:
 
 def export_action(
     armature: bpy.types.Object,
-    path: Path,
-    options: Options,
+    filepath: str | Path,
+    options: Options | None = None,
     action: bpy.types.Action | None = None,
     span: Sequence[float] | None = None,
 ) -> list[str]:
     """The armature's own Action unless another is given, over its own frames unless `span` gives others."""
-    action = action or action_of(armature)
+    path, options, action = Path(filepath), options or Options(), action or action_of(armature)
     if not action and not span:
         raise TheaterError(f"{armature.name} has no action to export. Bake a take, or key a pose first.")
     if action and options.skeleton == "SECONDLIFE" and action.theater_gesture.is_gesture and not span:
@@ -94,7 +94,7 @@ def _own_bones(armature: bpy.types.Object, action: Any, frames: Array, fps: floa
     motion = sample_bones(armature, action, frames, names, parents)
     _, placed, scale = armature.matrix_world.decompose()
     tilt = quat.between(quat.rotate(quat.inverse(np.array(placed)), quat.Z), quat.Z)
-    to_rest = quat.rotate(tilt, np.diag(scale))
+    to_rest = quat.rotate(tilt, np.diag(scale[:]))
     heads, tips = (np.array([getattr(bone, end) for bone in bones]) @ to_rest for end in ("head_local", "tail_local"))
     conjugate = quat.multiply(quat.multiply(tilt, np.eye(4)), quat.inverse(tilt)).astype(np.float32)
     rotations = (conjugate.T @ motion.rotations.transpose(1, 2, 0)).transpose(2, 0, 1)

@@ -68,7 +68,9 @@ def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) ->
     rotations[:, 1:] = axes @ rotations[:, 1:]
     for index, (bone, joint) in enumerate(zip(names, bvh.joints)):
         if index in places:
-            write_curves(curves, bone_path(bone, "location"), frames, (places[index] - joint.offset) @ axes[index].T, bone)
+            write_curves(
+                curves, bone_path(bone, "location"), frames, (places[index] - joint.offset) @ axes[index].T, bone
+            )
         write_curves(curves, bone_path(bone, "rotation_quaternion"), frames, rotations[index].T, bone)
     original.remember(armature, action, bvh, names, step)
     versions.assign_action(armature, action)

@@ -26,7 +26,7 @@ def adopt(armature: bpy.types.Object) -> list[str]:
     """Stands it on the floor in its rest pose, with its origin between its feet. Returns what the user should know."""
     if armature.library or armature.data.library:
         raise TheaterError(f"{armature.name} is linked from another file. Append it, or make it local.")
-    if armature.matrix_world.determinant() <= 0 or np.ptp(armature.matrix_world.to_scale()) > 0.01 * _scale(armature):
+    if armature.matrix_world.determinant() <= 0 or np.ptp(armature.matrix_world.to_scale()[:]) > 0.01 * _scale(armature):
         raise TheaterError(f"{armature.name} is scaled unevenly or mirrored. Use Object > Apply > Scale first.")
     names = anatomy.bone_names(armature)
     notes = []

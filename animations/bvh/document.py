@@ -66,7 +66,7 @@ class Bvh:
         """Each joint's rotation from its parent (frames, joints, 4)."""
         channels = np.zeros((self.values.shape[1] + 1, len(self)), dtype=dtype)
         np.multiply(self.values.T, np.pi / 180, out=channels[:-1], casting="same_kind")
-        rotations = np.empty((len(self.joints), 4, len(self)), dtype=dtype)
+        rotations: Array = np.empty((len(self.joints), 4, len(self)), dtype=dtype)
         for index, (joint, columns) in enumerate(zip(self.joints, self.columns())):
             angles = channels[[columns.get(f"{axis}rotation", -1) for axis in joint.order]]
             rotations[index] = euler.to_quat(angles.T, joint.order).T
@@ -104,7 +104,9 @@ class Bvh:
         return replace(self, values=self.values[which], loop=None)
 
 
-def compose(joints: Sequence[Joint], rotations: Array, translations: Mapping[int, Array], fps: float, adding: bool = False) -> Bvh:
+def compose(
+    joints: Sequence[Joint], rotations: Array, translations: Mapping[int, Array], fps: float, adding: bool = False
+) -> Bvh:
     """Spells motion out in the joints' channels; the arguments are as `Bvh.rotations` and `translations` give."""
     values = np.empty((sum(len(joint.channels) for joint in joints), len(rotations)))
     rows = iter(values)

@@ -51,7 +51,13 @@ def save(path: Path, bvh: Bvh) -> list[str]:
 
 
 def save_pose(
-    path: Path, body: Body, pose: Pose, fps: float, options: Options, mask: Array | None = None, clip: Clip | None = None
+    path: Path,
+    body: Body,
+    pose: Pose,
+    fps: float,
+    options: Options,
+    mask: Array | None = None,
+    clip: Clip | None = None,
 ) -> list[str]:
     """`mask` and `clip` give Second Life the joints to animate and the settings for the upload."""
     if options.skeleton == "SECONDLIFE" and not clip:

@@ -26,7 +26,7 @@ class Space:
         return scaled if self.up == "Z" else scaled[..., [0, 2, 1]] * (1, 1, -1)
 
     def turns(self, rotations: Array) -> Array:
-        return rotations if self.up == "Z" else rotations[..., [0, 1, 3, 2]] * np.float32([1, 1, 1, -1])
+        return rotations if self.up == "Z" else rotations[..., [0, 1, 3, 2]] * np.array([1, 1, 1, -1], np.int8)
 
     def order(self, y_up_order: str) -> str:
         return y_up_order if self.up == "Y" else y_up_order.translate(str.maketrans("YZ", "ZY"))

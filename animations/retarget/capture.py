@@ -57,9 +57,9 @@ class Capture:
         seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
         root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)
         feet.plant(world, root, body, joints, bool(present[both("ToeBase")].all()), bvh.fps)
-        rows = np.maximum(np.arange(len(self.bvh)) - self.has_reference, 0)
-        faces = np.broadcast_to(0.0, (len(rows), len(UNITS)))
-        return Pose(skeleton.local_rotations(world)[rows], root[rows], faces)
+        shown = np.maximum(np.arange(len(self.bvh)) - self.has_reference, 0)
+        faces = np.broadcast_to(0.0, (len(shown), len(UNITS)))
+        return Pose(skeleton.local_rotations(world)[shown], root[shown], faces)
 
     def mask(self) -> Array:
         """What the file animates. Second Life leaves alone each joint that never differs from the reference frame."""

@@ -8,6 +8,7 @@ from ..quat import Array, Z
 from ..skeleton import both
 
 _ANKLES, _TOES, _HIPS, _KNEES = both("Foot"), both("ToeBase"), both("UpLeg"), both("Leg")
+_MIRROR = np.array([-1.0, 1.0, 1.0])
 _MOST_SWING = np.radians(3.0)  # legs may stray this far from the source's to hold their feet still
 
 
@@ -29,11 +30,17 @@ def level(world: Array, ankles: Array, fps: float, leg: float) -> None:
     """Rest poses often have feet tilted. They are flat when they bear weight, with the ankle low and still."""
     low = ankles[..., 2] < np.percentile(ankles[..., 2], 10, axis=0) + 0.015 * leg
     standing = quat.rotate(world[:, _KNEES], Z)[..., 2] > 0.9
-    for foot, toe, flat in zip(_ANKLES, _TOES, (low & standing & (_stillness(ankles, fps, leg) > 0.9)).T):
-        if flat.sum() < max(0.1 * fps, 3):
-            continue
-        for joint in (foot, toe):
-            up = quat.normalized(np.median(quat.rotate(quat.inverse(world[flat, joint]), Z), axis=0))
+    flat = low & standing & (_stillness(ankles, fps, leg) > 0.9)
+    if (flat.sum(axis=0) < max(0.1 * fps, 3)).any():
+        return
+    for pair in (_ANKLES, _TOES):
+        seen = [np.median(quat.rotate(quat.inverse(world[rows, j]), Z), axis=0) for rows, j in zip(flat.T, pair)]
+        ups = quat.normalized(np.array(seen))
+        # A fault of the rest pose is the same in both feet. Otherwise one was on tiptoe, and the flatter one tells.
+        if ups[0] @ (ups[1] * _MIRROR) < np.cos(np.radians(12)):
+            flatter = np.argmax(ups[:, 2])
+            ups[1 - flatter] = ups[flatter] * _MIRROR
+        for joint, up in zip(pair, ups):
             if np.cos(np.radians(40)) < up[2] < np.cos(np.radians(3)):
                 world[:, joint] = quat.multiply(world[:, joint], quat.between(Z, up))
 

@@ -62,7 +62,9 @@ def _named_limb(tree: Tree, meanings: list[Meaning], side: str, parts: tuple[str
 def _shaped_limbs(tree: Tree, meanings: list[Meaning]) -> list[Limb | None]:
     """The left and right legs, then the left and right arms."""
     chains = shape.limb_chains(tree)
-    found = [shape.limb_joints(tree, chain, is_arm) for pair, is_arm in zip(chains or (), (False, True)) for chain in pair]
+    found = [
+        shape.limb_joints(tree, chain, is_arm) for pair, is_arm in zip(chains or (), (False, True)) for chain in pair
+    ]
     limbs = [limb for limb in found if limb]
     if len(limbs) < 4:
         return [None] * 4
@@ -90,7 +92,11 @@ def _trunk(tree: Tree, meanings: list[Meaning], limbs: dict[str, int]) -> dict[s
             found[f"{side}Shoulder"] = (named or between or [-1])[0]
     else:
         # Rigs exported for games often hang their limbs from the root; the spine is then the chain that rises highest.
-        central = [bone for bone, said in enumerate(meanings) if not said.side and not said.end and from_seat[bone] < 1.4 * trunk]
+        central = [
+            bone
+            for bone, said in enumerate(meanings)
+            if not said.side and not said.end and from_seat[bone] < 1.4 * trunk
+        ]
         rise = (tree.heads - shoulders) @ quat.normalized(shoulders - tree.heads[thighs[0]])
         line = tree.path(head if head >= 0 else max(central, key=rise.__getitem__, default=-1))
         chest = next((bone for bone in reversed(line) if rise[bone] < -0.04 * leg), -1)
@@ -111,7 +117,9 @@ def _trunk(tree: Tree, meanings: list[Meaning], limbs: dict[str, int]) -> dict[s
         neck.insert(0, spine.pop())
     found |= {"Hips": hips, **_spine(spine, from_seat / leg)}
     if neck:
-        named = [bone for bone in neck[:-1] if meanings[bone].part == "Neck" and "dummy" not in tree.names[bone].lower()]
+        named = [
+            bone for bone in neck[:-1] if meanings[bone].part == "Neck" and "dummy" not in tree.names[bone].lower()
+        ]
         found |= {"Head": neck[-1], "Neck": (named or neck[:-1] or [-1])[0]}
     return found
 

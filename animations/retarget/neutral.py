@@ -116,7 +116,7 @@ def _from_movement(bvh: Bvh, moving: Moving, mapping: Array) -> tuple[Array, Arr
             side = inherited if straight and inherited @ side > 0.3 else side
         axes[joint] = quat.aim(bone, across, along, side)
         if part != "Foot":
-            axes[joint] = squared(axes[joint], 40 if abs(quat.normalized(along)).max() > 0.98 else 0)
+            axes[joint] = squared(axes[joint], 40)
     return quat.inverse(axes), joints, joints + quat.rotate(quat.inverse(axes), own_ends)
 
 

@@ -23,4 +23,6 @@ def export_take(
     roles = [known("role", role, take.roles) for role in roles] or take.roles
     for role in roles:
         played, target = performance(take, role, take.frame_times(fps)), role_path(path, role, len(roles) == 1)
-        yield save(role, played.pose, fps, target) if save else save_pose(target, played.body, played.pose, fps, options)
+        yield (
+            save(role, played.pose, fps, target) if save else save_pose(target, played.body, played.pose, fps, options)
+        )
