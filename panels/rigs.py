@@ -5,7 +5,6 @@ import bpy
 from ..operators.rigs import active_armature
 from .base import TheaterPanel, paragraph
 
-
 _TRUNK = {"Hips": "Hips", "Spine": "Waist", "Spine1": "Ribs", "Spine2": "Chest", "Neck": "Neck", "Head": "Head"}
 _LIMBS = {
     "ARMS": {"Shoulder": "Collar", "Arm": "Arm", "ForeArm": "Forearm", "Hand": "Hand"},

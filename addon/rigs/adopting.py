@@ -26,7 +26,9 @@ def adopt(armature: bpy.types.Object) -> list[str]:
     """Stands it on the floor in its rest pose, with its origin between its feet. Returns what the user should know."""
     if armature.library or armature.data.library:
         raise TheaterError(f"{armature.name} is linked from another file. Append it, or make it local.")
-    if armature.matrix_world.determinant() <= 0 or np.ptp(armature.matrix_world.to_scale()[:]) > 0.01 * _scale(armature):
+    if armature.matrix_world.determinant() <= 0 or np.ptp(armature.matrix_world.to_scale()[:]) > 0.01 * _scale(
+        armature
+    ):
         raise TheaterError(f"{armature.name} is scaled unevenly or mirrored. Use Object > Apply > Scale first.")
     names = anatomy.bone_names(armature)
     notes = []
@@ -56,7 +58,7 @@ def _scale(armature: bpy.types.Object) -> float:
 
 
 def _stand(armature: bpy.types.Object, found: anatomy.Anatomy) -> None:
-    """An actor's location and Z rotation are its place and heading, so the rest of its transform goes into its bones."""
+    """Location and Z rotation are an actor's place and heading, so the rest of the transform goes into the bones."""
     scale, placed = _scale(armature), armature.matrix_world.copy()
     inner = Matrix.Translation(Vector(-found.origin / scale)) @ Quaternion(found.stand).to_matrix().to_4x4()
     # Rigs such as Rigify's depend on their bones staying as they were generated, and a few millimetres do no harm.

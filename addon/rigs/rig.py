@@ -51,6 +51,7 @@ class Rig:
         self.bone_names = (bones[0].name, *self._witnesses[1:])
         self._slots = np.array([armature.pose.bones.find(bone.name) for bone in bones])
         self._modes = [bone.rotation_mode for bone in bones]
+        self.rotation_modes = tuple(armature.pose.bones[n].rotation_mode if n else "" for n in self.bone_names)
         self._not_quaternions = [index for index, mode in enumerate(self._modes) if mode != "QUATERNION"]
         self._find_what_steers(armature, bones)
         self._link(bones)
@@ -66,7 +67,8 @@ class Rig:
             for control, name in (*original.items(), *deforming.items()):
                 if control in self._joints:
                     self._joints.setdefault(name, self._joints[control])
-            self._witnesses = tuple(original.get(name, name) for name in self._witnesses)
+            # The spine's own controls follow whatever else an animator turns, and its other bones only in part.
+            self._witnesses = tuple(n if "spine" in n else original.get(n, n) for n in self._witnesses)
             self._settings = rigify.settings(armature)
         elif not armature.theater_actor.is_figure:
             rules = [(bone.name, rule) for bone in bones for rule in bone.constraints]

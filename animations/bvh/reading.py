@@ -63,11 +63,10 @@ class _Header:
 
     def begin(self) -> None:
         """Passes over a title or comments."""
-        for self.line, text in enumerate(iter(self._file.readline, ""), 1):
-            if _OPENING.match(text := text.lstrip(_PADDING)):
+        while self.line < 200 and (text := self._file.readline().lstrip("\ufeff")):
+            self.line += 1
+            if _OPENING.match(text):
                 return self._split(text)
-            if self.line > 200:
-                break
         raise _Broken(1, "a BVH file starts with HIERARCHY, and this one does not")
 
     def _split(self, text: str) -> None:

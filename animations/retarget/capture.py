@@ -31,6 +31,8 @@ class Capture:
         self._to_stage = source.to_stage(bvh, moving, self.mapping, up)
         reference = opening if self.has_reference else None
         self._corrections, self.body, self._unit = neutral.corrections(bvh, moving, self.mapping, reference)
+        # A file that stands at rest shows its feet better than their movement does.
+        self._most_pitch = np.radians(8 if neutral.stands(bvh.rest(), self.mapping) else 40)
         self.metres_per_unit = source.metres_per_unit(moving.positions[0, self.mapping])
         for side in SIDES:
             # A thumb and one stub, as in many optical captures, are noise rather than fingers.
@@ -52,7 +54,7 @@ class Capture:
             joints[rows] = moving.positions[:, self.mapping] @ (quat.to_matrix(self._to_stage).T * scale)
             world[rows] = quat.multiply(quat.multiply(self._to_stage, moving.turns[:, self.mapping]), self._corrections)
             _point_limbs(world[rows], joints[rows], body)
-        feet.level(world, joints[:, both("Foot")], bvh.fps, float(body.leg_length))
+        feet.level(world, joints[:, both("Foot")], bvh.fps, float(body.leg_length), self._most_pitch)
         _fill_in(world, present)
         seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
         root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)

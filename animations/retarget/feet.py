@@ -26,10 +26,10 @@ def _stillness(points: Array, fps: float, leg: float) -> Array:
     return np.clip((0.6 - speed) / 0.3, 0.0, 1.0)
 
 
-def level(world: Array, ankles: Array, fps: float, leg: float) -> None:
+def level(world: Array, ankles: Array, fps: float, leg: float, most_pitch: float) -> None:
     """Rest poses often have feet tilted. They are flat when they bear weight, with the ankle low and still."""
     low = ankles[..., 2] < np.percentile(ankles[..., 2], 10, axis=0) + 0.015 * leg
-    standing = quat.rotate(world[:, _KNEES], Z)[..., 2] > 0.9
+    standing = quat.rotate(world[:, _KNEES], Z)[..., 2] > 0.75
     flat = low & standing & (_stillness(ankles, fps, leg) > 0.9)
     if (flat.sum(axis=0) < max(0.1 * fps, 3)).any():
         return
@@ -40,7 +40,9 @@ def level(world: Array, ankles: Array, fps: float, leg: float) -> None:
         if ups[0] @ (ups[1] * _MIRROR) < np.cos(np.radians(12)):
             flatter = np.argmax(ups[:, 2])
             ups[1 - flatter] = ups[flatter] * _MIRROR
-        for joint, up in zip(pair, ups):
+        if pair is _ANKLES:
+            ups[:, 1] = np.clip(ups[:, 1], -np.sin(most_pitch), np.sin(most_pitch))
+        for joint, up in zip(pair, quat.normalized(ups)):
             if np.cos(np.radians(40)) < up[2] < np.cos(np.radians(3)):
                 world[:, joint] = quat.multiply(world[:, joint], quat.between(Z, up))
 
@@ -77,7 +79,7 @@ def plant(world: Array, root: Array, body: Body, source: Array, has_toes: bool, 
 
 
 def _swing_legs(world: Array, joints: Array, slips: Array, contact: Array, fps: float) -> None:
-    """With both feet down the root cannot satisfy both. Each leg swings to take up the rest, and recovers in the air."""
+    """With both feet down the root cannot satisfy both. Each leg swings to make it up, and recovers in the air."""
     legs = joints[:, _ANKLES] - joints[:, _HIPS]
     most = _MOST_SWING * float(quat.length(legs).mean())
     kept = 0.5 ** ((1 - contact) / (0.08 * fps))

@@ -23,7 +23,7 @@ def _limb(joints: Array, start: str, end: str) -> Array:
     return quat.normalized(joints[both(end)] - joints[both(start)])
 
 
-def _stands(heads: Array, mapping: Array) -> bool:
+def stands(heads: Array, mapping: Array) -> bool:
     joints = quat.rotate(figure.upright(heads, mapping), heads[mapping])
     leg = figure.leg_bones(joints)
     trunk = np.diff(joints[[0, *(joint for joint in _SPINE if mapping[joint] >= 0)]], axis=0)
@@ -41,7 +41,7 @@ def _stands(heads: Array, mapping: Array) -> bool:
 def is_t_pose(heads: Array, mapping: Array) -> bool:
     joints = quat.rotate(figure.upright(heads, mapping), heads[mapping])
     arms = np.concatenate([_limb(joints, "Arm", "ForeArm"), _limb(joints, "ForeArm", "Hand")])
-    return bool((np.abs(arms[:, 0]) > 0.9).all()) and _stands(heads, mapping)
+    return bool((np.abs(arms[:, 0]) > 0.9).all()) and stands(heads, mapping)
 
 
 def corrections(bvh: Bvh, moving: Moving, mapping: Array, reference: Moving | None) -> tuple[Array, Body, float]:
@@ -54,7 +54,7 @@ def corrections(bvh: Bvh, moving: Moving, mapping: Array, reference: Moving | No
         turns, heads = reference.turns[0], reference.positions[0]
     else:
         turns, heads = quat.identity(len(bvh.joints)), bvh.rest()
-    if _stands(heads, mapping):
+    if stands(heads, mapping):
         stand = figure.upright(heads, mapping)
         ends = quat.rotate(stand, figure.far_ends(tree_of(bvh, turns, heads), mapping))
         joints, neutral = quat.rotate(stand, heads[mapping]), quat.multiply(stand, turns[mapping])

@@ -47,6 +47,7 @@ def constrained():
 
 
 def rigify():
+    # It stays enabled: Blender 4.3 crashes on the next armature once Rigify has been disabled.
     addon_utils.enable("rigify", default_set=True)
     bpy.ops.object.armature_basic_human_metarig_add()
     bpy.ops.pose.rigify_generate()
@@ -62,9 +63,7 @@ def guest(request, shared_data):
         armature = next(thing for thing in bpy.data.objects if thing.type == "ARMATURE")
     bpy.context.view_layer.objects.active = armature
     bpy.ops.theater.use_as_actor()
-    yield armature
-    if request.param is rigify:
-        addon_utils.disable("rigify", default_set=True)
+    return armature
 
 
 def deforming(armature, rig):
@@ -101,7 +100,7 @@ def test_a_guest_is_posed_keyed_and_read_back_exactly(guest, shared_data):
     assert error(guest, 1) < 1e-3
     ends = [*skeleton.both("Hand"), *skeleton.both("Foot"), INDEX["Head"]]
     sampled = rig.sample(guest, action, np.arange(1.0, 4)).positions(rig.body.joints)
-    assert np.abs(sampled - wanted)[:, ends].max() < 1e-3 or guest.data.bones[rig.bone_names[7]].parent is None
+    assert np.abs(sampled - wanted)[:, ends].max() < 1e-3
 
     source = shared_data / "bvh/sl_avatar_bow.bvh"
     bpy.ops.theater.import_bvh(filepath=str(source))

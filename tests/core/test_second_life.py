@@ -74,7 +74,13 @@ def test_fingers_are_bento_joints_and_only_on_request(tmp_path):
 
 @pytest.mark.parametrize(
     ("good", "bad"),
-    [("ROOT hip", "ROOT Hips"), ("lShin", "LShin"), ("Frames:", " Frames:"), ("MOTION", " \nMOTION"), ("0.0333", "3.0")],
+    [
+        ("ROOT hip", "ROOT Hips"),
+        ("lShin", "LShin"),
+        ("Frames:", " Frames:"),
+        ("MOTION", " \nMOTION"),
+        ("0.0333", "3.0"),
+    ],
 )
 def test_the_checker_refuses_what_the_viewer_refuses(tmp_path, good, bad):
     export(tmp_path, swaying(1))
