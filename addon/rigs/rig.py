@@ -43,6 +43,7 @@ class Rig:
         self._anatomy = anatomy.measure(armature, self._witnesses, self.scale)
         self.body, self.turns = self._anatomy.body, self._anatomy.turns
         self._straighten = quat.multiply(self.turns, self._anatomy.stand)
+        self._unface = quat.multiply(self._anatomy.stand, self._unturn)
         self._present = np.flatnonzero([bool(name) for name in self._witnesses])
 
         bones = [armature.pose.bones[self._witnesses[joint]] for joint in self._present]
@@ -85,13 +86,14 @@ class Rig:
         # The joint that carries each bone along, and the one that turns it, which a hinged bone lacks.
         self._carriers = PARENTS.copy()
         self._carriers[present] = [self.joint_of(bone.parent.name) if bone.parent else -1 for bone in bones]
-        self._turners = self._carriers.copy()
+        self.turners = self._carriers.copy()
         for joint, bone in zip(present, bones):
             if not bone.bone.use_inherit_rotation:
-                self._turners[joint] = -1
+                self.turners[joint] = -1
             if not bone.bone.use_local_location:
                 above = bone.parent.bone.matrix_local.to_quaternion() if bone.parent else quat.IDENTITY
                 self._unrest[joint] = quat.inverse(np.array(above))
+        self.turners[0] = -1
         expected = PARENTS.copy()
         for joint in range(1, len(JOINTS)):
             if not self.bone_names[PARENTS[joint]]:
@@ -99,9 +101,10 @@ class Rig:
         apart = quat.length(self._heads - self._anatomy.joints)[:, 0] * self.scale > 1e-5
         # Bones that would not reach their place by turning alone.
         self._loose = np.flatnonzero(((self._carriers != expected) | apart) & np.isin(range(len(JOINTS)), present))
-        self._regular = (self._turners == PARENTS).all() and not len(self._loose)
+        self._regular = (self.turners == PARENTS).all() and not len(self._loose)
 
-        carried = np.where(self._turners[:, None] >= 0, self._straighten[self._turners], quat.inverse(self._unturn))
+        carried = np.where(self.turners[:, None] >= 0, self._straighten[self.turners], self._anatomy.stand)
+        carried[0] = quat.inverse(self._unturn)
         before, after = quat.inverse(quat.multiply(carried, self._rest)), quat.multiply(self._straighten, self._rest)
         self._to_channels = quat.multiply(quat.multiply(before[:, None], np.eye(4)), after[:, None])
         self._to_armature = quat.rotate(self._unturn, np.eye(3)) / self.scale
@@ -118,7 +121,7 @@ class Rig:
 
     def on_stage(self, rotations: Array, root: Array) -> Pose:
         """A clip's rows, performed where the armature stands."""
-        turn, turned = quat.inverse(quat.multiply(self._anatomy.stand, self._unturn)), rotations.copy()
+        turn, turned = quat.inverse(self._unface), rotations.copy()
         turned[:, 0] = quat.multiply(turn, rotations[:, 0])
         hips = self._anatomy.origin + self.body.joints[0] + root * self.body.leg_length
         return Pose(turned, self._location + quat.rotate(turn, hips), np.zeros((len(root), len(face.UNITS))))
@@ -126,7 +129,7 @@ class Rig:
     def channels(self, pose: Pose) -> tuple[Array, Array]:
         """Each bone's rotation (rows, 52, 4) and the hips' `location` (rows, 3), linear in each joint's own values.
 
-        Where the armature lacks a joint, that joint's rotation must already be part of its child's.
+        Each rotation must be from the joint's `turners` entry, which for our own actors is its parent.
         """
         rotations = np.matmul(pose.rotations.swapaxes(0, 1), self._to_channels).swapaxes(0, 1)
         return rotations, ((pose.root - self._location) @ self._to_armature - self._heads[0]) @ self._to_hips
@@ -137,7 +140,8 @@ class Rig:
             rotations, location = self.channels(pose)
             return rotations[:, self._present], {0: location}
         world = skeleton.world_rotations(pose.rotations)
-        above = np.where(self._turners[:, None] >= 0, quat.inverse(world[:, self._turners]), quat.IDENTITY)
+        above = np.where(self.turners[:, None] >= 0, quat.inverse(world[:, self.turners]), self._unface)
+        above[:, 0] = quat.IDENTITY
         rotations, location = self.channels(Pose(quat.multiply(above, world), pose.root, pose.face))
         locations = {0: location}
         if len(self._loose):

@@ -14,7 +14,7 @@ from second_life_checker import upload
 
 
 def actor(name="Ann"):
-    made = bpy.context.view_layer.objects.active = add_actor(name, detail="MARKER")
+    made = bpy.context.view_layer.objects.active = add_actor(name, detail="SIMPLE")
     made.location, made.rotation_euler.z = (len(name), 2, 0), 0.7
     bpy.context.view_layer.update()
     return made
