@@ -11,7 +11,7 @@ from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import body, motion, state
 from bl_ext.user_default.virtual_theater.animations.gestures import library, places, score, solver
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 _CAMERA = (0.0, -1.0, 0.1)
 
@@ -103,6 +103,7 @@ def strip(
     span = (levels[1] - levels[0]) * size[0] / size[1]
     scene: Any = bpy.context.scene
     made: list[Any] = []
+    reached: list[float] = []
     for column, (cell, turn) in enumerate(zip(cells, turns)):
         middle = np.mean([pose.positions(who.body.joints)[0, [0, 5, 46]] for who, pose in cell], axis=(0, 1))
         place = Matrix.Translation(((column + 0.5) / len(cells) * span - span / 2, 0, 0))
@@ -111,6 +112,7 @@ def strip(
         for who, pose in cell:
             who.rig.show(who.actor, pose)
             who.actor.update_tag()
+            reached += [(place @ Vector(joint)).x for joint in pose.positions(who.body.joints)[0]]
             parts += who.actor.children
         graph = bpy.context.evaluated_depsgraph_get()
         for part in parts:
@@ -118,7 +120,7 @@ def strip(
             made[-1].matrix_world, made[-1].color = place @ part.matrix_world, part.color
     for frame in made:
         scene.collection.objects.link(frame)
-    look_at((0, 0, sum(levels) / 2), _CAMERA, span)
+    look_at((np.mean([min(reached), max(reached)]) * (not ahead), 0, sum(levels) / 2), _CAMERA, span)
     pixels = shoot(*size)
     bpy.data.batch_remove([*made, *(frame.data for frame in made)])
     return pixels

@@ -43,18 +43,19 @@ _TURNS = {
     **dict.fromkeys(("thumbs_down", "thumbs_up", "surrender", "shrug", "teasing"), 0),
     **dict.fromkeys(("halt", "disgust", "tiny"), -20),
     **dict.fromkeys(("beckon", "blow_kiss"), -50),
-    **dict.fromkeys((*library.GROUPS["For two"], "knock"), 85),
-    **dict.fromkeys(("jukebox", "watch_tv", "remote_control"), 118),
+    **dict.fromkeys(library.GROUPS["For two"], 85),
+    **dict.fromkeys(("jukebox", "watch_tv", "remote_control", "knock"), 118),
     "dance": -125,
 }
-_WIDE = {"point", "size", "contrast", "flex", "surrender", "shrug", "wonder", "invite", "make_face_2", "slap", "cards"}
+_WIDE = {"point", "size", "contrast", "flex", "surrender", "shrug", "wonder", "invite", "make_face_2", "slap", "cards", "tiny", "talk", "lie"}
 # What stands near the actor: the model, its place and its heading.
 _FURNITURE = {
     "write": [("chair", (0, 0.03, 0), 0.0), ("desk", (0, -0.6, 0), 0.0), ("notebook", (0, -0.48, 0.75), 0.0)],
     "straighten_pants": [("chair", (0, 0.03, 0), 0.0)],
+    "knock": [("door", (0, -0.62, 0), np.pi)],
     "bend_over_desk": [("desk", (0, -0.6, 0), 0.0)],
     "jukebox": [("jukebox", (0, -0.95, 0), np.pi)],
-    **{name: [("television", (0, -1.25, 1.15), np.pi)] for name in ("watch_tv", "remote_control")},
+    **{name: [("television", (0, -1.3, 0), np.pi)] for name in ("watch_tv", "remote_control")},
 }
 _IN_HAND = {"ring_bell": "bell", "drink": "glass", "toast": "glass"}
 _DIGITS = ("111101101101111 010110010010111 111001111100111 111001111001111 101101111001001 "

@@ -49,7 +49,7 @@ GESTURES = {
             Key(0.5, right=air((-4, 27, -12), "up in", shape="open"), spine=(2, 6, 0), head=(-2, 0, 0), face=SMILE),
             Key(
                 0.65,
-                right=air((30, 27, -19), "up", "out forward", "flat", elbow=10),
+                right=air((30, 27, -19), "up up forward", "out forward", "flat", elbow=10),
                 left=air((-12, 25, -22), "up", "in in forward", "flat"),
                 spine=(12, -14, -3),
                 head=(-2, -20, -6),

@@ -2,7 +2,7 @@
 
 from ..intent import Hand
 
-ON_HIP = Hand("belly_side", (4, 0, -4), "back", "in down", "fist", elbow=110)
+ON_HIP = Hand("belly_side", (3.5, 0, -7), "back", "in down", "fist", elbow=110)
 ON_HEART = Hand("heart", (-2, 1, -2), "back", "in in up", "open", elbow=35)
 ON_BELLY = Hand("belly", (11, 0, 0), "back back in", "in in down", "cupped", elbow=70)
 # Folded arms: the left forearm lies over the right, whose hand is tucked under the left arm.

@@ -5,7 +5,7 @@ from .faces import BEAM, DOWN, GASP, GLARE, KEEN, LOOK_LEFT, LOOK_RIGHT, SMILE, 
 from .poses import FOLDED_OVER, FOLDED_UNDER, ON_HEART, ON_HIP
 
 _GLASS = air((0, 27, -16), "in", "forward", "grip", elbow=15)
-_SIP = Hand("mouth", (4, 7, -5), "in", "forward up up", "grip", elbow=35)
+_SIP = Hand("mouth", (4, 7, -8), "in", "forward up up", "grip", elbow=35)
 _REMOTE = air((6, 39, -4), "in up", "forward", "press", elbow=15)
 _BUTTON = air((0, 33, -15), "down", "forward", "point")
 _EXPLAIN = air((10, 26, -19), "up in", "forward forward out", "open", elbow=20)
@@ -165,8 +165,8 @@ GESTURES = {
     ),
     "watch_tv": Gesture(
         "Watch Television",
-        "Settles back with crossed arms and looks up at the screen, until released",
-        [Key(0.9, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-5, 0, 0), head=(-14, 0, 5), face=KEEN, hold=True)],
+        "Settles back with crossed arms and watches, until released",
+        [Key(0.9, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-5, 0, 0), head=(-5, 0, 5), face=KEEN, hold=True)],
         settle=0.75,
         gaze=1.0,
     ),
