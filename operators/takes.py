@@ -30,10 +30,14 @@ class THEATER_OT_bake_take(LongOperator):
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.baking import bake
+        from ..addon.gestures import preview
 
         take = self.filepath or context.scene.theater.take
         if not take:
             raise TheaterError("There is no take yet. Rehearse first, or choose a .take file.")
+        if context.scene.theater_gestures.draft:
+            raise TheaterError("A gesture is still being edited. Save it or cancel it, then bake.")
+        preview.stop(context.scene)
         context.view_layer.update()
         return bake(context.scene, Path(bpy.path.abspath(take)))
 
@@ -71,7 +75,9 @@ class THEATER_OT_render_film(TheaterOperator, ExportHelper):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.film import job
+        from ..addon.gestures import preview
 
+        preview.stop(context.scene)
         job.start(context.scene, Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".mp4")).absolute())
         # With no window there are no timers, and a script expects the film to exist when the call returns.
         if bpy.app.background:

@@ -31,7 +31,9 @@ class View:
         self._cards: dict[tuple[int, int, int], str] = {}  # by row, hand and digit
         self._speaker: str | None = None
         props = prop_objects(scene)
-        self._prop_names = [props[piece.slug].name if piece.slug in props else "" for piece in self._props]
+        self._prop_names = [
+            props[piece.slug].name if piece.slug in props and not piece.fixed else "" for piece in self._props
+        ]
         pieces = dict(zip(self._prop_names, self._props))
         originals = [scene.objects[name] for name in (*(member.name for member in cast.values()), *pieces) if name]
         self._stand_ins: dict[str, str] = {}

@@ -109,7 +109,7 @@ def test_her_own_gesture_by_osc_and_a_walk_by_serial_move_the_right_bones_at_onc
         window.until(f"{hand_up.format('Evaluator 2', 'Left')} and {striding} and joint('~Applicant', 'Hips').y < 1.5")
         assert not window.run(hand_up.format("Evaluator 2", "Right"))
     assert window.run("joint('~Evaluator 1', 'LeftHand')") == pytest.approx(bystander, abs=0.05)
-    assert window.run("current.message") == ""
+    window.until("'stopped sending' in current.message")
     window.run("bpy.ops.theater.stop_rehearsal()")
     assert window.run("[stand_ins(), poses()]") == [[], before]
 
@@ -160,7 +160,7 @@ def test_nothing_she_does_in_a_rehearsal_crashes_or_leaves_anything_behind(windo
     window.run(f"addon_utils.disable({module!r})")
     assert is_gone(*server)
     assert window.run("stand_ins()") == []
-    window.run(f"addon_utils.enable({module!r})")
+    assert window.run(f"bool(addon_utils.enable({module!r}))")
 
     server = start(window)
     oscsend(window, "ann/say", "s", "Last words.")
