@@ -24,7 +24,8 @@ from ...storyboards.names import known, slug
 from .. import versions
 from ..cast.properties import actors
 from ..curves import bone_path
-from ..gestures.clips import clip_of
+from ..gestures.clips import clip_of, scene_fps
+from ..gestures.loan import action_of
 from ..gestures.properties import gestures
 from ..landmarks import measured_body
 from ..rigs import rigify
@@ -34,11 +35,7 @@ from . import original
 
 
 def _scene_fps() -> float:
-    return bpy.context.scene.render.fps / bpy.context.scene.render.fps_base
-
-
-def action_of(armature: bpy.types.Object) -> bpy.types.Action | None:
-    return armature.animation_data.action if armature.animation_data else None
+    return scene_fps(bpy.context.scene)
 
 
 def export_action(

@@ -1,6 +1,7 @@
 """A BVH file as a gesture on an actor, or as an armature of its own."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -13,9 +14,11 @@ from ...animations.quat import Array
 from ...animations.retarget import source
 from ...animations.retarget.capture import Capture
 from ...errors import TheaterError
+from ...storyboards.names import slug
 from .. import versions
 from ..curves import bone_path, reduce_keys, write_curves
-from ..gestures.clips import gesture_from_clip
+from ..gestures import clips, editing, loan, preview, shaping
+from ..gestures.keys import Keys
 from ..rigs.rig import Rig
 from . import original
 
@@ -32,14 +35,35 @@ def frames_between(bvh: Bvh, start: float, end: float) -> tuple[int, int]:
 def as_gesture(
     actor: bpy.types.Object, name: str, bvh: Bvh, span: tuple[int, int], up: str, in_place: bool, tolerance: float
 ) -> bpy.types.Action:
-    rig = Rig(actor)
+    """Returns the gesture. The actor shows it from frame 1."""
+    scene, rig = bpy.context.scene, Rig(actor)
     clip = Capture(bvh, up).clip(rig.body, *span, in_place)
-    if earlier := actor.animation_data and actor.animation_data.action:
+    if clip.duration > clips.LONGEST:
+        raise TheaterError(f"A gesture lasts at most {clips.LONGEST // 60} minutes. Trim this one with Start and End.")
+    if loan.borrowed(scene) == actor:
+        editing.check_free(scene)
+        preview.stop(scene)
+    for earlier in filter(None, (loan.action_of(actor), loan.face_action(actor))):
         earlier.use_fake_user = True  # it would otherwise be lost on saving
-    action = gesture_from_clip(actor, name, clip)
-    if tolerance:
+    name = editing.unused_name(name.encode()[:50].decode(errors="ignore") if slug(name) else "Imported")
+    if rig.is_plain:
+        gesture = shown = clips.gesture_from_clip(actor, name, clip)
+    else:
+        # This armature cannot play a gesture's own keys, so it gets an ordinary Action beside the gesture.
+        frames = 1 + np.arange(len(clip.root)) * clips.scene_fps(scene) / clip.fps
+        shown = rig.key(actor, f"{name} on {actor.name}", frames, rig.on_stage(clip.rotations, clip.root))
+        gesture = editing.blank(scene, actor, name)
+        Keys(gesture, writable=True).write(
+            frames, replace(clips.pose_of(clip), rotations=quat.continuous(clip.rotations))
+        )
+        clips.take_settings(gesture, clip)
+        gesture.theater_gesture.plant_feet = False
+    for action in {gesture, shown} if tolerance else ():
         reduce_keys(action, tolerance, rig.scale)
-    return action
+    if tolerance or not rig.is_plain:
+        shaping.take_stock(gesture)
+    editing.publish(scene, gesture, name)
+    return gesture
 
 
 def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) -> bpy.types.Action:
@@ -57,7 +81,7 @@ def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) ->
     context.view_layer.objects.active = armature
     names, axes = _build_bones(armature, bvh)
 
-    step = context.scene.render.fps / context.scene.render.fps_base / bvh.fps
+    step = clips.scene_fps(context.scene) / bvh.fps
     frames = 1 + np.arange(len(bvh)) * step
     action = bpy.data.actions.new(name)
     curves, places = versions.curves_of(action, create=True), bvh.translations()

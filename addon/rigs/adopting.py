@@ -9,7 +9,8 @@ from mathutils import Matrix, Quaternion, Vector
 from ...animations.skeleton import JOINTS
 from ...errors import TheaterError
 from .. import versions
-from . import anatomy
+from . import anatomy, rigify
+from .rig import Rig
 
 _HUMAN_HEIGHTS, _USUAL_HEIGHT = (0.5, 3.0), 1.73
 
@@ -50,6 +51,10 @@ def adopt(armature: bpy.types.Object) -> list[str]:
         notes.append(f"It was {found.body.height:.3g} m tall, and is now {_USUAL_HEIGHT} m.")
     armature.theater_actor.is_actor = True
     bpy.context.view_layer.update()
+    Rig(armature).take_control(armature)
+    armature.update_tag()
+    if rigify.is_rigify(armature):
+        notes.append("Its limbs are switched to FK.")
     return notes
 
 

@@ -52,7 +52,6 @@ class Rig:
         self.bone_names = (bones[0].name, *self._witnesses[1:])
         self._slots = np.array([armature.pose.bones.find(bone.name) for bone in bones])
         self._modes = [bone.rotation_mode for bone in bones]
-        self.rotation_modes = tuple(armature.pose.bones[n].rotation_mode if n else "" for n in self.bone_names)
         self._not_quaternions = [index for index, mode in enumerate(self._modes) if mode != "QUATERNION"]
         self._find_what_steers(armature, bones)
         self._link(bones)
@@ -86,14 +85,14 @@ class Rig:
         # The joint that carries each bone along, and the one that turns it, which a hinged bone lacks.
         self._carriers = PARENTS.copy()
         self._carriers[present] = [self.joint_of(bone.parent.name) if bone.parent else -1 for bone in bones]
-        self.turners = self._carriers.copy()
+        self._turners = self._carriers.copy()
         for joint, bone in zip(present, bones):
             if not bone.bone.use_inherit_rotation:
-                self.turners[joint] = -1
+                self._turners[joint] = -1
             if not bone.bone.use_local_location:
                 above = bone.parent.bone.matrix_local.to_quaternion() if bone.parent else quat.IDENTITY
                 self._unrest[joint] = quat.inverse(np.array(above))
-        self.turners[0] = -1
+        self._turners[0] = -1
         expected = PARENTS.copy()
         for joint in range(1, len(JOINTS)):
             if not self.bone_names[PARENTS[joint]]:
@@ -101,9 +100,13 @@ class Rig:
         apart = quat.length(self._heads - self._anatomy.joints)[:, 0] * self.scale > 1e-5
         # Bones that would not reach their place by turning alone.
         self._loose = np.flatnonzero(((self._carriers != expected) | apart) & np.isin(range(len(JOINTS)), present))
-        self._regular = (self.turners == PARENTS).all() and not len(self._loose)
+        upright = abs(self._anatomy.stand[0]) > 0.9999 and quat.length(self._anatomy.origin)[0] < 0.03
+        joined = (self._turners == expected)[present].all() and not len(self._loose)
+        # Whether each bone's quaternion alone tells its joint's rotation, as the gesture editor's keys do.
+        self.is_plain = bool(upright and joined and not self._not_quaternions)
+        self._regular = (self._turners == PARENTS).all() and not len(self._loose)
 
-        carried = np.where(self.turners[:, None] >= 0, self._straighten[self.turners], self._anatomy.stand)
+        carried = np.where(self._turners[:, None] >= 0, self._straighten[self._turners], self._anatomy.stand)
         carried[0] = quat.inverse(self._unturn)
         before, after = quat.inverse(quat.multiply(carried, self._rest)), quat.multiply(self._straighten, self._rest)
         self._to_channels = quat.multiply(quat.multiply(before[:, None], np.eye(4)), after[:, None])
@@ -129,7 +132,7 @@ class Rig:
     def channels(self, pose: Pose) -> tuple[Array, Array]:
         """Each bone's rotation (rows, 52, 4) and the hips' `location` (rows, 3), linear in each joint's own values.
 
-        Each rotation must be from the joint's `turners` entry, which for our own actors is its parent.
+        Each rotation must be from the joint that really turns its bone, which for our own actors is its parent.
         """
         rotations = np.matmul(pose.rotations.swapaxes(0, 1), self._to_channels).swapaxes(0, 1)
         return rotations, ((pose.root - self._location) @ self._to_armature - self._heads[0]) @ self._to_hips
@@ -140,7 +143,7 @@ class Rig:
             rotations, location = self.channels(pose)
             return rotations[:, self._present], {0: location}
         world = skeleton.world_rotations(pose.rotations)
-        above = np.where(self.turners[:, None] >= 0, quat.inverse(world[:, self.turners]), self._unface)
+        above = np.where(self._turners[:, None] >= 0, quat.inverse(world[:, self._turners]), self._unface)
         above[:, 0] = quat.IDENTITY
         rotations, location = self.channels(Pose(quat.multiply(above, world), pose.root, pose.face))
         locations = {0: location}
@@ -167,13 +170,17 @@ class Rig:
             setattr(bones[int(self._slots[index])], rotation_channel(mode), spelled(rotations[:1, index], mode)[0])
         for joint, location in locations.items():
             bones[self.bone_names[joint]].location = location[0].tolist()
-        for name, key, value in self._settings:
-            bones[name][key] = value
-        for name, rule in self._constraints:
-            if (constraint := bones[name].constraints.get(rule)) and constraint.enabled:
-                constraint.enabled = False
+        self.take_control(armature)
         for name, slots, matrix in self._face_meshes(armature):
             faces.show_face(bpy.data.objects[name].data.shape_keys, slots, matrix, pose.face[0])
+
+    def take_control(self, armature: bpy.types.Object) -> None:
+        """Switches IK and other steering off, so that the bones go where they are put."""
+        for name, key, value in self._settings:
+            armature.pose.bones[name][key] = value
+        for name, rule in self._constraints:
+            if (constraint := armature.pose.bones[name].constraints.get(rule)) and constraint.enabled:
+                constraint.enabled = False
 
     def _face_meshes(self, armature: bpy.types.Object) -> list[tuple[str, Array, Array]]:
         """Finding an object's children searches the whole file, and a stand-in's never change."""

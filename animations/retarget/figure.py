@@ -6,7 +6,7 @@ from .. import quat
 from ..body import Body, straighten
 from ..quat import Array, X, Z
 from ..reference import REFERENCE
-from ..skeleton import FINGERS, INDEX, JOINTS, PARENTS, SIDES, below, both, local_rotations
+from ..skeleton import FINGERS, INDEX, JOINTS, PARENTS, SIDES, below, both
 from .tree import Tree
 
 # The joint at the far end of each joint's bone, or -1.
@@ -101,14 +101,3 @@ def _fill_in(joints: Array, ends: Array, present: Array, size: float) -> None:
                     last, step = joint - 1, joints[joint - 1] - joints[PARENTS[joint - 1]]
                     ended = present[last] and quat.length(ends[last] - joints[last])[0] > 1e-3 * size
                     joints[joint] = ends[last] if ended else joints[last] + 0.6 * step
-
-
-def from_turners(rotations: Array, turners: Array) -> Array:
-    """Parent-relative rotations (..., 52, 4), from ones relative to other joints (52,), or to the actor where -1."""
-    if np.array_equal(turners, PARENTS):
-        return rotations
-    world = rotations.copy()
-    for joint, turner in enumerate(turners):
-        if turner >= 0:
-            world[..., joint, :] = quat.multiply(world[..., turner, :], rotations[..., joint, :])
-    return local_rotations(world)

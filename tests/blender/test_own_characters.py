@@ -108,7 +108,7 @@ def test_a_guest_is_posed_keyed_and_read_back_exactly(guest, shared_data):
     bpy.context.scene.frame_set(17)
     shown = plain_bvh.limbs({joint: at[None] for joint, at in deforming(guest, rig).items()})
     assert plain_bvh.degrees_apart(shown, limbs[10:11], turn_to_fit=True).max() < 5
-    clip = clip_of(guest.animation_data.action)
+    clip = clip_of(bpy.data.actions["sl_avatar_bow"])
     live = Pose(clip.rotations[:1], clip.root[:1], pose.face).positions(rig.body.joints)
     assert plain_bvh.degrees_apart(plain_bvh.limbs(dict(zip(JOINTS, live.swapaxes(0, 1)))), limbs[:1]).max() < 5
 
