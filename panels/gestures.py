@@ -116,7 +116,7 @@ class THEATER_PT_gestures(TheaterPanel):
         paragraph(layout.box(), context, advice, "INFO")
 
         row = layout.row(align=True)
-        row.label(text="", icon="HIDE_OFF")
+        row.operator("theater.show_actor_alone", text="", icon="HIDE_OFF", depress=bool(context.space_data.local_view))
         for side in ("RIGHT", "FRONT", "LEFT"):
             row.operator("theater.view_pose", text=side.title()).side = side
         column = layout.column(align=True)

@@ -59,7 +59,8 @@ def new(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
     check_free(scene)
     draft = blank(scene, actor, "Draft")
     Keys(draft, writable=True).write(np.ones(1), standing())
-    draft.theater_gesture.interpolation, draft.theater_gesture.ease_out = "CATMULL_ROM", 0.5
+    settings = draft.theater_gesture
+    settings.interpolation, settings.ease_in, settings.ease_out = "CATMULL_ROM", 0.2, 0.5
     _open(scene, actor, draft, unused_name("My Gesture"))
     go_to(scene, 1 + gap(scene))
 
@@ -139,7 +140,7 @@ def close(scene: bpy.types.Scene) -> None:
     loan.give_back(scene)
     for action in filter(None, (state.preview, state.draft)):
         discard(action)
-    state.original = None
+    state.original = state.previewed = None
     current.production_changed()
 
 

@@ -1,5 +1,6 @@
 """Brings the 3D view close to the actor who is being posed, and puts it back afterwards."""
 
+import copy
 import math
 from typing import Any
 
@@ -8,7 +9,7 @@ from mathutils import Euler, Vector
 
 TURNS = {"FRONT": 0.0, "ANGLED": 0.5, "LEFT": math.pi / 2, "RIGHT": -math.pi / 2}
 _KEPT = ("view_location", "view_rotation", "view_distance", "view_perspective")
-_before: list[Any] = []
+_before: dict[str, Any] = {}
 
 
 def _view(context: bpy.types.Context) -> Any:
@@ -16,26 +17,43 @@ def _view(context: bpy.types.Context) -> Any:
 
 
 def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "ANGLED") -> None:
+    """If the set or another actor is in the way, the actor is shown alone."""
     from . import binding
 
     if not (view := _view(context)):
         return
     if not _before:
-        _before.extend(value.copy() if hasattr(value, "copy") else value for value in (getattr(view, n) for n in _KEPT))
+        _before.update({name: copy.copy(getattr(view, name)) for name in _KEPT})
     (location, turn), height = binding.place_of(actor), float(binding.of_actor(actor).body.height)
-    heading = 2 * math.atan2(turn[3], turn[0])
+    rotation = Euler((math.radians(86), 0.0, 2 * math.atan2(turn[3], turn[0]) + TURNS[side])).to_quaternion()
+    area, space = context.area, context.space_data
+    distance = 1.55 * height * max(area.width / area.height, 1.0) * space.lens / 72
+    centre, backward = Vector(location) + Vector((0.0, 0.0, 0.6 * height)), rotation @ Vector((0.0, 0.0, 1.0))
+    chest = centre + Vector((0.0, 0.0, 0.12 * height)) + 0.4 * backward
+    blocked = context.scene.ray_cast(context.evaluated_depsgraph_get(), chest, backward, distance=distance)[0]
+    if blocked or space.local_view:
+        show_alone(context, actor, True)
+    sidebar = next(region.width for region in area.regions if region.type == "UI")
+    view.view_location = centre + rotation @ Vector((0.6 * height * sidebar / area.height, 0.0, 0.0))
     # Perspective, because without it the view would start behind the walls of the house.
-    view.view_perspective = "PERSP"
-    view.view_location = Vector(location) + Vector((0.0, 0.0, 0.6 * height))
-    view.view_rotation = Euler((math.radians(86), 0.0, heading + TURNS[side])).to_quaternion()
-    sidebar = next(region.width for region in context.area.regions if region.type == "UI")
-    view.view_location += view.view_rotation @ Vector((0.6 * height * sidebar / context.area.height, 0.0, 0.0))
-    wide = max(context.area.width / context.area.height, 1.0)
-    view.view_distance = 1.55 * height * wide * context.space_data.lens / 72
+    view.view_perspective, view.view_rotation, view.view_distance = "PERSP", rotation, distance
+
+
+def show_alone(context: bpy.types.Context, actor: bpy.types.Object | None, alone: bool) -> None:
+    """Blender's Local View."""
+    space = context.space_data
+    if alone != bool(space.local_view):
+        if actor:
+            actor.select_set(True)
+        with context.temp_override(region=next(r for r in context.area.regions if r.type == "WINDOW")):
+            bpy.ops.view3d.localview(frame_selected=False)
+    for part in (actor, *actor.children_recursive) if actor and space.local_view else ():
+        part.local_view_set(space, True)
 
 
 def look_back(context: bpy.types.Context) -> None:
     if view := _view(context):
-        for name, value in zip(_KEPT, _before):
+        show_alone(context, None, False)
+        for name, value in _before.items():
             setattr(view, name, value)
     _before.clear()

@@ -52,19 +52,26 @@ def _apply(work: str, settings: Any, context: bpy.types.Context) -> None:
         getattr(shaping, work)(settings.id_data)
         if settings.id_data == context.scene.theater_gestures.draft:
             editing.redraw(context.scene)
+        _replay(settings, context)
+
+
+def _replay(_settings: Any, context: bpy.types.Context) -> None:
+    if context.scene.theater_gestures.preview:
+        watch.renew_preview_soon()
 
 
 def _choose_parts(settings: Any, _context: bpy.types.Context) -> None:
     settings.parts = set(settings.noted("posed"))
 
 
-def _suggest_range(settings: Any, _context: bpy.types.Context) -> None:
+def _suggest_range(settings: Any, context: bpy.types.Context) -> None:
     """From the first pose that is not plain standing to the last."""
     if frames := settings.noted("telling"):
         if not settings.is_property_set("loop_end"):
             settings.loop_start, settings.loop_end = frames[0], frames[-1]
         if not settings.is_property_set("hold_frame"):
             settings.hold_frame = frames[-1]
+    _replay(settings, context)
 
 
 def _prop_names(_moment: Any, context: bpy.types.Context, _typed: str) -> list[str]:
@@ -173,9 +180,13 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
         ),
         update=_suggest_range,
     )
-    loop_start: FloatProperty(name="From", description="The first frame of the loop", precision=0, step=100)
-    loop_end: FloatProperty(name="To", description="The last frame of the loop", precision=0, step=100)
-    hold_frame: FloatProperty(name="At Frame", description="The frame to wait at", precision=0, step=100)
+    loop_start: FloatProperty(
+        name="From", description="The first frame of the loop", precision=0, step=100, update=_replay
+    )
+    loop_end: FloatProperty(name="To", description="The last frame of the loop", precision=0, step=100, update=_replay)
+    hold_frame: FloatProperty(
+        name="At Frame", description="The frame to wait at", precision=0, step=100, update=_replay
+    )
     ease_in: FloatProperty(
         name="Ease In",
         description="Seconds to blend in from whatever the actor was doing",
@@ -183,6 +194,7 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
         min=0.0,
         max=5.0,
         unit="TIME_ABSOLUTE",
+        update=_replay,
     )
     ease_out: FloatProperty(
         name="Ease Out",
@@ -191,10 +203,12 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
         min=0.0,
         max=5.0,
         unit="TIME_ABSOLUTE",
+        update=_replay,
     )
     ease_overlaps: BoolProperty(
         name="Move While Easing In",
         description="Start moving at once. Otherwise the actor eases all the way into the first pose before going on",
+        update=_replay,
     )
     gaze: FloatProperty(
         name="Keep Looking",
@@ -230,6 +244,7 @@ class THEATER_GestureEditor(bpy.types.PropertyGroup):
     original: PointerProperty(type=bpy.types.Action)
     title: StringProperty(name="Name", description="What performers call the gesture")
     preview: PointerProperty(type=bpy.types.Action)
+    previewed: PointerProperty(type=bpy.types.Action)  # none for one of the library's
     timeline: StringProperty(options={"HIDDEN"})  # as it was before; see loan.py
     limits: BoolProperty(
         name="Joint Limits", description="Stop each joint that you turn where a human one would stop", default=True

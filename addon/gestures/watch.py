@@ -43,11 +43,27 @@ def catch_up(scene: bpy.types.Scene) -> None:
                 editing.fit_timeline(scene)
 
 
+def renew_preview_soon() -> None:
+    """Once for many steps of a slider."""
+    if not bpy.app.timers.is_registered(renew_preview):
+        bpy.app.timers.register(renew_preview, first_interval=0.25)
+
+
+def renew_preview() -> None:
+    from . import clips, preview
+
+    scene = bpy.context.scene
+    state, actor, frame = scene.theater_gestures, loan.borrowed(scene), scene.frame_current
+    if state.preview and state.previewed and actor:
+        preview.start(scene, actor, clips.clip_of(state.previewed), state.previewed.name)
+        scene.frame_set(min(frame, scene.frame_preview_end))
+
+
 def start() -> None:
     bpy.app.handlers.depsgraph_update_post.append(_on_update)
 
 
 def stop() -> None:
     bpy.app.handlers.depsgraph_update_post.remove(_on_update)
-    if bpy.app.timers.is_registered(_when_free):
-        bpy.app.timers.unregister(_when_free)
+    for timer in filter(bpy.app.timers.is_registered, (_when_free, renew_preview)):
+        bpy.app.timers.unregister(timer)

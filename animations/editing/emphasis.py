@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import quat
 from ..quat import Array
-from ..skeleton import JOINTS, below
+from ..skeleton import JOINTS, below, both
 from . import limits
 from .parts import PARTS
 from .stance import STANCE
@@ -50,4 +50,7 @@ def flourishes(
     wind_ups = angles[:-1] - moves * _WIND_UP * anticipation
     overshoots = angles[1:] + moves * _OVERSHOOT * follow_through
     extra = np.concatenate([wind_ups[starts], overshoots[stops]])
+    if joint in both("Arm"):
+        # An arm that swung in past hanging would sink into the hip.
+        extra[:, 1] = np.minimum(extra[:, 1], max(angles[:, 1].max(), limits.to_angles(STANCE[joint], joint)[1]))
     return times, limits.limited(limits.from_angles(extra, joint), joint)

@@ -153,7 +153,9 @@ class THEATER_OT_delete_gesture(TheaterOperator):
         from ...addon.gestures import editing
 
         editing.check_free(context.scene)
-        editing.discard(in_hand(context, self.name))
+        action = in_hand(context, self.name)
+        editing.close(context.scene)
+        editing.discard(action)
         context.scene.theater_gestures.chosen = next(iter(gestures()), None)
         current.production_changed()
 
@@ -173,12 +175,15 @@ class THEATER_OT_preview_gesture(TheaterOperator):
         scene, actor = context.scene, _actor(context)
         posing.keep_unkeyed(scene)
         if self.library:
-            title, clip = _solved(self.name, actor)
+            action, (title, clip) = None, _solved(self.name, actor)
         else:
             action = in_hand(context, self.name)
             shaping.follow_edits(action)
             title, clip = action.name, clips.clip_of(action)
+        if actor != loan.borrowed(scene):
+            framing.look_at(context, actor)
         preview.start(scene, actor, clip, title)
+        scene.theater_gestures.previewed = action
         _set_playing(context, True)
 
 
@@ -193,6 +198,8 @@ class THEATER_OT_stop_preview(TheaterOperator):
 
         _set_playing(context, False)
         preview.stop(context.scene)
+        if not context.scene.theater_gestures.draft:
+            framing.look_back(context)
 
 
 class THEATER_OT_play_gesture(TheaterOperator):

@@ -253,6 +253,18 @@ class THEATER_OT_view_pose(PoseOperator):
             framing.look_at(context, actor, self.side)
 
 
+class THEATER_OT_show_actor_alone(PoseOperator):
+    """Hide the set and the other actors while you pose, or bring them back"""
+
+    bl_idname = "theater.show_actor_alone"
+    bl_label = "Show the Actor Alone"
+    bl_options = {"INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        if context.area and context.area.type == "VIEW_3D":
+            framing.show_alone(context, loan.borrowed(context.scene), not context.space_data.local_view)
+
+
 CLASSES = (
     THEATER_OT_drag_handle,
     THEATER_OT_key_pose,
@@ -266,4 +278,5 @@ CLASSES = (
     THEATER_OT_shape_right_hand,
     THEATER_OT_key_face,
     THEATER_OT_view_pose,
+    THEATER_OT_show_actor_alone,
 )

@@ -10,11 +10,16 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.gestures import binding, clips, dragging, loan, watch
 from bl_ext.user_default.virtual_theater.addon.gestures.properties import being_edited, gestures
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
+from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
+from bl_ext.user_default.virtual_theater.addon.stage.plan import ground_plan
 from bl_ext.user_default.virtual_theater.animations import face, quat
 from bl_ext.user_default.virtual_theater.animations.editing import limits, mirror, parts
 from bl_ext.user_default.virtual_theater.animations.editing.stance import STANCE
 from bl_ext.user_default.virtual_theater.animations.gestures import hands, library
 from bl_ext.user_default.virtual_theater.animations.skeleton import INDEX, JOINTS
+from bl_ext.user_default.virtual_theater.rehearsal.world import World
+from bl_ext.user_default.virtual_theater.storyboards.bundle import Bundle, Role
+from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from mathutils import Quaternion, Vector
 
 theater = bpy.ops.theater
@@ -355,6 +360,25 @@ def test_settings_reach_the_clip_and_unchanged_gestures_are_the_same_objects(tmp
     assert max(played()["other"].duration for _ in range(2)) == pytest.approx(2.0)
 
 
+def test_in_the_world_the_prop_is_taken_and_the_sound_is_heard(tmp_path):
+    scene = bpy.context.scene
+    add_piece(scene, "bell", "Hand Bell", (2.0, 0.5, 0.8), 0.0)
+    saved()
+    add_moments(tmp_path)
+    settings().button = "greet"
+    own, variants = clips.production_gestures(scene)
+    roles = (Role("ann", "Ann", Rig(actor()).body, (2.0, 1.0, 0.0)),)
+    world = World(Bundle(roles=roles, plan=ground_plan(scene), gestures=own, variants=variants))
+    world.obey(Command("ann", "gesture", ("greet",)))
+    held = []
+    for _ in range(130):
+        world.step()
+        held.append(world.actors["held"][0].tolist())
+    assert (held[20], held[45], held[-1]) == ([0, 0], [0, 1], [0, 0])
+    (sound,) = (event for event in world.events if event.verb == "sound")
+    assert sound.args == ("ding.wav",) and sound.time == pytest.approx(1.0, abs=0.05)
+
+
 def test_gestures_survive_deleting_the_actor_reopening_and_undo(tmp_path):
     saved()
     before = played()["hail"].rotations
@@ -407,6 +431,10 @@ def test_a_preview_plays_on_any_actor_and_leaves_nothing_behind(tmp_path):
     theater.preview_gesture(name="hail")
     heights = [shown(frame, "Bob")[INDEX["RightHand"], 2] for frame in range(1, bpy.context.scene.frame_preview_end, 3)]
     assert max(heights) > heights[0] + 0.7 and heights[-1] == pytest.approx(heights[0], abs=0.03)
+    frames = bpy.context.scene.frame_preview_end
+    settings().speed = 0.5
+    watch.renew_preview()
+    assert bpy.context.scene.frame_preview_end == pytest.approx(frames + 36, abs=1)
     theater.preview_gesture(name="bow", library=True)
     assert min(shown(frame, "Bob")[INDEX["Head"], 2] for frame in range(1, 60, 6)) < before[INDEX["Head"], 2] - 0.1
     theater.stop_preview()
