@@ -131,7 +131,8 @@ def _draw_source(layout: bpy.types.UILayout, context: bpy.types.Context, device:
             row.menu("THEATER_MT_ports", text="", icon="DOWNARROW_HLT")
         case "PHONE":
             layout.prop(device, "phone", text="", placeholder="The phone's IP address")
-            if not report_on(device).get("sending"):
+            report = report_on(device)
+            if not (report.get("sending") or report.get("problem")):
                 paragraph(layout, context, "Press Invite Phones, have the app send here, and admit it.", "INFO")
         case "LOG":
             layout.prop(device, "log", text="")

@@ -30,11 +30,13 @@ class _Wired(Device):
         super().close()
         self._source.close()
 
-    def _decode(self, data: bytes, now: float) -> None:
+    def _decode(self, data: bytes, now: float) -> float:
+        """Returns the seconds that the samples span."""
         samples = self._decoder.feed(data)
         self.skipped, self._decoder.skipped = self.skipped + self._decoder.skipped, 0
         for sample in samples:
             self._take(sample, now)
+        return samples[-1].time - samples[0].time if samples else 0.0
 
 
 class SerialDevice(_Wired):
@@ -44,6 +46,7 @@ class SerialDevice(_Wired):
         super().__init__(world, role, now)
         self._source = Plugged(port)
         self._babbled = -MUTE_AFTER
+        self._excused_until = now
 
     def _read(self, now: float) -> None:
         source = self._source
@@ -53,10 +56,12 @@ class SerialDevice(_Wired):
         data = source.read(now)
         if source.identity != self._identity:
             self._identity, self._calibration = source.identity, calibration.recall(source.identity)
-        self._decode(data, now)
+        # A backlog means that the server stalled. The steps that make up for it pass with no new samples.
+        if backlog := self._decode(data, now):
+            self._excused_until = max(self._excused_until, now + min(backlog, MUTE_AFTER))
         if data:
             self._babbled = now
-        if now - self.heard < (LOST_AFTER if self._streaming else MUTE_AFTER):
+        if now - max(self.heard, self._excused_until) < (LOST_AFTER if self._streaming else MUTE_AFTER):
             return
         if self._babbled - self.heard > LOST_AFTER / 2:
             raise TheaterError(f"{source.name} is unreadable. Send milliseconds,left,right,heading at 115,200 baud.")

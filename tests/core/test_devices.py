@@ -68,7 +68,6 @@ class Rehearsal(Run):
         start = self.at("ann")
         for step in range(round(seconds / STEP)):
             perform(step * STEP)
-            time.sleep(0.0002)  # a pty hands its bytes over, and a port opens, in the background
             self.devices.poll()
             self.wait(STEP)
         return self.at("ann") - start
@@ -78,7 +77,7 @@ class Rehearsal(Run):
         while not condition():
             assert time.monotonic() < deadline, self.said()
             self.play(STEP, perform)
-            time.sleep(0.003)
+            time.sleep(0.003)  # a port opens in the background
 
     def wearing(self, cable, rate=0, heading=0, sensors=lambda left, right: (left, right)):
         def perform(elapsed):
@@ -153,6 +152,14 @@ def test_a_device_that_falls_silent_or_babbles_is_reported(stage, cable):
     assert abs(stage.play(0.5, lambda _: cable.send(b"\xf8\x80x\n"))) < 0.001
     assert "115,200 baud" in stage.said()[-1] and len(stage.said()) == 2
     assert stage.status()["skipped"] >= 25
+
+
+def test_a_server_that_stalled_does_not_blame_the_device(stage, cable):
+    stage.plug_in(cable)
+    cable.send(b"".join(map(encode, march(1, rate=0, start=stage.world.time))))
+    stage.until(lambda: len(stage.world.events) > 50)
+    stage.play(1)
+    assert not stage.said()
 
 
 def test_a_missing_device_is_reported_once(stage, tmp_path):
@@ -346,6 +353,16 @@ def test_a_phone_put_in_a_pocket_comes_to_rest_and_then_walks_its_role(stage):
     assert abs(stage.play(1.2, carrying(stage, 100))) == pytest.approx(1.2, abs=0.15)
     stage.play(1.6)
     assert len(stage.said()) == 1 and "stopped sending" in stage.said()[0]
+
+
+def test_a_phone_is_calibrated_to_the_screen(stage):
+    stage.play(0.1, carrying(stage, heading=0))
+    stage.ask("calibrate")
+    stage.play(4.2, carrying(stage, heading=130))
+    stage.play(6, carrying(stage, 100, heading=130))
+    stage.play(1.2, carrying(stage, 100, heading=220))
+    assert towards(stage.play(1.2, carrying(stage, 100, heading=220)), -1)
+    assert not stage.said()
 
 
 def test_the_director_gives_a_phone_its_role_and_can_switch_it_off(stage):
