@@ -1,6 +1,7 @@
 """Writes and reads whole F-curves at once, which is far faster than going key by key."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -21,21 +22,33 @@ def write_curves(
 ) -> None:
     """One curve for each column of `values` (frames, columns). Keys inside a run of equal values are left out."""
     columns = np.asarray(values, dtype=np.float32).reshape(len(frames), -1).T
-    points = np.empty((*columns.shape, 2), dtype=np.float32)
-    points[..., 0], points[..., 1] = frames, columns
-    needed = np.ones(columns.shape, dtype=bool)
-    changes = columns[:, 1:] != columns[:, :-1]
+    for curve in write_many(
+        curves, [(path, index, group) for index in range(len(columns))], frames, columns, interpolation
+    ):
+        curve.keyframe_points.handles_recalc()
+
+
+def write_many(
+    curves: Any, names: Sequence[tuple[str, int, str]], frames: Array, rows: Array, interpolation: int = LINEAR
+) -> list[Any]:
+    """A curve for each path, index and group, from its row of values. Their unused handles are left unset."""
+    points = np.empty((*rows.shape, 2), dtype=np.float32)
+    points[..., 0], points[..., 1] = frames, rows
+    needed = np.ones(rows.shape, dtype=bool)
+    changes = rows[:, 1:] != rows[:, :-1]
     needed[:, 1:-1] = changes[:, 1:] | changes[:, :-1]
-    for index, (keys, kept) in enumerate(zip(points.view(np.int64)[..., 0], needed)):
-        _fill(versions.new_curve(curves, path, index, group), keys[kept].view(np.float32), interpolation)
+    made = [versions.new_curve(curves, *name) for name in names]
+    kinds = np.full(len(frames), interpolation, dtype=np.uint8)  # Blender copies bytes ten times faster than ints
+    for curve, keys, kept in zip(made, points.view(np.int64)[..., 0], needed):
+        _fill(curve, keys[kept].view(np.float32), kinds)
+    return made
 
 
-def _fill(curve: bpy.types.FCurve, points: Array, interpolation: int) -> None:
-    keys = curve.keyframe_points
-    keys.add(len(points) // 2)
+def _fill(curve: bpy.types.FCurve, points: Array, kinds: Array) -> None:
+    keys, count = curve.keyframe_points, len(points) // 2
+    keys.add(count)
     keys.foreach_set("co", points)
-    keys.foreach_set("interpolation", np.full(len(points) // 2, interpolation, dtype=np.int32))
-    keys.handles_recalc()
+    keys.foreach_set("interpolation", kinds[:count])
 
 
 def bone_path(bone: str, channel: str) -> str:
@@ -53,9 +66,11 @@ def read_curve(curve: bpy.types.FCurve, frames: Array) -> Array:
     count = len(curve.keyframe_points)
     if 0 < count < 16 * len(frames) and not curve.modifiers and curve.extrapolation == "CONSTANT":
         (times, values), wanted = _keys(curve), np.asarray(frames, dtype=np.float32)
-        if count == len(frames) and (times == wanted).all():
+        if count == len(frames) and times.tobytes() == wanted.tobytes():
             return values
-        kinds = np.empty(count, dtype=np.int32)
+        if count <= 2 and values[0] == values[-1] and curve.keyframe_points[0].interpolation != "BEZIER":
+            return values[:1].repeat(len(frames))
+        kinds = np.empty(count, dtype=np.uint8)
         curve.keyframe_points.foreach_get("interpolation", kinds)
         if (kinds[:-1] == LINEAR).all():
             return np.interp(wanted, times, values)
@@ -106,4 +121,6 @@ def reduce_keys(action: bpy.types.Action, tolerance: float, scale: float = 1.0, 
         kept = needed_keys(frames, values, tolerance * share)
         for curve, column in zip(curves, values[kept].T):
             curve.keyframe_points.clear()
-            _fill(curve, np.stack([frames[kept], column], axis=1).astype(np.float32).ravel(), LINEAR)
+            points = np.stack([frames[kept], column], axis=1).astype(np.float32)
+            _fill(curve, points.ravel(), np.full(len(points), LINEAR, dtype=np.uint8))
+            curve.update()

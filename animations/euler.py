@@ -16,7 +16,7 @@ def _axes(order: str) -> tuple[int, int, int, float]:
 
 def to_quat(angles: Array, order: str) -> Array:
     i, j, k, sign = _axes(order)
-    half = np.multiply(np.moveaxis(angles, -1, 0), 0.5, order="C")
+    half = np.multiply(angles.transpose(-1, *range(angles.ndim - 1)), 0.5, order="C")
     (ca, cb, cc), (sa, sb, sc) = np.cos(half), np.sin(half)
     both_cos, both_sin, sin_cos, cos_sin = ca * cb, sa * sb, sa * cb, ca * sb
     q = np.empty((4, *half.shape[1:]), dtype=half.dtype)
@@ -24,7 +24,7 @@ def to_quat(angles: Array, order: str) -> Array:
     q[i] = sin_cos * cc + sign * cos_sin * sc
     q[j] = cos_sin * cc - sign * sin_cos * sc
     q[k] = both_cos * sc + sign * both_sin * cc
-    return np.moveaxis(q, 0, -1)
+    return q.transpose(*range(1, q.ndim), 0)
 
 
 def _halves(q: Array, order: str) -> tuple[Array, Array, Array]:
@@ -46,21 +46,21 @@ def from_quat(q: Array, order: str) -> Array:
 
 
 def track(q: Array, order: str) -> Array:
-    """Angles (frames, 3) for one joint's rotations (frames, 4) that never jump by a turn or flip over."""
-    total, difference, middle = _halves(q, order)
+    """Angles (frames, ..., 3) for rotations (frames, ..., 4), such that they never jump by a turn or flip over."""
+    total, difference, middle = (part.T for part in _halves(q, order))
     # At gimbal lock only one of the two counts, and the other is noise: it keeps its last meaningful value.
     for half, locked in ((total, middle < 1e-6 - np.pi / 2), (difference, middle > np.pi / 2 - 1e-6)):
         if locked.any():
-            meaningful = np.maximum.accumulate(np.where(locked, np.argmin(locked), np.arange(len(q))))
-            half[:] = 0.0 if locked.all() else half[meaningful]
+            frames = np.where(locked, np.argmin(locked, axis=-1)[..., None], np.arange(len(q)))
+            half[:] = np.take_along_axis(np.where(locked, 0.0, half), np.maximum.accumulate(frames, axis=-1), axis=-1)
     angles = _wrapped(np.array([total + difference, middle, _axes(order)[3] * (total - difference)]))
-    steps = np.abs(angles[:, 1:] - angles[:, :-1])
-    if steps.size and steps.max() > np.pi / 2:
+    steps = angles[..., 1:] - angles[..., :-1]
+    if np.abs(steps).max(initial=0.0) > np.pi / 2:
         # Every rotation has a second spelling; change over wherever that is the nearer one.
-        other = np.array([angles[0] + np.pi, np.pi - angles[1], angles[2] + np.pi])
-        nearer = np.abs(_wrapped(other[:, 1:] - angles[:, :-1])).sum(0) < np.abs(_wrapped(steps)).sum(0)
-        angles[:, 1:] = np.where(np.cumsum(nearer) % 2, other[:, 1:], angles[:, 1:])
-        angles[:, 1:] -= 2 * np.pi * np.cumsum(np.rint(np.diff(angles) / (2 * np.pi)), axis=1)
+        other = np.array([angles[0] + np.pi, np.pi - angles[1], angles[2] + np.pi])[..., 1:]
+        nearer = np.abs(_wrapped(other - angles[..., :-1])).sum(0) < np.abs(_wrapped(steps)).sum(0)
+        angles[..., 1:] = np.where(np.logical_xor.accumulate(nearer, axis=-1), other, angles[..., 1:])
+        angles[..., 1:] -= 2 * np.pi * np.cumsum(np.rint(np.diff(angles) / (2 * np.pi)), axis=-1)
     return angles.T
 
 

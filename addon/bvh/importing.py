@@ -16,7 +16,7 @@ from ...animations.retarget.capture import Capture
 from ...errors import TheaterError
 from ...storyboards.names import slug
 from .. import versions
-from ..curves import bone_path, reduce_keys, write_curves
+from ..curves import bone_path, reduce_keys, write_many
 from ..gestures import clips, editing, loan, preview, shaping
 from ..gestures.keys import Keys
 from ..rigs.rig import Rig
@@ -90,12 +90,14 @@ def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) ->
     flipped = np.logical_xor.accumulate(np.einsum("jcf,jcf->jf", rotations[..., 1:], rotations[..., :-1]) < 0, axis=1)
     rotations[..., 1:] *= 1 - 2 * flipped[:, None].astype(np.float32)
     rotations[:, 1:] = axes @ rotations[:, 1:]
+    channels, rows = [], []
     for index, (bone, joint) in enumerate(zip(names, bvh.joints)):
-        if index in places:
-            write_curves(
-                curves, bone_path(bone, "location"), frames, (places[index] - joint.offset) @ axes[index].T, bone
-            )
-        write_curves(curves, bone_path(bone, "rotation_quaternion"), frames, rotations[index].T, bone)
+        shift = {"location": axes[index] @ (places[index] - joint.offset).T} if index in places else {}
+        for channel, values in (shift | {"rotation_quaternion": rotations[index]}).items():
+            path = bone_path(bone, channel)
+            channels += [(path, axis, bone) for axis in range(len(values))]
+            rows.append(values)
+    write_many(curves, channels, frames, np.concatenate(rows, dtype=np.float32))
     original.remember(armature, action, bvh, names, step)
     versions.assign_action(armature, action)
     if tolerance:

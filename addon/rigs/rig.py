@@ -232,8 +232,9 @@ class Rig:
         motion = sample_bones(armature, action, frames, names, among)
         above = np.where(parents[:, None] >= 0, self._straighten[parents], quat.IDENTITY)[present]
         linear = quat.multiply(quat.multiply(above[:, None], np.eye(4)), quat.inverse(self._straighten[present, None]))
-        rotations = quat.identity(len(JOINTS), len(frames))
-        rotations[present] = np.matmul(motion.rotations.swapaxes(0, 1), linear)
+        rotations = np.zeros((len(JOINTS), 4, len(frames))).swapaxes(1, 2)
+        rotations[..., 0] = 1.0
+        rotations[present] = (linear.swapaxes(1, 2) @ motion.rotations.transpose(1, 2, 0)).swapaxes(1, 2)
         axes, origins = motion.placement[:, :3, :3], motion.placement[:, :3, 3]
         rotations[0] = quat.multiply(quat.from_matrix(axes / np.linalg.norm(axes, axis=1)[:, None]), rotations[0])
         pivot = self._anatomy.joints[0] - np.array(armature.data.bones[names[0]].head_local)

@@ -49,19 +49,57 @@ def parents_among(bones: Sequence[Any]) -> Array:
 def sample_bones(
     armature: bpy.types.Object, action: bpy.types.Action | None, frames: Array, names: Sequence[str], parents: Array
 ) -> BoneMotion:
-    """`parents` may differ from the armature's own hierarchy. Channels that have no curve stay as they are now."""
+    """`parents` may differ from the armature's own hierarchy. Channels that have no curve stay as they are now.
+
+    Where bones are left out, only the roots are sure to have their places.
+    """
     frames = np.asarray(frames, dtype=float)
     found = versions.curves_of(action) if action else ()
     curves = {(curve.data_path, curve.array_index): curve for curve in found if not curve.mute and not curve.is_empty}
-    bones = [armature.pose.bones[name] for name in names]
-    own_hierarchy = all(
-        bone.parent == (bones[parent] if parent >= 0 else None) for bone, parent in zip(bones, parents.tolist())
-    )
-    if own_hierarchy and _follows_curves_alone(armature, bones, {path for path, _ in curves}):
-        motion = _from_curves(armature, bones, curves, frames)
+    # Bones between the wanted ones move them too.
+    carriers = {name for wanted in names for name in _lineage(armature.data.bones[wanted], names)}
+    bones = [bone for bone in depth_first(armature) if bone.name in carriers] if carriers - set(names) else None
+    every = [bone.name for bone in bones] if bones else list(names)
+    posed = [armature.pose.bones[name] for name in every]
+    if _follows_curves_alone(armature, posed, {path for path, _ in curves}):
+        real_parents = parents_among(posed)
+        motion = _from_curves(armature, posed, real_parents, curves, frames)
+        if motion and (bones or not np.array_equal(real_parents, parents)):
+            motion = _regrouped(motion, posed, real_parents, [every.index(name) for name in names], parents)
         if motion:
             return motion
     return _evaluated(armature, action, frames, names, parents)
+
+
+def _lineage(bone: Any, known: Sequence[str]) -> Iterator[str]:
+    """The bone, and its ancestors up to one that is known."""
+    yield bone.name
+    while (bone := bone.parent) and bone.name not in known:
+        yield bone.name
+
+
+def _regrouped(
+    motion: BoneMotion, bones: Sequence[Any], real_parents: Array, wanted: list[int], parents: Array
+) -> BoneMotion | None:
+    """Folds the bones in between into the wanted ones. None where a new parent is no ancestor of its child."""
+    rotations, places = np.empty((len(wanted), 4, len(motion.rotations)), dtype=np.float32).transpose(2, 0, 1), {}
+    for index, (bone, parent) in enumerate(zip(wanted, parents.tolist())):
+        turn, place, above = motion.rotations[:, bone], motion.places.get(bone), real_parents[bone]
+        while above != (wanted[parent] if parent >= 0 else -1):
+            if above < 0:
+                return None
+            if parent < 0:
+                place = quat.rotate(motion.rotations[:, above], _offset(bones[bone]) if place is None else place)
+                place += motion.places.get(above, _offset(bones[above]))
+            turn, above = quat.multiply(motion.rotations[:, above], turn), real_parents[above]
+        rotations[:, index] = turn
+        if parent < 0 and place is not None:
+            places[index] = place
+    return BoneMotion(rotations, places, motion.placement)
+
+
+def _offset(bone: Any) -> Array:
+    return np.array(bone.bone.head_local - bone.parent.bone.head_local if bone.parent else bone.bone.head_local)
 
 
 def _follows_curves_alone(armature: bpy.types.Object, bones: Sequence[Any], paths: set[str]) -> bool:
@@ -83,30 +121,41 @@ def _follows_curves_alone(armature: bpy.types.Object, bones: Sequence[Any], path
 
 
 def _from_curves(
-    armature: bpy.types.Object, bones: Sequence[Any], curves: dict[tuple[str, int], Any], frames: Array
+    armature: bpy.types.Object, bones: Sequence[Any], parents: Array, curves: dict[tuple[str, int], Any], frames: Array
 ) -> BoneMotion | None:
     """None where a bone is scaled, which only Blender's own evaluation gets right."""
 
-    def channel(bone: Any, name: str) -> Array:
-        path, now = bone_path(bone.name, name), getattr(bone, name)[:]
-        found = [curves.get((path, index)) for index in range(len(now))]
-        values = np.empty((len(now), len(frames) if any(found) else 1), dtype=np.float32)
-        for row, curve, value in zip(values, found, now):
-            row[:] = read_curve(curve, frames) if curve else value
-        return values
+    paths, wanted = {path for path, _ in curves}, frames.astype(np.float32)
 
+    def channel(bone: Any, name: str, into: Array) -> Array:
+        path = bone_path(bone.name, name)
+        for index, value in enumerate(getattr(bone, name)[:]):
+            into[index] = read_curve(curve, wanted) if (curve := curves.get((path, index))) else value
+        return into
+
+    def changed(bone: Any, name: str, rest: float) -> Array | None:
+        if bone_path(bone.name, name) in paths or getattr(bone, name)[:] != (rest,) * 3:
+            values = channel(bone, name, np.empty((3, len(frames))))
+            return values if np.abs(values - rest).max() > 1e-4 * rest else None
+        return None
+
+    rest = np.empty((len(armature.data.bones), 4, 4), dtype=np.float32)
+    armature.data.bones.foreach_get("matrix_local", rest.ravel())
+    rest = rest[[armature.data.bones.find(bone.name) for bone in bones]].swapaxes(1, 2)
     rotations = np.empty((len(bones), 4, len(frames)), dtype=np.float32)
     places = {}
-    for index, bone in enumerate(bones):
-        if np.abs(channel(bone, "scale") - 1).max() > 1e-4:
+    for index, (bone, parent, turn) in enumerate(zip(bones, parents.tolist(), rotations)):
+        if changed(bone, "scale", 1.0) is not None:
             return None
-        turn = unspelled(channel(bone, rotation_channel(bone.rotation_mode)).T, bone.rotation_mode).T
-        rest = np.array(bone.bone.matrix_local, dtype=np.float32)
-        rotations[index, 0], rotations[index, 1:] = turn[0], np.einsum("ij,jf->if", rest[:3, :3], turn[1:])
-        shift = channel(bone, "location")
-        if not bone.parent or (shift.any() and not bone.bone.use_connect):
-            offset = rest[:3, 3] - (np.array(bone.parent.bone.head_local) if bone.parent else 0.0)
-            places[index] = np.broadcast_to(offset + shift.T @ rest[:3, :3].T.astype(float), (len(frames), 3))
+        channel(bone, rotation_channel(mode := bone.rotation_mode), turn)
+        if mode != "QUATERNION":
+            turn[:] = unspelled(turn.T, mode).T
+        shift = changed(bone, "location", 0.0)
+        if parent < 0 or (shift is not None and not bone.bone.use_connect):
+            offset = rest[index, :3, 3] - (rest[parent, :3, 3] if parent >= 0 else 0.0)
+            places[index] = offset + (np.zeros((len(frames), 3)) if shift is None else shift.T @ rest[index, :3, :3].T)
+    rotations /= np.maximum(np.sqrt(np.einsum("bcf,bcf->bf", rotations, rotations)), 1e-12)[:, None]
+    rotations[:, 1:] = rest[:, :3, :3] @ rotations[:, 1:]
     return BoneMotion(rotations.transpose(2, 0, 1), places, np.array([armature.matrix_world]))
 
 

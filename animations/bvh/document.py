@@ -1,7 +1,8 @@
 """A BVH file as it is written: its own joints, units, axes and channels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Joint:
     channels: tuple[str, ...] = ()
     end: Array | None = None  # its End Site
 
-    @property
+    @cached_property
     def order(self) -> str:
         """Its rotation order, completed where it has fewer than three rotation channels."""
         listed = "".join(channel[0] for channel in self.channels if channel in ROTATIONS)
@@ -67,9 +68,10 @@ class Bvh:
         channels = np.zeros((self.values.shape[1] + 1, len(self)), dtype=dtype)
         np.multiply(self.values.T, np.pi / 180, out=channels[:-1], casting="same_kind")
         rotations: Array = np.empty((len(self.joints), 4, len(self)), dtype=dtype)
-        for index, (joint, columns) in enumerate(zip(self.joints, self.columns())):
-            angles = channels[[columns.get(f"{axis}rotation", -1) for axis in joint.order]]
-            rotations[index] = euler.to_quat(angles.T, joint.order).T
+        columns = self.columns()
+        for order, batch in batches([joint.order for joint in self.joints], len(self)):
+            angles = channels[[[columns[index].get(f"{axis}rotation", -1) for index in batch] for axis in order]]
+            rotations[batch] = euler.to_quat(angles.transpose(1, 2, 0), order).swapaxes(1, 2)
         return rotations.transpose(2, 0, 1)
 
     def translations(self) -> dict[int, Array]:
@@ -104,17 +106,28 @@ class Bvh:
         return replace(self, values=self.values[which], loop=None)
 
 
+def batches(orders: Sequence[str], frames: int) -> Iterator[tuple[str, list[int]]]:
+    """Joints of one rotation order, as many at a time as stay in the processor's cache."""
+    size = max(8192 // frames, 1)
+    for order in set(orders):
+        joints = [index for index, its_order in enumerate(orders) if its_order == order]
+        yield from ((order, joints[start : start + size]) for start in range(0, len(joints), size))
+
+
 def compose(
     joints: Sequence[Joint], rotations: Array, translations: Mapping[int, Array], fps: float, adding: bool = False
 ) -> Bvh:
     """Spells motion out in the joints' channels; the arguments are as `Bvh.rotations` and `translations` give."""
     values = np.empty((sum(len(joint.channels) for joint in joints), len(rotations)))
     rows = iter(values)
+    angles: dict[int, Array] = {}
+    for order, batch in batches([joint.order for joint in joints], len(rotations)):
+        turns = np.ascontiguousarray(rotations.transpose(2, 1, 0)[:, batch]).T
+        angles.update(zip(batch, (euler.track(turns, order) * (180 / np.pi)).transpose(1, 2, 0)))
     for index, joint in enumerate(joints):
-        angles = np.degrees(euler.track(rotations[:, index], joint.order))
         for channel, row in zip(joint.channels, rows):
             if channel in ROTATIONS:
-                row[:] = angles[:, joint.order.index(channel[0])]
+                row[:] = angles[index][joint.order.index(channel[0])]
             elif channel in POSITIONS:
                 axis = POSITIONS.index(channel)
                 row[:] = translations[index][:, axis] if index in translations else joint.offset[axis]
