@@ -19,9 +19,9 @@ class THEATER_PT_rehearse(TheaterPanel):
         else:
             button.operator("theater.start_rehearsal", icon="PLAY")
         if current.message:
-            box = layout.box().row()
+            box = layout.box()
             paragraph(box, context, current.message, "ERROR")
-            box.operator("theater.dismiss_message", text="", icon="X", emboss=False)
+            box.operator("theater.dismiss_message")
         if not current.running():
             return
         row = layout.row()

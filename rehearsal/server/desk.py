@@ -20,22 +20,22 @@ class Desk:
     def __init__(self, rehearsal: "Rehearsal") -> None:
         self._rehearsal = rehearsal
 
-    async def handle(self, message: str | bytes) -> None:
+    async def handle(self, message: str | bytes, local: bool) -> None:
         rehearsal = self._rehearsal
         with rehearsal.guard():
             if isinstance(message, str):
-                await self._request(json.loads(message))
+                await self._request(json.loads(message), local)
             elif message[:1] == wire.BUNDLE:
                 rehearsal.world.revise(unpack(Bundle, message[1:]))
                 self._dismiss([role for role in rehearsal.door.admitted if role not in rehearsal.world.rows])
 
-    async def _request(self, request: dict[str, Any]) -> None:
+    async def _request(self, request: dict[str, Any], local: bool) -> None:
         rehearsal, door = self._rehearsal, self._rehearsal.door
         match request:
             case {"type": "command", "role": str(role), "verb": str(verb), "values": list(values)} if verb != "join":
                 if given := command(role, verb, values):
                     rehearsal.intake.submit(given)
-            case {"type": "devices"}:
+            case {"type": "devices"} if local:  # these name ports and files on this computer
                 rehearsal.devices.request(request)
             case {"type": "invite", "open": bool(is_open)}:
                 await rehearsal.move_to(ports.EVERYWHERE if is_open else ports.LOOPBACK)

@@ -17,6 +17,7 @@ from ...storyboards.packing import pack
 from ...storyboards.reference import address_page
 from .. import wire
 from ..keys import matches
+from ..stage_door import is_local
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -83,7 +84,7 @@ class Web:
         try:
             with suppress(ConnectionClosed):
                 async for message in connection:
-                    await self._rehearsal.desk.handle(message)
+                    await self._rehearsal.desk.handle(message, is_local(connection.remote_address[0]))
         finally:
             self._clients.remove(client)
             informing.cancel()
