@@ -15,8 +15,8 @@ from ..quat import Array, X, Y, Z
 from ..skeleton import INDEX, both
 from . import hands
 from .intent import Hand, direction
-from .places import CHEST, SOLID_CARRIERS, Places
-from .spline import Spline
+from .places import CHEST, SOLID_CARRIERS, STAGE, Places, longest
+from .score import Score
 
 ARM_JOINTS = np.stack([both(part) for part in ("Shoulder", "Arm", "ForeArm", "Hand")], axis=1)
 _MIRROR = np.outer([-1.0, 1.0, 1.0, 1.0], [-1.0, 1.0, 1.0, 1.0])
@@ -29,6 +29,7 @@ _WRIST_EASE = np.radians([120, 70, 35])
 _FOREARM_SHARE = 0.6  # of the twist; with no twist bones, the elbow and the wrist share the strain on the skin
 _ARC = 0.22
 _OVERSHOOT = 0.3
+_MARGINS = np.array([0.016, 0.012, 0.0])[:, None, None]  # flesh round the wrist, the knuckles and the fingertips
 
 
 class Limb(NamedTuple):
@@ -59,14 +60,15 @@ class Arms:
         }
 
     def solve(
-        self, keys: Sequence[Sequence[Hand]], carriers: Array, targets: Array, trunk: Array, splines: Sequence[Spline]
+        self, written: Score, carriers: Array, targets: Array, trunk: Array, thighs: Array
     ) -> tuple[Array, Array]:
         """Rotations for ARM_JOINTS (frames, 2, 4, 4) and for the fingers (frames, 2, 15, 4).
 
         Each key has two hands, with a carrier and a T-pose target each. `trunk` (keys + frames, 7, 4, 4) moves
-        T-pose points with each carrier. The splines time the wrist's travel and, a little later, the hand.
+        T-pose points with each carrier. `thighs` (2, frames, 2, 3) are the hip and knee joints on the stage.
         """
-        count, (travel, trailing) = len(keys), splines
+        keys, travel, trailing = written.hands, written.splines["wrists"], written.splines["hands"]
+        count = len(keys)
         to_chest = _undone(trunk[:, CHEST])[:, None] @ trunk
         to_chest = np.stack([to_chest, to_chest * _MIRROR], axis=1)
         solids = _undone(to_chest[:, :, SOLID_CARRIERS])
@@ -90,12 +92,15 @@ class Arms:
         start, change = lifts[travel.before], np.diff(lifts, axis=0)[travel.before]
         lifts = start + change * travel.eased - np.abs(change) * travel.eased * (1.0 - travel.eased)
         shrugs, angles = travel(shrugs, _OVERSHOOT), trailing(angles, free)
-        in_hand = _wrist_turn(angles)[..., 0]
         limb = self._limb(path, lifts, shrugs)
-        knuckles = limb.wrist + (limb.forearm() @ in_hand[..., None])[..., 0] * self._knuckles
-        moves = self._places.escape(np.stack([limb.wrist, knuckles]), solids[count:], 0.012)
-        weights = quat.dot(moves, moves)
-        limb = self._limb(path + (moves * weights).sum(axis=0) / (weights.sum(axis=0) + 1e-12), lifts, shrugs)
+        outline = trailing(np.array([[hands.outline(hand.shape) for hand in pair] for pair in keys])) * self._knuckles
+        points = limb.wrist + np.moveaxis(outline @ (limb.forearm() @ _wrist_turn(angles)).swapaxes(-1, -2), 2, 0)
+        hip, knee = _moved(to_chest[count:, :, STAGE], thighs)
+        moves = [
+            self._places.escape(points, solids[count:], _MARGINS),
+            self._places.escape_thigh(points, hip, knee, _MARGINS),
+        ]
+        limb = self._limb(path + longest(np.concatenate(moves), axis=0), lifts, shrugs)
 
         shapes = np.array([[hands.shape(hand.shape) for hand in pair] for pair in keys])
         share = trailing.eased[..., None, None]

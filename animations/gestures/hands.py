@@ -56,3 +56,11 @@ def shape(name: str, side: int = 0) -> Array:
     rotations = np.concatenate([thumb_turns, *fingers]) * (MIRROR if side else 1.0)
     rotations.flags.writeable = False
     return rotations
+
+
+@cache
+def outline(name: str) -> Array:
+    """A left hand's wrist, middle knuckle and that finger's last joint (3, 3), in lengths of the palm."""
+    first, second, _ = np.cumsum(np.radians(_SHAPES[name][1][1]))
+    last = (1 + 0.36 * np.cos(first) + 0.3 * np.cos(second), 0.0, -0.36 * np.sin(first) - 0.3 * np.sin(second))
+    return np.array([(0.0, 0.0, 0.0), (1.0, 0.0, 0.0), last])

@@ -65,7 +65,7 @@ def air(
 
 
 HANGING = Hand("side", (0, 0, 0), "in in in back", touch="wrist", elbow=45)
-ON_LAP = Hand("thigh", (0, 0, 1), "down", elbow=45)
+ON_LAP = Hand("thigh", (0, 0, 0.5), "down", shape="cupped", elbow=45)
 REST = Hand("rest", (0, 0, 0), "")  # hanging, or on the lap
 UPRIGHT: Triple = (0.0, 0.0, 0.0)
 
@@ -120,4 +120,4 @@ class Gesture:
     def needs_legs(self) -> bool:
         """Whether it can only be played from standing."""
         steps = any(key.feet or key.left_foot or key.right_foot or key.close for key in self.keys)
-        return steps and self.seated is None
+        return self.pairing is not None or (steps and self.seated is None)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import landmarks
 from ..body import Body
-from ..quat import Array, X, Y, Z
+from ..quat import Array, X, Y, Z, dot, length, normalized
 from ..reference import REFERENCE
 from ..skeleton import INDEX
 
@@ -55,6 +55,10 @@ class Places:
             "floor": (STAGE, np.zeros(3)),
             "desk": (STAGE, -max(desk.edge, chest_depth(body) + 0.1) * Y + desk.height * Z),
         }
+        hip, knee = body.joints[[INDEX["LeftUpLeg"], INDEX["LeftLeg"]]]
+        self._thigh_radius = radius = float((hip + knee)[1] / 2 - marks["thigh"][1])
+        # From the hip joint: the two ends of the bone, then the places `thigh` and `knee`.
+        self.on_thigh = np.outer([0, 1, 0.62, 0.94], (knee - hip) * Z) - np.outer([0, 0, 1.05, 0.85], radius * Y)
         ends = [[marks[part], marks[f"{part}_side"], marks[f"{part}_back"]] for part in ("hip", "belly", "chest")]
         fronts, sides, backs = np.array([*ends, [marks["mouth"], marks["ear"], marks["head_back"]]]).swapaxes(0, 1)
         trunk, head = shoulder[2] - marks["hip_back"][2], marks["crown"][2] - marks["chin"][2]
@@ -78,6 +82,14 @@ class Places:
         self.named["between"] = (STAGE, between)
         self.shared_size = (self.size + theirs.size) / 2
 
+    def escape_thigh(self, points: Array, hip: Array, knee: Array, margin: Array) -> Array:
+        """Like `escape`, from a thigh that tapers toward the knee."""
+        bone = knee - hip
+        along = np.clip(dot(points - hip, bone) / dot(bone, bone), 0.1, 1.0)
+        away = points - hip - along * bone
+        radius = self._thigh_radius * (1.35 - 0.55 * along) + margin[..., None]
+        return normalized(away) * np.maximum(radius - length(away), 0.0)
+
     def escape(self, points: Array, into_solids: Array, margin: Array | float) -> Array:
         """The shortest move (..., 3), roughly, that takes each point `margin` clear of the body.
 
@@ -89,7 +101,10 @@ class Places:
         level = np.maximum(1.0 - scaled[..., 2] ** 3, 0.0) ** (1 / 3)
         around = (scaled[..., 0] ** _SQUARENESS + scaled[..., 1] ** _SQUARENESS) ** (1 / _SQUARENESS)
         moves = local * (X + Y) * np.maximum(level / np.maximum(around, 0.2) - 1.0, 0.0)[..., None]
-        moves = (moves[..., None, :] @ turn)[..., 0, :]
-        # The solids overlap, so the longest move is enough; a weighted mean keeps it from jumping between them.
-        weights = (moves * moves).sum(axis=-1, keepdims=True) ** 2
-        return (moves * weights).sum(axis=-2) / (weights.sum(axis=-2) + 1e-14)
+        return longest((moves[..., None, :] @ turn)[..., 0, :], axis=-2)
+
+
+def longest(moves: Array, axis: int) -> Array:
+    """Nearly the longest of several moves: a weighted mean, which never jumps from one to another."""
+    weights = dot(moves, moves) ** 2
+    return (moves * weights).sum(axis=axis) / (weights.sum(axis=axis) + 1e-14)

@@ -1,13 +1,18 @@
 """Turns a gesture's intent into a clip for one body."""
 
+from functools import cache
+
 import numpy as np
 
 from .. import quat
-from ..body import Body
+from ..body import Body, stack
 from ..clip import Clip
+from ..gait import carriage
 from ..gait.legs import seated_hips
 from ..quat import Array, X, Y, Z
+from ..reference import REFERENCE
 from ..skeleton import JOINTS
+from ..state import ACTOR
 from . import legs
 from .arms import ARM_JOINTS, Arms
 from .hands import FINGER_JOINTS
@@ -45,39 +50,32 @@ def solve(
         places.meet(body, partner or body, apart, closest)
         step = (apart - closest) / 2
         glance = 0.7 * np.arctan2(body.height - (partner or body).height, apart)
-        gesture = (reply and pairing.reply) or gesture
+        gesture, seated = (reply and pairing.reply) or gesture, False
     written = score(gesture, seated, seated and desk is not None)
     count = len(written.hands)
     rotations = quat.identity(len(written.turns), len(JOINTS))
     rotations[:, :STAGE] = quat.from_vector(written.turns + glance * written.engaged[:, None, None] * _NECK)
 
-    shift = written.shift * AXES * body.leg_length - step * written.close[:, None] * Y
-    feet = written.feet.copy()
-    feet[..., 1] -= step * written.steps / body.leg_length
-    feet[..., 2] += _STEP_HEIGHT * np.sin(np.pi * written.steps)
-    if written.seated:
-        shift[:, 2], feet[:] = _sitting(body)
-    trunk = _trunk(body, rotations[:, :STAGE], shift)
+    shift, feet = _footwork(written, body, step)
+    trunk = _trunk(body, rotations, shift, written.seated)
     if not written.seated and written.mask[LEG_JOINTS[0, 0]]:
         lift = np.maximum(-_lowest(trunk, places), 0.0)
         shift[:, 2] += lift
         trunk[:, :STAGE, 2, 3] += lift[:, None]
 
+    moving = slice(None) if written.mask[0] else slice(1)  # legs that stay still are solved once
     hips = body.joints[LEG_JOINTS[:, 0]] @ trunk[:, 0, :3, :3].swapaxes(1, 2) + trunk[:, None, 0, :3, 3]
-    rows = slice(None) if written.mask[0] else slice(count)  # legs that stay still are needed only for the keys
-    rotations[rows, LEG_JOINTS], thighs = legs.solve(body, hips[rows], rotations[rows, 0], feet[rows])
-    if not written.mask[0]:
-        rotations[:, LEG_JOINTS] = rotations[0, LEG_JOINTS]
-    carriers, targets = _targets(written, places, body, hips[:count], thighs[:count])
+    rotations[:, LEG_JOINTS], thighs = legs.solve(body, hips[moving], rotations[moving, 0], feet[moving])
+    on_thighs = (hips + quat.rotate(thighs, places.on_thigh[:, None, None])) * SIDE_AXES
+    carriers, targets = _targets(written, places, on_thighs[2:])
     if written.at_desk.any():
         # A desk is where it is, whatever the length of the arms, so the back makes up the difference.
         lean = _lean_to_desk(written, places, body, trunk, targets) * written.at_desk
         for joint, share in ((WAIST, 1.0), (HEAD, -0.6)):
             rotations[:, joint] = quat.multiply(quat.about(X, lean * share), rotations[:, joint])
-        trunk = _trunk(body, rotations[:, :STAGE], shift)
-    splines = (written.splines["wrists"], written.splines["hands"])
-    arms, fingers = Arms(body, places).solve(written.hands, carriers, targets, trunk, splines)
-    rotations[count:, ARM_JOINTS], rotations[count:, FINGER_JOINTS] = arms, fingers
+        trunk = _trunk(body, rotations, shift, written.seated)
+    arms = Arms(body, places).solve(written, carriers, targets, trunk, on_thighs[:2, count:])
+    rotations[count:, ARM_JOINTS], rotations[count:, FINGER_JOINTS] = arms
 
     moments = [(time, "sound", name, 0) for time, name in written.sounds]
     if gesture.prop:
@@ -98,17 +96,32 @@ def solve(
     )
 
 
-def _sitting(body: Body) -> tuple[float, list[float]]:
-    """How far the hips drop onto an ordinary chair, and where the feet go."""
-    return float(seated_hips(np.array(SEAT_HEIGHT), body.leg_length) - body.leg_length), legs.numbers(
-        Foot((0.01, 0.5, 0), knee="forward up")
-    )
+def _footwork(written: Score, body: Body, step: float) -> tuple[Array, Array]:
+    """The hips' shift in metres, and the feet, with the step up to a partner or the drop onto an ordinary chair."""
+    shift = written.shift * AXES * body.leg_length - step * written.close[:, None] * Y
+    feet = written.feet.copy()
+    feet[..., 1] -= step * written.steps / body.leg_length
+    feet[..., 2] += _STEP_HEIGHT * np.sin(np.pi * written.steps)
+    if written.seated:
+        shift[:, 2] = seated_hips(np.array(SEAT_HEIGHT), body.leg_length) - body.leg_length
+        feet[:] = legs.numbers(Foot((0.01, 0.45, 0), knee="forward up"))
+    return shift, feet
 
 
-def _trunk(body: Body, rotations: Array, shift: Array) -> Array:
+@cache
+def _slouch() -> Array:
+    """The gait's turn of a sitter's hips and spine, to which playback adds a clip's."""
+    sitter = np.zeros(1, ACTOR)
+    sitter["seated"], sitter["seat_height"] = 1.0, SEAT_HEIGHT
+    return carriage(sitter, np.zeros(1), stack([REFERENCE])).rotations[0, : CHEST + 1]
+
+
+def _trunk(body: Body, rotations: Array, shift: Array, seated: bool) -> Array:
     """Matrices (rows, 7, 4, 4) that move T-pose points with each of the trunk's joints, and with the stage."""
     matrices = np.tile(np.eye(4), (len(shift), STAGE + 1, 1, 1))
-    turns, joints = quat.to_matrix(rotations), body.joints[:STAGE]
+    turns, joints = quat.to_matrix(rotations[:, :STAGE]), body.joints[:STAGE]
+    if seated:
+        turns[:, : CHEST + 1] = quat.to_matrix(_slouch()) @ turns[:, : CHEST + 1]
     matrices[:, :STAGE, :3, :3] = turns
     matrices[:, :STAGE, :3, 3] = joints - (turns @ joints[..., None])[..., 0]
     matrices[:, 0, :3, 3] += shift
@@ -134,13 +147,9 @@ def _lowest(trunk: Array, places: Places) -> Array:
     return ((upward[..., :3] * np.array(points)).sum(axis=-1) + upward[..., 3]).min(axis=1)
 
 
-def _targets(written: Score, places: Places, body: Body, hips: Array, thighs: Array) -> tuple[Array, Array]:
+def _targets(written: Score, places: Places, on_legs: Array) -> tuple[Array, Array]:
     """The carrier (keys, 2) and the T-pose point (keys, 2, 3) for each hand, as if both were left hands."""
-    hip, knee = body.joints[LEG_JOINTS[0, :2]]
-    thigh = places.marks["thigh"] - hip
-    points = np.array([thigh + 0.1 * (knee - hip), (knee - hip) + 0.7 * thigh * Y + 0.03 * Z])
-    on_legs = (hips + quat.rotate(thighs, points[:, None, None] * (Y + Z))) * SIDE_AXES
-    carriers, targets = np.zeros((len(hips), 2), dtype=int), np.zeros((len(hips), 2, 3))
+    carriers, targets = np.zeros((len(written.hands), 2), dtype=int), np.zeros((len(written.hands), 2, 3))
     for key, pair in enumerate(written.hands):
         for side, hand in enumerate(pair):
             if hand.at in ("thigh", "knee"):

@@ -57,7 +57,7 @@ class Repertoire:
 
     def needs_legs(self, name: str) -> bool:
         if gesture := self.intent(name):
-            return gesture.needs_legs or gesture.pairing is not None
+            return gesture.needs_legs
         clip = self._world.bundle.gestures[name]
         starts_upright = clip.root[0, 2] > -FAR
         return bool(clip.mask[INDEX["LeftUpLeg"]] > 0.5 and starts_upright and np.abs(clip.root).max() > FAR)

@@ -44,9 +44,8 @@ class WholeBody:
         partner = self._partner(role, partner) if self._is_for_two(name) else ""
         if any(one.name == name and one.posture and not one.release for one in self._running.of(role)):
             return
-        # Two who ask each other at once are asking for the same thing.
-        theirs = self._wishes.get(partner)
-        if not (theirs and (theirs.name, theirs.partner) == (name, role)):
+        # A second press changes nothing, and two who ask each other are asking for the same thing.
+        if not any(wish.name == name and {who, wish.partner} == {role, partner} for who, wish in self._wishes.items()):
             self._wishes[role] = _Wish(name, partner, self._world.time)
 
     def forget(self, role: str) -> None:

@@ -18,6 +18,7 @@ _SEATED = {"write", "straighten_pants"}
 _WHOLE_FIGURE = {
     "bow",
     "curtsy",
+    "knock",
     "bend_over_desk",
     "jukebox",
     "watch_tv",
@@ -47,7 +48,22 @@ _TURNS = {
     **dict.fromkeys(("jukebox", "watch_tv", "remote_control", "knock"), 118),
     "dance": -125,
 }
-_WIDE = {"point", "size", "contrast", "flex", "surrender", "shrug", "wonder", "invite", "make_face_2", "slap", "cards", "tiny", "talk", "lie"}
+_WIDE = {
+    "point",
+    "size",
+    "contrast",
+    "flex",
+    "surrender",
+    "shrug",
+    "wonder",
+    "invite",
+    "make_face_2",
+    "slap",
+    "cards",
+    "tiny",
+    "talk",
+    "lie",
+}
 # What stands near the actor: the model, its place and its heading.
 _FURNITURE = {
     "write": [("chair", (0, 0.03, 0), 0.0), ("desk", (0, -0.6, 0), 0.0), ("notebook", (0, -0.48, 0.75), 0.0)],

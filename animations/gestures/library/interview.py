@@ -73,7 +73,7 @@ GESTURES = {
                 Key(0.13, spine=(-13, 0, 0), head=(-18, 0, 0), face=LAUGH | {"jawOpen": 0.9}),
             ]
             * 4,
-            Key(0.45, spine=(22, 0, 4), head=(-14, 0, 5)),
+            Key(0.45, both=ON_BELLY.moved(0, 3, 6), spine=(22, 0, 4), head=(-14, 0, 5)),
             *[Key(0.12, spine=(18, 0, 4), face=LAUGH | {"jawOpen": 0.5}), Key(0.14, spine=(22, 0, 4), face=LAUGH)] * 2,
         ],
         settle=0.7,

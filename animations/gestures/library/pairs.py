@@ -6,7 +6,7 @@ from ..intent import REST, Foot, Gesture, Hand, Key, Pairing, air
 from .faces import BEAM, GASP, GLARE, ROAR, SHUT, SMILE, WINCE
 
 _CLASP = Hand("between", (0.3, 0, -27), "in", "forward forward forward in", "grip", elbow=20)
-_HIGH = Hand("between", (0, -0.5, 27), "forward", "up", "open", elbow=25)
+_HIGH = Hand("between", (0, 0.3, 26), "forward", "up", "open", elbow=25)
 _OVER = Hand("their_chest_back", (3, 2, 3), "back", "in in forward", "open", elbow=95)
 _UNDER = Hand("their_chest_back", (11, 1, -15), "back", "in in forward", "open", elbow=65)
 _CHEEK = Hand("their_cheek", (3, 2, 0), "in", "forward up", "flat", "fingers", elbow=50)

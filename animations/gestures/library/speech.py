@@ -34,7 +34,7 @@ GESTURES = {
                 spine=(24, 0, 0),
                 head=(14, 0, 0),
                 right=ON_BELLY.moved(-7, 1, 5).turned(fingers="in"),
-                left=Hand("belly_back", (11, -4, 0), "back", "in", "cupped", elbow=100, touch="wrist"),
+                left=Hand("belly_back", (13, -5, 0), "back", "in in in back", "flat", elbow=100, touch="wrist"),
                 face=SMILE | DOWN,
             ),
             Key(0.6),
@@ -218,9 +218,9 @@ GESTURES = {
         [
             Key(
                 0.6,
-                right=Hand("ear", (6, -1, -1), "forward forward in", "up", "cupped", elbow=70),
+                right=Hand("ear", (6, 0, 1), "forward in", "up", "cupped", elbow=60),
                 spine=(6, 0, -14),
-                head=(0, 10, -4),
+                head=(0, 12, 3),
                 face=KEEN | {"eyeLookInLeft": 0.8, "eyeLookOutRight": 0.8},
             ),
             Key(1.4),
@@ -230,7 +230,7 @@ GESTURES = {
         "Halt",
         "Stop! A flat palm at arm's length",
         [
-            Key(0.3, right=air((6, 18, -2), "forward", "up", "flat"), face=STERN),
+            Key(0.38, right=air((6, 20, -2), "forward", "up", "flat"), face=STERN),
             Key(0.2, right=_HALT, spine=(-4, 0, 0), head=(5, 0, 0)),
             Key(1.1),
         ],
@@ -283,7 +283,7 @@ GESTURES = {
         [
             Key(
                 0.45,
-                right=Hand("forehead", (6, 0, -1), "down down forward", "in in up", "flat", "tip", elbow=85),
+                right=Hand("forehead", (5.5, -1.5, -1), "down down forward", "in in up", "flat", "tip", elbow=85),
                 spine=(-5, 0, 0),
                 head=(-4, 0, 0),
                 face={"mouthPress": 0.5, "browDown": 0.3},
