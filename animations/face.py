@@ -56,7 +56,7 @@ _EMOTIONS = {
         noseSneer=1,
         mouthUpperUpLeft=0.9,
         mouthUpperUpRight=0.55,
-        browDown=0.25,
+        browDown=0.1, browInnerUp=0.15,
         eyeSquint=0.8,
         cheekSquint=0.6,
         mouthFrown=0.8,

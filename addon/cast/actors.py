@@ -6,15 +6,20 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...animations import face
+from ...animations.editing.stance import STANCE
+from ...animations.pose import Pose
 from ...errors import TheaterError
 from ...storyboards.names import slug
+from ..doubles import STAND_IN
+from ..rigs.rig import Rig, face_keys
 from . import bones, materials, meshes
 from .casting import random_look
-from .figure import Figure, Surface, face_units
-from .looks import COLORS, Look, linear
-from .properties import LOOK_SETTINGS, actors, held
+from .figure import Figure, face_units
+from .looks import COLORS, Look
+from .presets import checked
+from .properties import LARGEST_SEED, LOOK_SETTINGS, PART, actors, held
 
-PART = "theater_part"
 _COLLECTION = "Cast"
 _NAME_BYTES = 63
 
@@ -22,17 +27,24 @@ _NAME_BYTES = 63
 def add_actor(name: str, seed: int | None = None, **look: Any) -> bpy.types.Object:
     """A new actor at the origin. What `look` leaves open is drawn from the seed, or else from the name."""
     scene = bpy.context.scene
-    name = name.strip()
+    name, look = name.strip(), checked(look)
     _check_name(scene, name)
-    look = {key: linear(value) if key in COLORS and isinstance(value, str) else value for key, value in look.items()}
-    look = random_look(zlib.crc32(slug(name).encode()) if seed is None else seed, look)
+    seed = unused_seed(scene, zlib.crc32(slug(name).encode())) if seed is None else seed
     actor = bpy.data.objects.new(name, bpy.data.armatures.new(name))
-    actor.data[PART] = "Skeleton"
-    actor.data.display_type = "STICK"
+    actor.data[meshes.PARTS], actor.data.display_type = "skeleton", "STICK"
     actor.theater_actor.is_actor = actor.theater_actor.is_figure = True
+    actor.theater_actor.seed = seed % (LARGEST_SEED + 1)
     _cast_collection(scene).objects.link(actor)
-    restyle(actor, look)
+    restyle(actor, random_look(seed, look))
+    rig = Rig(actor)
+    rig.show(actor, Pose(STANCE[None], rig.body.joints[:1], np.zeros((1, len(face.UNITS)))))
     return actor
+
+
+def unused_seed(scene: bpy.types.Scene, first: int) -> int:
+    """So that no one in the cast has a double."""
+    used = {actor.theater_actor.seed for actor in actors(scene)}
+    return next(seed for step in range(len(used) + 1) if (seed := (first + step) % (LARGEST_SEED + 1)) not in used)
 
 
 def _check_name(scene: bpy.types.Scene, name: str) -> None:
@@ -50,6 +62,29 @@ def _cast_collection(scene: bpy.types.Scene) -> bpy.types.Collection:
     return collection
 
 
+def remove_actor(actor: bpy.types.Object) -> None:
+    """Deletes what the add-on made. The user's own armature, or a prop that an actor holds, stays."""
+    if not actor.theater_actor.is_figure:
+        actor.theater_actor.is_actor = False
+        return
+    for child in actor.children:
+        if child.get(PART) in ("Body", "Face"):
+            bpy.data.objects.remove(child)
+        else:
+            place = child.matrix_world.copy()
+            child.parent, child.matrix_world = None, place
+    bpy.data.objects.remove(actor)
+    _sweep()
+
+
+def _sweep() -> None:
+    """Also clears up after actors that were deleted with Blender's own command."""
+    for kind in (bpy.data.meshes, bpy.data.armatures, bpy.data.materials):
+        unused = [block for block in kind if not block.users and (meshes.PARTS in block or materials.PAINT in block)]
+        if unused:
+            bpy.data.batch_remove(unused)
+
+
 def look_of(actor: bpy.types.Object) -> Look:
     values = {name: getattr(actor.theater_actor.look, name) for name in LOOK_SETTINGS}
     return {name: tuple(value) if name in COLORS else value for name, value in values.items()}
@@ -57,7 +92,7 @@ def look_of(actor: bpy.types.Object) -> Look:
 
 def restyle(actor: bpy.types.Object, changes: Look) -> None:
     with held(actor):
-        for name, value in changes.items():
+        for name, value in checked(changes).items():
             setattr(actor.theater_actor.look, name, value)
     rebuild(actor)
 
@@ -66,38 +101,54 @@ def rebuild(actor: bpy.types.Object) -> None:
     """Brings the bones, meshes and materials up to date with the look. The objects stay the same ones."""
     look = look_of(actor)
     figure = Figure(look)
-    bones.fit(actor, figure.joints, figure.tips)
     surfaces = {"Body": figure.body, "Face": figure.face}
-    parts = {name: _part(actor, name) for name in surfaces}
-    slots = {name: np.unique(surface.paints).tolist() for name, surface in surfaces.items()}
-    paints = materials.painted(actor.name, (p.data for p in parts.values()), set().union(*slots.values()), look)
+    children = {child.get(PART): child for child in actor.children}
+    if any(child.mode == "EDIT" for child in children.values()):
+        bpy.ops.object.mode_set(mode="OBJECT")
+    _make_own(actor)
+    bones.fit(actor, figure.joints, figure.tips)
+    parts = {name: children.get(name) or _new_part(actor, name) for name in surfaces}
+    for part in parts.values():
+        _make_own(part)
+    wanted = {paint for surface in surfaces.values() for paint in surface.paints}
+    paints = materials.painted(actor.name, [part.data for part in parts.values()], wanted, look)
     for name, surface in surfaces.items():
-        part = parts[name]
-        _shape(part, figure, surface)
-        meshes.tint(part.data, surface, look["blush"])
-        for slot, paint in enumerate(slots[name]):
-            part.data.materials[slot] = paints[paint]
-
-
-def _shape(part: bpy.types.Object, figure: Figure, surface: Surface) -> None:
-    if not meshes.is_cut_as(part.data, surface):
-        old = part.data
+        part, positions = parts[name], figure.positions(surface)
         meshes.cut(part, surface)
-        bpy.data.meshes.remove(old)
-    positions = figure.positions(surface)
-    if surface is figure.face:
-        meshes.shape_face(part, positions, face_units(surface) * figure.scale)
-    meshes.shape(part.data, positions)
+        meshes.paint(part.data, surface, paints, look["blush"])
+        if name == "Face":
+            meshes.shape_face(part, positions, face_units(surface) * figure.scale)
+        meshes.shape(part.data, positions)
+    _sweep()
 
 
-def _part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
-    part = next((child for child in actor.children if child.get(PART) == name), None)
-    if not part:
-        part = bpy.data.objects.new(f"{actor.name} {name.lower()}", bpy.data.meshes.new(name))
-        part[PART], part.parent = name, actor
-        part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
-        modifier = part.modifiers.new("Armature", "ARMATURE")
-        modifier.object, modifier.use_deform_preserve_volume = actor, True
-        for collection in actor.users_collection:
-            collection.objects.link(part)
+def _make_own(thing: bpy.types.Object) -> None:
+    """A linked duplicate stops sharing at its first change. Stand-ins go on sharing, and so follow the change."""
+    if thing.data.users > 1 and sum(o.data == thing.data and STAND_IN not in o for o in bpy.data.objects) > 1:
+        thing.data = thing.data.copy()
+
+
+def _new_part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
+    title = f"{actor.name} {name.lower()}"
+    part = bpy.data.objects.new(title, bpy.data.meshes.new(title))
+    part[PART], part.parent = name, actor
+    part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
+    modifier = part.modifiers.new("Armature", "ARMATURE")
+    modifier.object, modifier.use_deform_preserve_volume = actor, True
+    for collection in actor.users_collection:
+        collection.objects.link(part)
     return part
+
+
+def show_face(actor: bpy.types.Object) -> None:
+    """Poses the face as its preview settings say."""
+    preview = actor.theater_actor.face
+    units = preview.strength * face.EMOTION_UNITS[face.EMOTIONS.index(preview.emotion.lower())]
+    if preview.mouth != "REST":
+        units = units + preview.mouth_strength * face.MOUTH_UNITS[face.MOUTHS.index(preview.mouth.lower())]
+    eyes = np.array([[preview.look_left, preview.look_up]]) * face.EYE_REACH
+    weights = face.with_eyes(units[None], eyes, np.array([preview.blink]))[0]
+    for keys in face_keys(actor):
+        for unit, weight in zip(face.UNITS, weights):
+            if block := keys.key_blocks.get(unit):
+                block.value = weight

@@ -23,8 +23,6 @@ def fit(actor: bpy.types.Object, joints: Array, tips: Array) -> None:
         [(b.head_local, b.tail_local) for b in bones], np.stack([joints, tips], 1), atol=1e-5
     ):
         return
-    if actor.data.users > 1:
-        actor.data = actor.data.copy()
     bends = quat.rotate(quat.inverse(straighten(joints, tips)[1]), _BENDS)
     with _editing(actor) as edit_bones:
         for name, parent, head, tail, bend in zip(JOINTS, PARENTS, joints.tolist(), tips.tolist(), bends.tolist()):

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from .looks import ANCESTRIES, FACE_GROUPS, SLIDERS, Look, linear, mix
+from .looks import ANCESTRIES, COSTUME, FACE_GROUPS, SLIDERS, Look, linear, mix
 
 _SKINS = {
     "african": ("#b57f5a", "#74492f"),
@@ -70,6 +70,16 @@ def random_look(seed: int, given: Look) -> Look:
     return draw.look
 
 
+def redrawn(look: Look, what: str, seed: int) -> Look:
+    """Another PERSON, another FACE on the same body, or another COSTUME."""
+    kept = {
+        "PERSON": (),
+        "FACE": ("sex", "age", "height", *SLIDERS["Build"], *SLIDERS["Proportions"], *COSTUME),
+        "COSTUME": [name for name in look if name not in COSTUME],
+    }[what]
+    return random_look(seed, {name: look[name] for name in kept})
+
+
 def _complexion(draw: _Draw, man: bool, age: int) -> None:
     stated = [name for name in ANCESTRIES if draw.look.get(name)]
     main = max(stated, key=draw.look.__getitem__) if stated else draw.among("ancestry", (*ANCESTRIES, "european"))
@@ -111,3 +121,5 @@ def _costume(draw: _Draw, man: bool) -> None:
     draw.color("accent_color", {"DRESS": ("#2f2b2e", "#f0e6d2"), "ROBE": ("#e0c27a", "#f0e6d2")}.get(top, _BOLD))
     draw.color("shoe_color", _LEATHERS)
     draw.color("hat_color", _PLAIN)
+    draw.keep("hat", "NONE")
+    draw.keep("apron", False)

@@ -4,6 +4,7 @@ Every part is modelled once, on an average adult. Each of its points follows up 
 or a face unit says how the anchors move.
 """
 
+import zlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -43,10 +44,11 @@ def _rows(table: str, name: str) -> Array:
 class Surface:
     """Some parts joined into one mesh."""
 
-    parts: tuple[str, ...]
+    signature: int  # differs when the faces or the skin weights do, also between releases
     points: Array  # records: position, anchors, shares, bones, weights, flush
     corners: Array  # (faces, 4); a triangle repeats its last corner
-    paints: Array  # (faces,), the name of each face's material
+    paints: list[str]  # the materials' names
+    slots: Array  # (faces,), into the paints
 
     def follow(self, moves: Array) -> Array:
         """How the points move when the anchors do."""
@@ -58,7 +60,10 @@ def surface(parts: tuple[str, ...]) -> Surface:
     points, faces = ([_rows(table, part) for part in parts] for table in ("points", "faces"))
     starts = np.cumsum([0, *map(len, points)])
     corners = np.concatenate([rows["corners"].astype(np.int32) + start for rows, start in zip(faces, starts)])
-    return Surface(parts, np.concatenate(points), corners, data()["paints"][np.concatenate(faces)["paint"]])
+    paints, slots = np.unique(np.concatenate(faces)["paint"], return_inverse=True)
+    joined = np.concatenate(points)
+    signature = zlib.crc32(corners.tobytes() + slots.astype("u1").tobytes() + joined["weights"].tobytes()) >> 1
+    return Surface(signature, joined, corners, data()["paints"][paints].tolist(), slots.astype(np.int32))
 
 
 def _moves(weights: dict[str, float]) -> Array:
@@ -103,8 +108,7 @@ class Figure:
         marks = data()["marks"] + self._moves[: len(data()["marks"])]
         self.scale = float(look["height"] / marks[len(JOINTS) + INDEX["Head"], 2])
         self.joints, self.tips = self._placed(marks).reshape(2, len(JOINTS), 3)
-        self.body = surface(body_parts(look))
-        self.face = surface(parts) if (parts := face_parts(look)) else None
+        self.body, self.face = surface(body_parts(look)), surface(face_parts(look))
 
     def _placed(self, points: Array) -> Array:
         return (points * self.scale).astype(np.float32)

@@ -133,6 +133,22 @@ COLORS = {
     "shoe_color": ("Shoes", "#3a2a22"),
     "hat_color": ("Hat", "#55504a"),
 }
+COSTUME = ("top", "bottom", "shoes", "hat", "apron")
+COSTUME += tuple(f"{name}_color" for name in ("top", "bottom", "shirt", "accent", "apron", "shoe", "hat"))
+
+# What animations.face offers. That module needs numpy, which is too slow to load while Blender starts.
+EMOTIONS = ("neutral", "happy", "angry", "fear", "melancholy", "surprise", "disgust", "teasing", "cunning")
+MOUTHS = {
+    "rest": "Lips at Rest",
+    "ah": "Ah, as in Father",
+    "eh": "Eh, as in Bed",
+    "ee": "Ee, as in See",
+    "oh": "Oh, as in Go",
+    "oo": "Oo, as in Moon",
+    "mm": "M, B or P",
+    "ff": "F or V",
+    "ss": "S, T or D",
+}
 
 
 def linear(code: str) -> Color:

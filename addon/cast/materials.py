@@ -1,11 +1,12 @@
 """An actor's materials. Each is one plain colour, so Solid view, EEVEE and Cycles agree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import bpy
 
 from .. import versions
+from ..doubles import STAND_IN
 from .looks import Color, Look, linear, mix
 
 PAINT = "theater_paint"
@@ -64,19 +65,20 @@ def palette(look: Look) -> dict[str, Paint]:
 
 
 def painted(
-    actor_name: str, meshes: Iterable[bpy.types.Mesh], wanted: Iterable[str], look: Look
+    actor_name: str, meshes: Sequence[bpy.types.Mesh], wanted: Iterable[str], look: Look
 ) -> dict[str, bpy.types.Material]:
     """A material for each wanted paint: the one that these meshes wear, unless something else wears it too."""
     worn = [material for mesh in meshes for material in mesh.materials if material and PAINT in material]
     found = {material[PAINT]: material for material in worn}
+    shared = set()
+    if any(material.users > worn.count(material) for material in worn):
+        others = (mesh for mesh in bpy.data.meshes if mesh.users and mesh not in meshes and STAND_IN not in mesh)
+        shared = {material for mesh in others for material in mesh.materials}
     paints, materials = palette(look), {}
-    for name in wanted:
+    for name in sorted(wanted):
         material = found.get(name)
-        if not material:
-            material = _new_material(name)
-        elif material.users > worn.count(material):
-            material = material.copy()
-        if material != found.get(name):
+        if not material or material in shared:
+            material = material.copy() if material else _new_material(name)
             material.name = f"{actor_name} {name}"
         _apply(material, paints[name])
         materials[name] = material

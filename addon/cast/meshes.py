@@ -1,5 +1,6 @@
 """Writes a figure's surfaces into Blender meshes, in place."""
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -7,19 +8,34 @@ from ...animations.face import UNITS
 from ...animations.quat import Array
 from ...animations.skeleton import JOINTS
 from .figure import Surface
-from .materials import COMPLEXION
+from .materials import COMPLEXION, PAINT
 
 PARTS = "theater_parts"
-
-
-def is_cut_as(mesh: bpy.types.Mesh, surface: Surface) -> bool:
-    return mesh.get(PARTS) == ",".join(surface.parts) and len(mesh.vertices) == len(surface.points)
+_PAINTED = "theater_painted"
 
 
 def cut(part: bpy.types.Object, surface: Surface) -> None:
-    """Gives the object a new mesh with the surface's faces and skin weights."""
-    mesh = bpy.data.meshes.new(part.name)
-    mesh[PARTS] = ",".join(surface.parts)
+    """Gives the object's mesh the surface's faces and skin weights, unless it has them."""
+    mesh = part.data
+    if mesh.get(PARTS) == surface.signature and len(mesh.vertices) == len(surface.points):
+        return
+    part.vertex_groups.clear()
+    if mesh.vertices:
+        # By way of a BMesh, because that keeps the shape keys, and so the face's animation.
+        pattern, carrier = bpy.data.meshes.new("Pattern"), bmesh.new()
+        _fill(pattern, surface)
+        carrier.from_mesh(pattern)
+        carrier.to_mesh(mesh)
+        carrier.free()
+        bpy.data.meshes.remove(pattern)
+    else:
+        _fill(mesh, surface)
+    _skin(part, surface.points["bones"], surface.points["weights"])
+    mesh[PARTS] = surface.signature
+    mesh.pop(_PAINTED, None)
+
+
+def _fill(mesh: bpy.types.Mesh, surface: Surface) -> None:
     real = np.ones(surface.corners.shape, bool)
     real[:, 3] = surface.corners[:, 3] != surface.corners[:, 2]
     sizes = real.sum(axis=1)
@@ -28,13 +44,7 @@ def cut(part: bpy.types.Object, surface: Surface) -> None:
     mesh.polygons.add(len(sizes))
     mesh.loops.foreach_set("vertex_index", surface.corners[real].astype(np.int32))
     mesh.polygons.foreach_set("loop_start", (np.cumsum(sizes) - sizes).astype(np.int32))
-    paints, slots = np.unique(surface.paints, return_inverse=True)
-    for _ in paints:
-        mesh.materials.append(None)
-    mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", slots.astype(np.int32))
     mesh.update(calc_edges=True)
-    part.data = mesh
-    _skin(part, surface.points["bones"], surface.points["weights"])
 
 
 def _skin(part: bpy.types.Object, bones: Array, weights: Array) -> None:
@@ -64,8 +74,18 @@ def shape_face(part: bpy.types.Object, positions: Array, units: Array) -> None:
         block.points.foreach_set("co", points.ravel())
 
 
-def tint(mesh: bpy.types.Mesh, surface: Surface, blush: float) -> None:
-    """The soft redness of cheeks, nose and ears, by which the skin's material multiplies its colour."""
+def paint(mesh: bpy.types.Mesh, surface: Surface, materials: dict[str, bpy.types.Material], blush: float) -> None:
+    """A material that the user put in a slot stays there until the mesh is cut again."""
+    if _PAINTED not in mesh:
+        mesh.materials.clear()
+        for name in surface.paints:
+            mesh.materials.append(materials[name])
+        mesh.polygons.foreach_set("material_index", surface.slots)
+        mesh[_PAINTED] = True
+    for slot, worn in enumerate(mesh.materials):
+        if worn and (own := materials.get(worn.get(PAINT), worn)) != worn:
+            mesh.materials[slot] = own
+    # The skin's material multiplies its colour by this soft redness of the cheeks, nose and ears.
     flush = surface.points["flush"][:, None] / 255 * (0.3 + 0.7 * blush)
     colors = mesh.color_attributes.get(COMPLEXION) or mesh.color_attributes.new(COMPLEXION, "FLOAT_COLOR", "POINT")
     colors.data.foreach_set("color", (1.0 - flush * (0.03, 0.55, 0.45, 0.0)).astype(np.float32).ravel())

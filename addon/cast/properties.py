@@ -8,9 +8,11 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
 
 from ...storyboards.names import title
+from ..doubles import STAND_IN
 from . import looks
 
-STAND_IN = "theater_stand_in"
+PART = "theater_part"  # on an actor's two meshes: "Body" or "Face"
+LARGEST_SEED = 999_999
 _held: set[int] = set()
 
 
@@ -57,7 +59,8 @@ def _share(name: str, description: str, default: float = 0.0, low: float = 0.0) 
 
 
 def _choice(key: str, description: str, default: str) -> Any:
-    items = [(item, title(item), about, number) for number, (item, about) in enumerate(looks.CHOICES[key].items())]
+    choices = enumerate(looks.CHOICES[key].items())
+    items = [(item, f"No {title(key)}" if item == "NONE" else title(item), about, n) for n, (item, about) in choices]
     return _setting(EnumProperty, title(key), description, items=items, default=default)
 
 
@@ -102,18 +105,69 @@ LOOK_SETTINGS = _look_settings()
 TheaterLook = type("TheaterLook", (bpy.types.PropertyGroup,), {"__annotations__": LOOK_SETTINGS})
 
 
+def _show_face(preview: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
+    from .actors import show_face
+
+    show_face(preview.id_data)
+
+
+def _pose(name: str, description: str, default: float = 0.0, low: float = 0.0) -> Any:
+    limits = {"default": default, "min": low, "max": 1.0, "subtype": "FACTOR"}
+    return FloatProperty(name=name, description=description, update=_show_face, options=set(), **limits)
+
+
+def _shapes(name: str, description: str, labels: dict[str, str]) -> Any:
+    items = [(key.upper(), label, description, number) for number, (key, label) in enumerate(labels.items())]
+    return EnumProperty(name=name, description=description, items=items, update=_show_face, options=set())
+
+
+class TheaterFace(bpy.types.PropertyGroup):
+    emotion: _shapes("Emotion", "The emotion to try", {name: title(name) for name in looks.EMOTIONS})
+    strength: _pose("Strength", "How strongly the emotion shows", 1.0)
+    mouth: _shapes("Mouth", "The sound that the lips shape", looks.MOUTHS)
+    mouth_strength: _pose("Strength", "How far the lips move", 1.0)
+    blink: _pose("Blink", "How far the eyes are shut")
+    look_left: _pose("Look Left", "Turns the eyes to the actor's left, or right", low=-1.0)
+    look_up: _pose("Look Up", "Turns the eyes up, or down", low=-1.0)
+
+
 class TheaterActor(bpy.types.PropertyGroup):
     is_actor: BoolProperty(name="Actor", description="This armature plays a role", options=set())
     is_figure: BoolProperty(name="Figure", description="Its body is made from its look", options=set())
-    look: PointerProperty(type=TheaterLook)
+    seed: IntProperty(name="Seed", description="The number that its look was last drawn from", options=set())
+    look: PointerProperty(name="Look", description="Its body, face and costume", type=TheaterLook)
+    face: PointerProperty(name="Face", description="The expression being tried", type=TheaterFace)
 
 
-CLASSES = (TheaterLook, TheaterActor)
+def _chosen(cast: bpy.types.PropertyGroup) -> int:
+    actor = active_actor(bpy.context)
+    return cast.id_data.objects.find(actor.name) if actor else -1
+
+
+def _choose(cast: bpy.types.PropertyGroup, index: int) -> None:
+    from .selection import select
+
+    select(bpy.context, cast.id_data.objects[index])
+
+
+class TheaterCast(bpy.types.PropertyGroup):
+    chosen: IntProperty(name="Actor", description="Double-click to rename", get=_chosen, set=_choose, options=set())
+    select_whole: BoolProperty(
+        name="Click Selects Whole Actor",
+        description="Untick to select an actor's meshes by themselves, as for editing their materials",
+        default=True,
+        options=set(),
+    )
+
+
+CLASSES = (TheaterLook, TheaterFace, TheaterActor, TheaterCast)
 
 
 def register() -> None:
     bpy.types.Object.theater_actor = PointerProperty(type=TheaterActor)
+    bpy.types.Scene.theater_cast = PointerProperty(type=TheaterCast)
 
 
 def unregister() -> None:
+    del bpy.types.Scene.theater_cast
     del bpy.types.Object.theater_actor

@@ -9,7 +9,7 @@ _BARE_LEGS = {"skirt": "legs", "dress": "legs", "long_skirt": "ankles"}
 
 def face_parts(look: Look) -> tuple[str, ...]:
     if look["detail"] == "MARKER":
-        return ()
+        return ("marker head",)
     head = "head with bare throat" if look["top"] == "DRESS" else "head"
     return _at_level(look, [head, "features", *(name for name in ("beard", "moustache") if look[name])])
 
@@ -29,8 +29,9 @@ def _costume(look: Look) -> list[str]:
     if top == "shirt":
         parts.append("belt")
     if bottom in _BARE_LEGS:
-        parts.append(_BARE_LEGS[bottom])
-        parts += ["boot shafts"] * (look["shoes"] == "BOOTS")
+        booted = look["shoes"] == "BOOTS"
+        parts.append("socks" if booted and bottom == "long_skirt" else _BARE_LEGS[bottom])
+        parts += ["boot shafts"] * (booted and bottom != "long_skirt")
     elif look["shoes"] != "BOOTS":
         parts.append("insteps" if look["shoes"] == "FLATS" else "socks")
     if look["apron"]:

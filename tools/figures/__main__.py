@@ -45,7 +45,7 @@ def records(pieces: list[tuple[Mesh, Binder]], paints: list[str]) -> tuple[Array
 def build(wheel: Path, out: Path) -> None:
     model = Model(MakeHuman(wheel))
     marks = model.derive(2 * len(BONES), model.source.bone_ends)
-    levels = {"marker": [(piece.mesh, piece.bind) for piece in marker(model)]}
+    levels = {name: [(piece.mesh, piece.bind) for piece in pieces] for name, pieces in marker(model).items()}
     for name, pieces in wardrobe(model).items():
         levels[name] = [(piece.mesh, piece.bind) for piece in pieces]
         levels[f"simple {name}"] = [(simplified(piece), piece.bind) for piece in pieces if piece.simple]

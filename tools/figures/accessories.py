@@ -62,7 +62,7 @@ def accessories(model: Model) -> dict[str, list[Piece]]:
     return parts
 
 
-def marker(model: Model) -> list[Piece]:
+def marker(model: Model) -> dict[str, list[Piece]]:
     """A pawn with a nose. Its head turns and its trunk leans; its foot follows the legs, so that it can sit."""
     axis, up = np.array([0.0, -0.02, 0.0]), (0, 0, 1)
     outline = [
@@ -87,4 +87,5 @@ def marker(model: Model) -> list[Piece]:
         return bones[np.digitize(points[:, 2], (0.3, 0.6, 0.95, 1.2, 1.435))]
 
     body = model.source.members("body")
-    return [Piece(join(trunk, head, nose), model.frame(body[::20], skin))]
+    bind = model.frame(body[model.points[body, 2] < 1.38][::20], skin)
+    return {"marker": [Piece(trunk, bind)], "marker head": [Piece(join(head, nose), bind)]}

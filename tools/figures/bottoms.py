@@ -12,7 +12,7 @@ from .tops import DRESS_WAIST, WAIST, Tops, above, below, belt, edged, patch
 
 _HIPS = 0.86  # cloth follows the body down to here, and hangs below
 _KNEE = 0.486
-_COVERED = 0.95  # a jacket or a sweater hides all above
+_COVERED = 0.965  # a jacket or a sweater hides all above
 _LINING = ((1.0, 1.0, 0.0), (0.92, 0.88, 0.03), (0.8, 0.0, 0.06))  # shares of width and depth, and a rise
 
 
@@ -24,7 +24,7 @@ class _Cut:
     give: float  # the half width of the cloth that is shared between the legs
 
 
-_STRAIGHT, _FLARED, _LONG = _Cut(0.44, 0.004, 0.0, 0.07), _Cut(0.4, 0.06, 0.011, 0.09), _Cut(0.085, 0.085, 0.014, 0.13)
+_STRAIGHT, _FLARED, _LONG = _Cut(0.44, 0.004, 0.0, 0.06), _Cut(0.4, 0.06, 0.011, 0.07), _Cut(0.085, 0.085, 0.014, 0.075)
 
 
 class Bottoms:
@@ -41,7 +41,7 @@ class Bottoms:
         self._hanging = adjusted(model.on_form, stretch, lambda mesh: (mesh.home - mesh.points)[:, 2] / 0.807)
 
     def parts(self) -> dict[str, list[Piece]]:
-        parts = {"belt": [self._belt()], "legs": [self._legs(0.56)], "ankles": [self._legs(0.24)]}
+        parts = {"belt": [self._belt()], "legs": [self._legs(0.52)], "ankles": [self._legs(0.18)]}
         parts |= {"insteps": [self._legs(0.13)], "socks": [self._legs(0.13, "dark")]}
         for suffix, top in (("", WAIST), (" covered", _COVERED)):
             parts["trousers" + suffix] = self._trousers(top)
@@ -49,7 +49,7 @@ class Bottoms:
             parts["long_skirt" + suffix] = self._skirt(_LONG, top, "bottom")
         parts["dress skirt"] = self._skirt(_FLARED, DRESS_WAIST, "top")
         parts["robe skirt"] = self._skirt(_LONG, DRESS_WAIST, "top")
-        parts |= {f"apron on {name}": self._bib(cloth, 0.012) for name, cloth in self._tops.cloth.items()}
+        parts |= {f"apron on {name}": self._bib(cloth, 0.012 if name == "suit" else 0.007) for name, cloth in self._tops.cloth.items()}
         for name, cut in (("trousers", _STRAIGHT), ("skirt", _STRAIGHT), ("dress", _FLARED), ("long_skirt", _LONG)):
             parts[f"apron over {name}"] = [self._apron(cut, 0.014)]
             parts[f"apron over {name} covered"] = [self._apron(cut, 0.03)]
@@ -80,13 +80,13 @@ class Bottoms:
         drop = np.clip((0.36 - z) / 0.21, 0, 1) * through(y, {-0.08: 0.072, 0.03: 0.11})
         cloth = cloth.at(
             cloth.points
-            + vectors(-0.12 * offsets[:, 0] * ramp(z, 0.7, 0.4), 0.006 * crease - 0.006 * ramp(z, 0.35, 0.15), -drop)
+            + vectors(-0.12 * offsets[:, 0] * ramp(z, 0.7, 0.4), 0.006 * crease + 0.16 * offsets[:, 1] * ramp(z, 0.4, 0.15), -drop)
         )
         hems = cloth.rim("bottom shade", 0.025)
         bind = self._model.on_form
         return [Piece(cloth, bind, 230), Piece(hems.only(hems.centres[:, 2] < 0.3), bind)]
 
-    def _hung(self, cut: _Cut, heights: Array, angles: Array, ease: float, folds: float) -> tuple[Array, Array]:
+    def _hung(self, cut: _Cut, heights: Array, angles: Array, ease: Array | float, folds: float) -> tuple[Array, Array]:
         """Points on a skirt (heights, angles, 3), and their homes."""
         on_body = np.maximum(heights, _HIPS)
         home = self._hips.hit(AXIS + vectors(0.0, 0.0, on_body[:, None]), level(angles))[1]
@@ -129,23 +129,23 @@ class Bottoms:
 
     def _bib(self, cloth: Mesh, lift: float) -> list[Piece]:
         trunk = cloth.only((np.abs(cloth.centres[:, 0]) < 0.21) & (cloth.centres[:, 2] > 0.98))
-        edge = np.array([(0.085, 1.27), (0.09, 1.2), (0.105, 1.13), (0.118, DRESS_WAIST + 0.005)])
+        edge = np.array([(0.096, 1.27), (0.098, 1.2), (0.105, 1.13), (0.118, DRESS_WAIST + 0.005)])
         lines = [edge * (share, 1) for share in (-1.0, -0.5, 0.0, 0.5, 1.0)]
         bib = join(*(patch(trunk, left, right, 8, lift, "apron") for left, right in zip(lines, lines[1:])))
 
         def from_neck(x: Array, y: Array, z: Array) -> Array:
-            return np.hypot(x, np.maximum(y + 0.02, 0.0))
+            return np.hypot(x, np.maximum(y + 0.035, 0.0))
 
-        strap = trunk.kept(above(1.26), lambda *p: from_neck(*p) - 0.068, lambda *p: 0.086 - from_neck(*p))
+        strap = trunk.kept(above(1.26), lambda *p: from_neck(*p) - 0.078, lambda *p: 0.096 - from_neck(*p))
         strap = strap.kept(lambda x, y, z: np.maximum(-y, z - 1.34)).painted("apron").lifted(lift - 0.001)
-        tie = belt(trunk, DRESS_WAIST, DRESS_WAIST + 0.024, lift + 0.003, "apron")
+        tie = belt(trunk, DRESS_WAIST, DRESS_WAIST + 0.024, lift, "apron")
         whole = join(welded(bib), strap, tie)
         return [Piece(whole, self._model.on_form, decimated(whole.lifted(0.005), 70))]
 
     def _apron(self, cut: _Cut, ease: float) -> Piece:
-        angles = np.radians(np.linspace(-62, 62, 17))
+        angles = np.radians(np.linspace(-62, 62, 13))
         heights = self._heights(DRESS_WAIST + 0.012, 0.55)
-        points, home = self._hung(cut, heights, angles, ease + 0.5 * cut.folds, 0.004)
+        points, home = self._hung(cut, heights, angles, (ease + 0.5 * cut.folds) * (1 - 0.45 * ramp(heights, 1.0, 1.06))[:, None], 0.004)
         cloth = grid(points, "apron", home=home)
-        simple = grid(points[::2, ::4], "apron", home=home[::2, ::4]).lifted(0.006)
-        return Piece(join(cloth, cloth.rim("apron", 0.005)), self._on_legs(cut), simple)
+        simple = grid(points[::2, ::3], "apron", home=home[::2, ::3]).lifted(0.006)
+        return Piece(join(cloth, cloth.rim("apron", 0.003), cloth.lifted(-0.003).flipped()), self._on_legs(cut), simple)

@@ -10,7 +10,7 @@ _SHOULDER_HEIGHT = 1.32
 _LEVELS = np.linspace(0.8, 1.3, 21)
 _ANGLES = circle(48)
 # Radii by the distance from the shoulder to the wrist (0 to 2), and from the hip to the ankle.
-_SLEEVE = {0.3: 0.047, 1.0: 0.043, 1.5: 0.039, 2.0: 0.032}
+_SLEEVE = {0.3: 0.047, 1.0: 0.043, 1.5: 0.038, 2.0: 0.029}
 _TROUSER_LEG = {0.4: 0.086, 1.0: 0.069, 1.4: 0.064, 2.0: 0.058}
 ARM, LEG = ("LeftArm", "LeftForeArm", "LeftHand"), ("LeftUpLeg", "LeftLeg", "LeftFoot")
 
@@ -102,8 +102,8 @@ class Form:
         along, bone = along_limb(points, arm)
         bone = np.where(along[:, None] < 0, arm[0] * np.where(points[:, :1] < 0, MIRROR, 1.0), bone)
         offsets = points - bone
-        excess = np.maximum(np.linalg.norm(offsets, axis=1) - 0.046, 0.0)
-        share = ramp(np.abs(points[:, 0]) - arm[0, 0], -0.075, 0.02) * ramp(offsets[:, 2], -0.03, 0.02)
+        excess = np.maximum(np.linalg.norm(offsets, axis=1) - 0.049, 0.0)
+        share = ramp(np.abs(points[:, 0]) - arm[0, 0], -0.05, 0.035) * ramp(offsets[:, 2], -0.03, 0.02)
         return points - (0.9 * share * np.minimum(excess, 0.02) * ramp(along, 0.8, 0.5))[:, None] * unit(offsets)
 
     def _seat(self, points: Array) -> Array:

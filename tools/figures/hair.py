@@ -191,7 +191,8 @@ class Hair:
         sheet = welded(grid(points[:, :-1].swapaxes(0, 1), "hair shade", home=homes[:, :-1].swapaxes(0, 1)).paired())
         points, homes = map(_both_sides, self._falling(21, hang))
         points[:, -2:, 2] += self._random.uniform(-ragged, ragged, (len(points), 1)) * (0.5, 1.0)
-        return join(self._cap(_short(0.002, 0.002)), sheet), self._locks(points, homes, 0.023, 0.004)
+        lining = sheet.only(sheet.centres[:, 2] < 1.59).lifted(-0.002).flipped()
+        return join(self._cap(_short(0.002, 0.002)), sheet, lining), self._locks(points, homes, 0.023, 0.004)
 
     def bob(self) -> tuple[Mesh, Mesh]:
         def hang(start: Array, back: Array, down: Array) -> Array:

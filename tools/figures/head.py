@@ -137,14 +137,14 @@ class Head:
             return (mesh.points[:, 2] - np.interp(np.abs(mesh.points[:, 0]), x, z)) / 0.003
 
         knob = self._model.knob({"brow_thickness+": (0.0, 0.0, 0.002), "brow_thickness-": (0.0, 0.0, -0.0018)})
-        fine = brows(11, np.array([1.0, 0.0, -1.0]), np.array([0.0007, 0.0018, 0.0009]))
+        fine = brows(11, np.array([1.0, 0.0, -1.0]), np.array([0.0012, 0.0022, 0.0012]))
         simple = brows(4, np.array([1.2, -1.2]), np.array([0.003, 0.003]))
         return Piece(fine, adjusted(self._model.on_skin, knob, from_the_middle), simple)
 
     def _mouth(self) -> list[Piece]:
         model = self._model
         pieces = []
-        for jaw, gum, bite, front in (("upper", 1.503, 1.4868, -0.1385), ("lower", 1.472, 1.4845, -0.1345)):
+        for jaw, gum, bite, front in (("upper", 1.503, 1.4868, -0.1385), ("lower", 1.472, 1.4868, -0.1355)):
             bind = model.frame(model.source.members(f"helper-{jaw}-teeth"), lambda _: bone("Head"))
             pieces.append(Piece(_teeth(gum, bite, front, 21), bind, _teeth(gum, bite, front + 0.004, 5)))
         tongue = decimated(model.group("helper-tongue", "tongue"), 90)

@@ -87,7 +87,7 @@ _STYLE_BY_SEX = {
         "nose-scale-horiz-decr": 0.15,
         "hip-scale-horiz-decr": 0.15,
     },
-    "male": {"chin-prominent-incr": 0.15},
+    "male": {"chin-prominent-incr": 0.15, "torso-scale-horiz-decr": 0.15, "torso-muscle-dorsi-decr": 0.5, "measure-shoulder-dist-decr": 0.4},
 }
 
 _GAINS = {"noseSneer": 1.35, "mouthUpperUp": 1.4, "mouthFrown": 1.2, "eyeBlink": 1.06}

@@ -3,20 +3,20 @@
 import numpy as np
 
 from .decimation import decimated
-from .mesh import Array, Mesh, circle, curve, grid, join, level, steps, through, vectors, welded
+from .mesh import Array, Mesh, circle, curve, grid, join, level, ramp, steps, through, unit, vectors, welded
 from .model import Binding, Model, Piece, foot_skin
 
 # Sections of the left foot from heel to toe: y, the middle's x, half the width, and the height.
 _LAST = [
-    (0.036, 0.1, 0.0, 0.05),
-    (0.03, 0.1, 0.023, 0.08),
+    (0.034, 0.1, 0.0, 0.05),
+    (0.028, 0.1, 0.022, 0.08),
     (0.0, 0.1, 0.036, 0.12),
     (-0.05, 0.101, 0.04, 0.105),
     (-0.09, 0.103, 0.045, 0.076),
     (-0.135, 0.105, 0.049, 0.054),
-    (-0.18, 0.102, 0.046, 0.045),
-    (-0.218, 0.096, 0.03, 0.036),
-    (-0.235, 0.094, 0.0, 0.018),
+    (-0.175, 0.102, 0.044, 0.043),
+    (-0.21, 0.096, 0.028, 0.034),
+    (-0.224, 0.094, 0.0, 0.018),
 ]
 _SOLE = 0.012
 
@@ -49,14 +49,23 @@ def _laces(upper: Mesh) -> Mesh:
     return join(*laces)
 
 
-def _shaft() -> Mesh:
-    rings = [
-        (0.235, 0.03, 0.03, -0.002),
-        (0.24, 0.043, 0.05, -0.002),
-        (0.15, 0.036, 0.046, -0.012),
-        (0.06, 0.04, 0.055, -0.02),
-    ]
-    return grid(np.array([level(circle(14)) * (w, d, 0) + (0.1, y, z) for z, w, d, y in rings]), "leather", closed=True)
+def _snug(upper: Mesh, leg: Mesh) -> Mesh:
+    """Draws the upper in to the foot, except at the sole and the toe."""
+    _, y, z = upper.points.T
+    near = (y > -0.19) & (z > 0.02)
+    inside = vectors(0.103, np.clip(y, -0.14, -0.02), np.maximum(z - 0.05, 0.018))[near]
+    outward = unit(upper.points[near] - inside)
+    points = upper.points.copy()
+    share = (ramp(y, -0.19, -0.15) * ramp(z, 0.015, 0.04))[near, None]
+    points[near] += share * (leg.hit(inside, outward)[0] + 0.004 * outward - points[near])
+    return upper.at(points)
+
+
+def _shaft(leg: Mesh) -> Mesh:
+    heights, ease = np.array([(0.245, 0.0), (0.245, 0.006), (0.19, 0.006), (0.14, 0.008), (0.1, 0.007), (0.06, 0.006)]).T
+    outward = level(circle(14))
+    points, home = leg.hit(vectors(0.105, -0.015, heights[:, None]), outward)
+    return grid(points + ease[:, None, None] * outward, "leather", True, home)
 
 
 def shoes(model: Model) -> dict[str, list[Piece]]:
@@ -69,16 +78,18 @@ def shoes(model: Model) -> dict[str, list[Piece]]:
 
     upper, outline = _upper()
     laced = upper.kept(lambda x, y, z: through(y, {-0.07: 0.09, -0.04: 0.066, 0.04: 0.07}) - z)
-    low = upper.kept(lambda x, y, z: through(y, {-0.155: 0.06, -0.13: 0.036, -0.06: 0.038, 0.04: 0.062}) - z)
+    skin = model.group("body", "skin")
+    leg = skin.only((skin.centres[:, 0] > 0) & (skin.centres[:, 2] < 0.3))
+    low = _snug(upper.kept(lambda x, y, z: 0.07 - z), leg).kept(lambda x, y, z: through(y, {-0.16: 0.055, -0.135: 0.032, -0.06: 0.034, 0.04: 0.06}) - z)
 
     def pair(leather: Mesh, *trimmings: Mesh) -> list[Piece]:
-        opening = leather.rim("leather", 0.008)
+        opening = leather.rim("leather", 0.012)
         rest = join(_sole(outline), opening.only(opening.centres[:, 2] > 0.025), *trimmings)
         simple = decimated(leather.at(leather.points - vectors(0.0, 0.0, _SOLE * (leather.points[:, 2] < 0.013))), 44)
         return [Piece(leather.paired(), on_feet, simple.paired()), Piece(rest.paired(), on_feet)]
 
     boot = pair(upper, _laces(upper))
-    shaft = _shaft().paired()
+    shaft = _shaft(leg).paired()
     return {
         "shoes": pair(laced, _laces(upper)),
         "flats": pair(low),

@@ -1,7 +1,5 @@
 """Everything worn above the waist. Each garment is cut from the dummy, then trimmed."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -42,9 +40,9 @@ def patch(cloth: Mesh, left: ArrayLike, right: ArrayLike, rows: int, lift: float
     """Laid on the chest between two lines of (x, z), each drawn from the top down."""
     edges = [np.array(line, float) for line in (left, right)]
     first, last = (vectors(*(np.interp(steps(rows), steps(len(e)), c) for c in e.T)) for e in edges)
-    x, z = np.moveaxis(np.stack([first, (first + last) / 2, last], axis=1), -1, 0)
+    x, z = np.moveaxis(np.linspace(first, last, 3 + int(np.abs(first - last).max() > 0.06), axis=1), -1, 0)
     points, home = cloth.hit(vectors(x, AXIS[1], z), _FORWARD)
-    return grid(points + lift * _FORWARD, paint, home=home)
+    return grid(points + lift * unit((points - AXIS) * (0.8, 1.0, 0.0)), paint, home=home)
 
 
 def buttons(cloth: Mesh, heights: ArrayLike, radius: float, lift: float, paint: str) -> Mesh:
@@ -118,7 +116,7 @@ class Tops:
 
     def _band(self, cloth: Mesh, paint: str, lift: float, *fields: Field) -> Mesh:
         band = cloth.kept(*fields).painted(paint).lifted(lift)
-        return join(band, band.rim(paint, lift + 0.006))
+        return join(band, band.rim(paint, lift + 0.012))
 
     def _collar(self, cloth: Mesh, paint: str) -> Mesh:
         """A turned-down collar: it rises on the neck, then falls to two points."""
@@ -182,20 +180,20 @@ class Tops:
 
     def suit(self) -> list[Piece]:
         opening = {1.0: -0.04, 1.1: 0.0, 1.335: 0.052, 1.42: 0.062}
-        whole = self._eased(self._loose, {0.85: 0.015, 1.05: 0.007, 1.25: 0.004}, {0.0: 0.003, 2.0: 0.005})
+        whole = self._eased(self._loose, {0.85: 0.012, 1.05: 0.006, 1.25: 0.004}, {0.0: 0.003, 2.0: 0.005})
         x, _, z = whole.points.T
         pads = 0.013 * ramp(np.abs(x), 0.1, 0.2) * ramp(np.abs(x), 0.28, 0.21) * ramp(z, 1.31, 1.37)
         whole = self._tubular(whole.at(whole.points + vectors(0.0, 0.0, pads)), 0.88)
-        cutaway = in_front({0.82: 0.075, 0.86: 0.036, 0.93: 0.014, 1.0: 0.0, 1.1: -0.03})
+        cutaway = in_front({0.82: 0.075, 0.86: 0.034, 0.9: 0.015, 0.95: 0.0, 1.1: -0.04})
         cloth = whole.kept(outside(crew_neck, -0.012), self._sleeve(1.9), above(0.835), outside(cutaway))
         cloth = cloth.dyed("shirt", in_front(opening))
         cuffs = self._band(self._loose, "shirt", 0.0, outside(self._sleeve(1.85)), self._sleeve(1.98))
-        flaps = patch(whole, [(0.075, 0.965), (0.077, 0.935)], [(0.148, 0.968), (0.151, 0.938)], 2, 0.004, "top")
+        flaps = patch(whole, [(0.075, 0.965), (0.077, 0.935)], [(0.14, 0.968), (0.143, 0.938)], 2, 0.005, "top")
         welt = patch(whole, [(0.092, 1.238), (0.092, 1.226)], [(0.137, 1.243), (0.137, 1.231)], 2, 0.004, "trim")
-        seam = patch(whole, [(-0.001, 1.1), (-0.001, 0.995)], [(0.001, 1.1), (0.001, 0.995)], 5, 0.0015, "seams")
+        seam = patch(whole, [(-0.001, 1.1), (-0.001, 0.95)], [(0.001, 1.1), (0.001, 0.95)], 7, 0.0015, "seams")
         lapels = self._lapels(whole, opening)
         tie = self._tie(whole).kept(in_front({z: half + 0.008 for z, half in opening.items()}))
-        trimmings = [cloth.rim("seams", 0.012), cuffs, edged(join(flaps.paired(), welt), "seams", 0.004), seam]
+        trimmings = [cloth.rim("seams", 0.018), cuffs, edged(join(flaps.paired(), welt), "seams", 0.004), seam]
         trimmings += [lapels.rim("seams", 0.009, 0.002), buttons(whole, [1.085, 1.02], 0.009, 0.002, "seams")]
         return self._pieces("suit", cloth, *trimmings, bold=join(lapels, tie, self._collar(whole, "shirt")))
 
@@ -242,7 +240,7 @@ class Tops:
         cloth = whole.kept(outside(crew_neck, -0.006), self._sleeve(1.98), above(0.91))
         cloth = cloth.dyed("trim", below(0.95)).dyed("trim", outside(self._sleeve(1.8)))
         neckband = self._band(cloth, "trim", 0.004, lambda x, y, z: crew_neck(x, y, z) + 0.012)
-        return self._pieces("sweater", cloth, cloth.rim("seams", 0.01), neckband)
+        return self._pieces("sweater", cloth, cloth.rim("seams", 0.014), neckband)
 
     def dress(self) -> list[Piece]:
         whole = self._eased(self.fitted, {1.05: 0.0, 1.3: 0.003}, {0.0: 0.003, 0.6: 0.007})
@@ -257,18 +255,15 @@ class Tops:
         whole = self._eased(self._easy, trunk, {0.0: 0.006, 1.0: 0.012, 2.0: 0.034})
         cloth = whole.kept(outside(crew_neck, -0.01), self._sleeve(1.9), above(DRESS_WAIST - 0.01))
         cloth = cloth.dyed("accent", outside(self._sleeve(1.76)))
-        cloth = cloth.dyed("shirt", in_front({1.2: -0.04, 1.29: 0.0, 1.42: 0.06}))
-        over = patch(
-            whole,
-            [(0.036, 1.385), (-0.012, 1.28), (-0.1, 1.07)],
-            [(0.072, 1.385), (0.022, 1.272), (-0.066, 1.06)],
-            13,
-            0.007,
-            "accent",
-        )
-        under = patch(whole, [(-0.072, 1.385), (-0.018, 1.265)], [(-0.036, 1.385), (0.008, 1.285)], 6, 0.004, "accent")
-        nape = self._band(cloth, "accent", 0.005, lambda x, y, z: crew_neck(x, y, z) + 0.016, lambda x, y, z: y + 0.058)
-        sash = belt(whole, DRESS_WAIST - 0.028, DRESS_WAIST + 0.028, 0.011, "accent")
-        bands = join(over, under)
-        lining = replace(cloth.rim("seams", 0.04)).only(np.abs(cloth.rim("seams", 0.04).centres[:, 0]) > 0.3)
-        return self._pieces("robe", cloth, lining, nape, bands.rim("accent", 0.008), bold=join(bands, sash))
+        opening = in_front({1.2: -0.04, 1.29: 0.0, 1.42: 0.06})
+
+        def collar(x: Array, y: Array, z: Array) -> Array:
+            return np.maximum(np.minimum(opening(x, y, z) + 0.03, z - 1.25), crew_neck(x, y, z) + 0.018)
+
+        cloth = cloth.dyed("accent", collar).dyed("shirt", opening)
+        edges = [(0.026, 1.345), (-0.019, 1.25), (-0.1, 1.07)], [(0.055, 1.345), (0.013, 1.25), (-0.068, 1.06)]
+        overlap = patch(whole, *edges, 13, 0.003, "accent")
+        sash = belt(whole, DRESS_WAIST - 0.028, DRESS_WAIST + 0.028, 0.007, "accent")
+        sleeves = cloth.only(np.abs(cloth.centres[:, 0]) > 0.3).rim("seams", 0.048)
+        lining = sleeves.only(self._along(sleeves.centres) > 1.7)
+        return self._pieces("robe", cloth, lining, overlap.rim("accent", 0.005), bold=join(overlap, sash))
