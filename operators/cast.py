@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
@@ -143,7 +144,7 @@ class THEATER_OT_save_actor_look(_FigureOperator):
     name: StringProperty(name="Name", description="What to call the look", options={"SKIP_SAVE"})
     replace: BoolProperty(name="Replace", description="Overwrite a look of the same name", options={"SKIP_SAVE"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
         self.name = active_actor(context).name
         return context.window_manager.invoke_props_dialog(self)
 
@@ -182,7 +183,7 @@ class THEATER_OT_delete_actor_look(TheaterOperator):
 
     name: StringProperty(name="Look", description="The saved look")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
         return context.window_manager.invoke_confirm(self, event)
 
     def run(self, context: bpy.types.Context) -> None:

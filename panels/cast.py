@@ -15,7 +15,7 @@ class THEATER_UL_cast(bpy.types.UIList):
         symbol = "USER" if item.theater_actor.is_figure else "ARMATURE_DATA"
         layout.prop(item, "name", text="", emboss=False, icon=symbol)
 
-    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
+    def filter_items(self, context: Any, data: Any, name: str) -> Any:
         things, wanted = data.objects[:], self.filter_name.casefold()
         shown = [is_actor(thing) and wanted in thing.name.casefold() for thing in things]
         order = bpy.types.UI_UL_list.sort_items_by_name(things)

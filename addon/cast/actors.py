@@ -15,10 +15,10 @@ from ..doubles import STAND_IN
 from ..rigs.rig import Rig, face_keys
 from . import bones, materials, meshes
 from .casting import random_look
-from .figure import Figure, face_units
+from .figure import Figure
 from .looks import COLORS, Look
 from .presets import checked
-from .properties import LARGEST_SEED, LOOK_SETTINGS, PART, actors, held
+from .properties import LARGEST_SEED, LOOK_SETTINGS, PART, actors, held, parts_of
 
 _COLLECTION = "Cast"
 _NAME_BYTES = 63
@@ -67,12 +67,10 @@ def remove_actor(actor: bpy.types.Object) -> None:
     if not actor.theater_actor.is_figure:
         actor.theater_actor.is_actor = False
         return
+    bpy.data.batch_remove(parts_of(actor).values())
     for child in actor.children:
-        if child.get(PART) in ("Body", "Face"):
-            bpy.data.objects.remove(child)
-        else:
-            place = child.matrix_world.copy()
-            child.parent, child.matrix_world = None, place
+        place = child.matrix_world.copy()
+        child.parent, child.matrix_world = None, place
     bpy.data.objects.remove(actor)
     _sweep()
 
@@ -102,7 +100,7 @@ def rebuild(actor: bpy.types.Object) -> None:
     look = look_of(actor)
     figure = Figure(look)
     surfaces = {"Body": figure.body, "Face": figure.face}
-    children = {child.get(PART): child for child in actor.children}
+    children = parts_of(actor)
     if any(child.mode == "EDIT" for child in children.values()):
         bpy.ops.object.mode_set(mode="OBJECT")
     _make_own(actor)
@@ -117,7 +115,7 @@ def rebuild(actor: bpy.types.Object) -> None:
         meshes.cut(part, surface)
         meshes.paint(part.data, surface, paints, look["blush"])
         if name == "Face":
-            meshes.shape_face(part, positions, face_units(surface) * figure.scale)
+            meshes.shape_face(part, positions, figure.face_moves())
         meshes.shape(part.data, positions)
     _sweep()
 
@@ -133,8 +131,7 @@ def _new_part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
     part = bpy.data.objects.new(title, bpy.data.meshes.new(title))
     part[PART], part.parent = name, actor
     part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
-    modifier = part.modifiers.new("Armature", "ARMATURE")
-    modifier.object, modifier.use_deform_preserve_volume = actor, True
+    part.modifiers.new("Armature", "ARMATURE").object = actor
     for collection in actor.users_collection:
         collection.objects.link(part)
     return part

@@ -94,6 +94,7 @@ def _complexion(draw: _Draw, man: bool, age: int) -> None:
     for name in ("eye_shadow", "blush"):
         draw.keep(name, 0.0 if man else 0.4 * draw.share(name))
     draw.keep("eyeliner", 0.0 if man else 0.5 + 0.4 * draw.share("eyeliner"))
+    draw.color("eye_shadow_color", ("#6b4a5e", "#6e4f3c", "#4f5670"))
     draw.color("lipstick_color", ("#b0283a", "#b8485a", "#96303f"))
 
 
@@ -121,5 +122,6 @@ def _costume(draw: _Draw, man: bool) -> None:
     draw.color("accent_color", {"DRESS": ("#2f2b2e", "#f0e6d2"), "ROBE": ("#e0c27a", "#f0e6d2")}.get(top, _BOLD))
     draw.color("shoe_color", _LEATHERS)
     draw.color("hat_color", _PLAIN)
+    draw.color("apron_color", ("#f2efe6", "#f2efe6", "#d9cdb2"))
     draw.keep("hat", "NONE")
     draw.keep("apron", False)

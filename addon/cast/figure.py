@@ -108,7 +108,14 @@ class Figure:
         marks = data()["marks"] + self._moves[: len(data()["marks"])]
         self.scale = float(look["height"] / marks[len(JOINTS) + INDEX["Head"], 2])
         self.joints, self.tips = self._placed(marks).reshape(2, len(JOINTS), 3)
+        # The lids of a wider eye have further to go.
+        wider = 0.22 * look["eye_opening"] + 0.15 * look["eye_size"] + 0.05 * (1 - look["sex"])
+        self._reach = 1.0 + max(wider, -0.1) * np.char.startswith(UNITS, "eyeBlink")
         self.body, self.face = surface(body_parts(look)), surface(face_parts(look))
+
+    def face_moves(self) -> Array:
+        """How each face unit moves this face (52, points, 3)."""
+        return face_units(self.face) * (self.scale * self._reach)[:, None, None].astype(np.float32)
 
     def _placed(self, points: Array) -> Array:
         return (points * self.scale).astype(np.float32)

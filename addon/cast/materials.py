@@ -10,6 +10,7 @@ from ..doubles import STAND_IN
 from .looks import Color, Look, linear, mix
 
 PAINT = "theater_paint"
+_APPLIED = "theater_applied"
 COMPLEXION = "Complexion"
 _SOLID_GAIN = 1.45  # Solid view's studio light is dim, and would turn every face grey
 
@@ -103,9 +104,9 @@ def _new_material(paint: str) -> bpy.types.Material:
 def _apply(material: bpy.types.Material, paint: Paint) -> None:
     """Only what has changed is written, so that a material the user has refined keeps its refinements."""
     numbers = [*paint.color, paint.roughness]
-    if list(material.get("theater_applied", ())) == numbers:
+    if _APPLIED in material and list(material[_APPLIED]) == numbers:
         return
-    material["theater_applied"] = numbers
+    material[_APPLIED] = numbers
     material.diffuse_color = (*_times(paint.color, _SOLID_GAIN / (1 + (_SOLID_GAIN - 1) * max(paint.color))), 1.0)
     material.roughness = paint.roughness
     for node in material.node_tree.nodes:

@@ -83,7 +83,7 @@ def paint(mesh: bpy.types.Mesh, surface: Surface, materials: dict[str, bpy.types
         mesh.polygons.foreach_set("material_index", surface.slots)
         mesh[_PAINTED] = True
     for slot, worn in enumerate(mesh.materials):
-        if worn and (own := materials.get(worn.get(PAINT), worn)) != worn:
+        if worn and PAINT in worn and (own := materials.get(worn[PAINT], worn)) != worn:
             mesh.materials[slot] = own
     # The skin's material multiplies its colour by this soft redness of the cheeks, nose and ears.
     flush = surface.points["flush"][:, None] / 255 * (0.3 + 0.7 * blush)

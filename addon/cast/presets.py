@@ -41,7 +41,7 @@ def _checked(name: str, value: Any) -> Any:
 def _within(value: Any, low: float, high: float) -> float:
     if not isinstance(value, Real) or value != value:
         raise ValueError
-    return float(min(max(value, low), high))  # type: ignore[type-var]
+    return float(min(max(value, low), high))
 
 
 def _folder() -> Path:

@@ -32,6 +32,10 @@ def active_actor(context: bpy.types.Context) -> bpy.types.Object | None:
     return candidate
 
 
+def parts_of(actor: bpy.types.Object) -> dict[str, bpy.types.Object]:
+    return {child[PART]: child for child in actor.children if PART in child and child[PART] in ("Body", "Face")}
+
+
 @contextmanager
 def held(actor: bpy.types.Object) -> Iterator[None]:
     """Lets many settings change without a rebuild for each."""

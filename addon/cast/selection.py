@@ -2,7 +2,7 @@
 
 import bpy
 
-from .properties import PART, active_actor, is_actor
+from .properties import active_actor, is_actor, parts_of
 
 _OWNER = object()
 
@@ -17,7 +17,7 @@ def select(context: bpy.types.Context, actor: bpy.types.Object, extend: bool = F
             bpy.ops.object.mode_set(mode="OBJECT")
         for other in list(layer.objects.selected):
             other.select_set(False)
-    for thing in (actor, *(child for child in actor.children if child.get(PART) in ("Body", "Face"))):
+    for thing in (actor, *parts_of(actor).values()):
         if thing.name in layer.objects:
             thing.select_set(True)
     layer.objects.active = actor
@@ -28,7 +28,7 @@ def _follow_click() -> None:
     clicked, actor = context.view_layer.objects.active, active_actor(context)
     if (
         actor
-        and clicked.get(PART) in ("Body", "Face")
+        and clicked in parts_of(actor).values()
         and clicked.mode == "OBJECT"
         and context.scene.theater_cast.select_whole
     ):
@@ -41,7 +41,6 @@ def _follow_mode() -> None:
             thing.show_in_front = thing.mode != "OBJECT"
 
 
-@bpy.app.handlers.persistent
 def _subscribe(*_: object) -> None:
     """Opening a file ends every subscription."""
     bpy.msgbus.clear_by_owner(_OWNER)
@@ -53,7 +52,7 @@ def _subscribe(*_: object) -> None:
 
 
 def register() -> None:
-    bpy.app.handlers.load_post.append(_subscribe)
+    bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(_subscribe))
     _subscribe()
 
 

@@ -65,26 +65,17 @@ def accessories(model: Model) -> dict[str, list[Piece]]:
 def marker(model: Model) -> dict[str, list[Piece]]:
     """A pawn with a nose. Its head turns and its trunk leans; its foot follows the legs, so that it can sit."""
     axis, up = np.array([0.0, -0.02, 0.0]), (0, 0, 1)
-    outline = [
-        (0.0, 1.43),
-        (0.13, 1.39),
-        (0.19, 1.3),
-        (0.14, 1.05),
-        (0.15, 0.86),
-        (0.12, 0.49),
-        (0.15, 0.1),
-        (0.2, 0.0),
-    ]
-    trunk = turned(axis, up, [*outline, (0.0, 0.0)], 10, "top")
+    outline = [(0.0, 1.47), (0.15, 1.38), (0.19, 1.28), (0.15, 1.05), (0.17, 0.86), (0.19, 0.49), (0.25, 0.0)]
+    trunk = turned(axis, up, outline, 10, "top")
     trunk = trunk.at(axis + (trunk.points - axis) * (1.0, 0.7, 1.0))
     arc, middle = np.linspace(0.0, np.pi, 6), np.array([0.0, -0.04, 1.55])
-    head = turned(middle, up, list(zip(0.1 * np.sin(arc), 0.113 * np.cos(arc))), 10, "skin")
-    nose = turned(middle, (0, -1, 0), [(0.0, 0.16), (0.035, 0.08)], 5, "accent")
+    head = turned(middle, up, list(zip(0.115 * np.sin(arc), 0.113 * np.cos(arc))), 10, "skin")
+    nose = turned(middle, (0, -1, 0), [(0.0, 0.18), (0.035, 0.09)], 5, "accent")
 
     def skin(points: Array) -> Array:
         thighs, shins = ((bone(f"Left{part}") + bone(f"Right{part}")) / 2 for part in ("UpLeg", "Leg"))
         bones = np.array([shins, thighs, bone("Hips"), bone("Spine"), bone("Spine2"), bone("Head")])
-        return bones[np.digitize(points[:, 2], (0.3, 0.6, 0.95, 1.2, 1.435))]
+        return bones[np.digitize(points[:, 2], (0.3, 0.6, 0.95, 1.2, 1.43))]
 
     body = model.source.members("body")
     bind = model.frame(body[model.points[body, 2] < 1.38][::20], skin)

@@ -8,7 +8,8 @@ from .decimation import decimated
 from .form import AXIS, LEG, along_limb, girth, joints_of
 from .mesh import Array, Mesh, circle, grid, join, level, ramp, through, vectors, welded
 from .model import Binder, Model, Piece, adjusted, bone, reskinned
-from .tops import DRESS_WAIST, WAIST, Tops, above, below, belt, edged, patch
+from .tops import Tops
+from .trimmings import DRESS_WAIST, WAIST, above, below, belt, edged, patch
 
 _HIPS = 0.86  # cloth follows the body down to here, and hangs below
 _KNEE = 0.486
@@ -41,7 +42,7 @@ class Bottoms:
         self._hanging = adjusted(model.on_form, stretch, lambda mesh: (mesh.home - mesh.points)[:, 2] / 0.807)
 
     def parts(self) -> dict[str, list[Piece]]:
-        parts = {"belt": [self._belt()], "legs": [self._legs(0.52)], "ankles": [self._legs(0.18)]}
+        parts = {"belt": [self._belt()], "legs": [self._legs(0.57)], "ankles": [self._legs(0.18)]}
         parts |= {"insteps": [self._legs(0.13)], "socks": [self._legs(0.13, "dark")]}
         for suffix, top in (("", WAIST), (" covered", _COVERED)):
             parts["trousers" + suffix] = self._trousers(top)
@@ -49,16 +50,20 @@ class Bottoms:
             parts["long_skirt" + suffix] = self._skirt(_LONG, top, "bottom")
         parts["dress skirt"] = self._skirt(_FLARED, DRESS_WAIST, "top")
         parts["robe skirt"] = self._skirt(_LONG, DRESS_WAIST, "top")
-        parts |= {f"apron on {name}": self._bib(cloth, 0.012 if name == "suit" else 0.007) for name, cloth in self._tops.cloth.items()}
+        parts |= {
+            f"apron on {name}": self._bib(cloth, 0.012 if name == "suit" else 0.007)
+            for name, cloth in self._tops.cloth.items()
+        }
         for name, cut in (("trousers", _STRAIGHT), ("skirt", _STRAIGHT), ("dress", _FLARED), ("long_skirt", _LONG)):
             parts[f"apron over {name}"] = [self._apron(cut, 0.014)]
-            parts[f"apron over {name} covered"] = [self._apron(cut, 0.03)]
+            if name != "dress":
+                parts[f"apron over {name} covered"] = [self._apron(cut, 0.028)]
         return parts
 
     def _belt(self) -> Piece:
         strap = belt(self._hips, WAIST - 0.022, WAIST + 0.006, 0.005, "leather")
-        sides = [[(x, WAIST + 0.008), (x, WAIST - 0.024)] for x in (-0.018, 0.018)]
-        buckle = edged(patch(self._hips, *sides, 2, 0.009, "brass"), "brass", 0.005)
+        left, right = [[(x, WAIST + 0.008), (x, WAIST - 0.024)] for x in (-0.018, 0.018)]
+        buckle = edged(patch(self._hips, left, right, 2, 0.009, "brass"), "brass", 0.005)
         return Piece(
             join(strap, buckle), self._model.on_form, decimated(strap.only(np.arange(32, 64)).lifted(0.004), 24)
         )
@@ -67,6 +72,7 @@ class Bottoms:
         skin = self._model.group("body", paint)
         x, y, z = skin.centres.T
         leg = skin.only((x > 0) & (z < top) & (z > (0.022 if paint == "skin" else 0.055)) & (y > -0.16))
+        leg = leg.lifted(-0.014 * ramp(leg.points[:, 2], 0.48, 0.56))
         leg = decimated(leg, int(top * 1300), leg.points[:, 2] > 0.12)
         return Piece(leg.paired(), self._model.on_skin, decimated(leg, 10 + int(top * 80)).paired())
 
@@ -80,7 +86,11 @@ class Bottoms:
         drop = np.clip((0.36 - z) / 0.21, 0, 1) * through(y, {-0.08: 0.072, 0.03: 0.11})
         cloth = cloth.at(
             cloth.points
-            + vectors(-0.12 * offsets[:, 0] * ramp(z, 0.7, 0.4), 0.006 * crease + 0.16 * offsets[:, 1] * ramp(z, 0.4, 0.15), -drop)
+            + vectors(
+                -0.12 * offsets[:, 0] * ramp(z, 0.7, 0.4),
+                0.006 * crease + 0.16 * offsets[:, 1] * ramp(z, 0.4, 0.15),
+                -drop,
+            )
         )
         hems = cloth.rim("bottom shade", 0.025)
         bind = self._model.on_form
@@ -102,7 +112,9 @@ class Bottoms:
 
     def _on_legs(self, cut: _Cut) -> Binder:
         def skin(points: Array, on_body: Array) -> Array:
-            x, _, z = points.T[..., None]
+            x, y, z = points.T[..., None]
+            if cut.hem > 0.3:
+                z = z + 0.06 * ramp(y, -0.05, 0.03) * ramp(z, 0.7, 0.6)  # sat on, the back stays with the thighs
             left, shin = ramp(x, -cut.give, cut.give), ramp(z, _KNEE + 0.07, _KNEE - 0.07)
             legs = [shin * bone(f"{side}Leg") + (1 - shin) * bone(f"{side}UpLeg") for side in ("Left", "Right")]
             return on_body + ramp(z, 0.9, 0.74) * (left * legs[0] + (1 - left) * legs[1] - on_body)
@@ -140,12 +152,14 @@ class Bottoms:
         strap = strap.kept(lambda x, y, z: np.maximum(-y, z - 1.34)).painted("apron").lifted(lift - 0.001)
         tie = belt(trunk, DRESS_WAIST, DRESS_WAIST + 0.024, lift, "apron")
         whole = join(welded(bib), strap, tie)
-        return [Piece(whole, self._model.on_form, decimated(whole.lifted(0.005), 70))]
+        return [Piece(whole, self._model.on_form, decimated(join(welded(bib), strap).lifted(0.005), 90))]
 
     def _apron(self, cut: _Cut, ease: float) -> Piece:
         angles = np.radians(np.linspace(-62, 62, 13))
         heights = self._heights(DRESS_WAIST + 0.012, 0.55)
-        points, home = self._hung(cut, heights, angles, (ease + 0.5 * cut.folds) * (1 - 0.45 * ramp(heights, 1.0, 1.06))[:, None], 0.004)
+        points, home = self._hung(
+            cut, heights, angles, (ease + 0.5 * cut.folds) * (1 - 0.45 * ramp(heights, 1.0, 1.06))[:, None], 0.004
+        )
         cloth = grid(points, "apron", home=home)
         simple = grid(points[::2, ::3], "apron", home=home[::2, ::3]).lifted(0.006)
         return Piece(join(cloth, cloth.rim("apron", 0.003), cloth.lifted(-0.003).flipped()), self._on_legs(cut), simple)

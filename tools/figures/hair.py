@@ -1,10 +1,9 @@
 """Hair styles. Each is a cap with the style's volume, under sculpted locks that show how it is combed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .decimation import decimated
 from .mesh import Array, Mesh, circle, curve, grid, join, ramp, steps, through, tube, turned, unit, vectors, welded
@@ -23,7 +22,7 @@ def _scatter(count: int) -> Array:
     return bearing(around, up)[up > hairline(around) + 4]
 
 
-def _combed(guides: list[list[tuple[float, float]]], count: int, rows: int = _ROWS) -> Array:
+def _combed(guides: Sequence[Sequence[tuple[float, float]]], count: int, rows: int = _ROWS) -> Array:
     """Paths (count, rows, 3) that fan out between guides, each a few bearings from root to tip."""
     knots = np.array([bearing(*np.array(guide).T) for guide in guides])
     return unit(curve(curve(knots, steps(count)).swapaxes(0, 1), steps(rows) ** 1.25).swapaxes(0, 1))
@@ -70,7 +69,7 @@ class Hair:
         return parts
 
     def _pieces(self, mass: Mesh, locks: Mesh) -> list[Piece]:
-        simple = decimated(mass.painted("hair").lifted(0.003), 190)
+        simple = decimated(mass.painted("hair").lifted(0.003), len(mass.faces) // 2)
         return [Piece(mass, self._bind, simple), Piece(locks, self._bind)]
 
     def _hatted(self, hair: Mesh) -> Mesh:
@@ -91,10 +90,10 @@ class Hair:
         heights[-1] = -0.0005
         return grid(self._skull.at(directions, heights), "hair shade", closed, self._skull.at(directions))
 
-    def _laid(self, paths: Array, volume: Volume, width: ArrayLike, relief: float = 0.004) -> Mesh:
+    def _laid(self, paths: Array, volume: Volume, width: float, relief: float = 0.004) -> Mesh:
         return self._locks(self._skull.at(paths, volume(*angles(paths))), self._skull.at(paths), width, relief)
 
-    def _locks(self, paths: Array, homes: Array, width: ArrayLike, relief: float) -> Mesh:
+    def _locks(self, paths: Array, homes: Array, width: float, relief: float) -> Mesh:
         """A pointed, ridged strip along each path."""
         shares = steps(paths.shape[1])
         along = unit(np.gradient(paths, axis=1))
@@ -178,7 +177,10 @@ class Hair:
 
     def _falling(self, count: int, hang: Callable[[Array, Array, Array], Array]) -> tuple[Array, Array]:
         """Paths on the left, from a centre parting over the ear and then as `hang` says, and their homes."""
-        guides = [[(0, 33), (26, 30), (46, 17), (57, 0)], [(0, 58), (48, 50), (70, 27), (78, 0)]]
+        guides: list[list[tuple[float, float]]] = [
+            [(0, 33), (26, 30), (46, 17), (57, 0)],
+            [(0, 58), (48, 50), (70, 27), (78, 0)],
+        ]
         guides += [[(0, 88), (98, 60), (106, 30), (108, 0)], [(180, 68), (150, 50), (143, 25), (142, 0)]]
         paths = _combed([*guides, [(180, 58), (180, 40), (180, 20), (180, 0)]], count, 7)
         over = self._skull.at(paths, through(steps(7), {0.0: 0.003, 0.17: 0.011, 0.6: 0.013, 1.0: 0.016}))
@@ -235,7 +237,10 @@ class Hair:
 
     def _tied(self, height: float) -> tuple[Mesh, Mesh]:
         volume, knot = _short(0.009, 0.007, 0.003), (180.0, height)
-        guides = [[(2, 30), (4, 62), (174, 70 + height / 3), knot], [(38, 28), (58, 48), (125, 36 + height / 2), knot]]
+        guides: list[list[tuple[float, float]]] = [
+            [(2, 30), (4, 62), (174, 70 + height / 3), knot],
+            [(38, 28), (58, 48), (125, 36 + height / 2), knot],
+        ]
         guides += [
             [(62, -4), (92, 10), (135, 6 + height / 2), knot],
             [(116, -32), (132, -20 + height / 5), (156, height * 0.7 - 8), knot],

@@ -97,7 +97,7 @@ class Head:
             skin = skin.only(neckline(*skin.points.T)[skin.faces].max(axis=1) > -0.012)
             return skin.lifted(-0.006 * ramp(neckline(*skin.points.T), -0.004, -0.025))
 
-        return Piece(trimmed(self._skin), self._model.on_skin, decimated(trimmed(self._plain), 700))
+        return Piece(trimmed(self._skin), self._model.on_skin, decimated(trimmed(self._plain), 800))
 
     def _eyes(self) -> list[Piece]:
         pieces = []

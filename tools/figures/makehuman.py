@@ -42,6 +42,7 @@ class MakeHuman:
         }
         self.face_units = sorted(name for name, path in self._targets.items() if path.startswith("faceunits"))
         self.skin = self._skin()
+        self._crown = self.points[self.members("body"), 2].argmax()
         rig = self._json("rig")["bones"]
         ends = [self._locators(rig[f"mixamorig:{bone}"][end]) for end in ("head", "tail") for bone in BONES]
         self._ends, self._end_starts = np.concatenate(ends), np.cumsum([0, *map(len, ends)])
@@ -71,6 +72,7 @@ class MakeHuman:
         """Every bone's joint, then every bone's tip (104, 3)."""
         ends = np.add.reduceat(points[self._ends], self._end_starts[:-1]) / np.diff(self._end_starts)[:, None]
         ends.reshape(2, -1, 3)[:, : BONES.index("LeftShoulder"), 0] = 0.0  # the spine is a hair off centre
+        ends[len(BONES) + BONES.index("Head"), 2] = points[self._crown, 2]
         return ends
 
     def target(self, name: str) -> Array:

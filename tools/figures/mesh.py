@@ -235,7 +235,7 @@ def turned(centre: Array, axis: ArrayLike, profile: list[tuple[float, float]], s
 def tube(path: Array, radii: ArrayLike, sides: int, paint: str, across: ArrayLike = (1.0, 0.0, 0.0)) -> Mesh:
     """`radii` is one number, one a row (rows, 1), or one a point (rows, sides). The path is never along `across`."""
     along = unit(np.gradient(path, axis=0))
-    first = unit(np.cross(along, across))[:, None]
+    first = unit(np.cross(along, np.asarray(across, float)))[:, None]
     angles = circle(sides)[:, None]
     around = np.cos(angles) * first + np.sin(angles) * np.cross(first, along[:, None])
     return grid(path[:, None] + np.asarray(radii)[..., None] * around, paint, closed=True)

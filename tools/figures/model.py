@@ -111,13 +111,7 @@ class Model:
         freedom = (ramp(np.abs(x), 0.42, 0.36) * np.maximum(ramp(z, 1.38, 1.33), ramp(np.abs(x), 0.09, 0.14)))[:, None]
         for _ in range(3):
             skin = skin + 0.6 * freedom * (self.form.suit.averaged(skin) - skin)
-        # Under the arm it must change hands at once, or a raised arm would swing out a pouch of cloth.
-        arms = np.isin(BONES, ("LeftArm", "RightArm"))
-        share = skin[:, arms].sum(axis=1)
-        under = ramp(z + 0.6 * (np.abs(x) - 0.18), 1.31, 1.26) * ramp(np.abs(x), 0.28, 0.24)
-        wanted = np.clip(share + under * (ramp(share, 0.25, 0.7) - share), 1e-6, 1 - 1e-6)
-        gains = np.where(arms, (wanted / np.maximum(share, 1e-6))[:, None], ((1 - wanted) / np.maximum(1 - share, 1e-6))[:, None])
-        return skin * gains
+        return skin
 
     def _tailored(self, points: Array, drape: float) -> Array:
         return self.form.tailored(points[self._suit], self.source.bone_ends(points), drape)

@@ -33,7 +33,7 @@ _SLIDERS: dict[str, dict[str, float]] = {
     "eye_opening": {"*-eye-height2": 0.6},
     "eye_spacing": {"*-eye-trans in out": 0.6},
     "eye_tilt": {"*-eye-corner1 down up": 0.8},
-    "eye_bags": {"*-eye-bag": 1.0},
+    "eye_bags": {"*-eye-bag": 1.6},
     "brow_height": {"eyebrows-trans down up": 0.6},
     "brow_thickness": {},
     "ear_size": {"*-ear-scale": 0.8},
@@ -87,7 +87,14 @@ _STYLE_BY_SEX = {
         "nose-scale-horiz-decr": 0.15,
         "hip-scale-horiz-decr": 0.15,
     },
-    "male": {"chin-prominent-incr": 0.15, "torso-scale-horiz-decr": 0.15, "torso-muscle-dorsi-decr": 0.5, "measure-shoulder-dist-decr": 0.4},
+    "male": {
+        "chin-prominent-incr": 0.15,
+        "torso-scale-horiz-decr": 0.15,
+        "torso-muscle-dorsi-decr": 0.25,
+        "torso-vshape-decr": 0.1,
+        "measure-waist-circ-decr": 0.3,
+        "measure-shoulder-dist-decr": 0.35,
+    },
 }
 
 _GAINS = {"noseSneer": 1.35, "mouthUpperUp": 1.4, "mouthFrown": 1.2, "eyeBlink": 1.06}

@@ -62,7 +62,9 @@ def _snug(upper: Mesh, leg: Mesh) -> Mesh:
 
 
 def _shaft(leg: Mesh) -> Mesh:
-    heights, ease = np.array([(0.245, 0.0), (0.245, 0.006), (0.19, 0.006), (0.14, 0.008), (0.1, 0.007), (0.06, 0.006)]).T
+    heights, ease = np.array(
+        [(0.245, 0.0), (0.245, 0.006), (0.19, 0.006), (0.14, 0.008), (0.1, 0.007), (0.06, 0.006)]
+    ).T
     outward = level(circle(14))
     points, home = leg.hit(vectors(0.105, -0.015, heights[:, None]), outward)
     return grid(points + ease[:, None, None] * outward, "leather", True, home)
@@ -80,7 +82,9 @@ def shoes(model: Model) -> dict[str, list[Piece]]:
     laced = upper.kept(lambda x, y, z: through(y, {-0.07: 0.09, -0.04: 0.066, 0.04: 0.07}) - z)
     skin = model.group("body", "skin")
     leg = skin.only((skin.centres[:, 0] > 0) & (skin.centres[:, 2] < 0.3))
-    low = _snug(upper.kept(lambda x, y, z: 0.07 - z), leg).kept(lambda x, y, z: through(y, {-0.16: 0.055, -0.135: 0.032, -0.06: 0.034, 0.04: 0.06}) - z)
+    low = _snug(upper.kept(lambda x, y, z: 0.07 - z), leg).kept(
+        lambda x, y, z: through(y, {-0.16: 0.055, -0.135: 0.032, -0.06: 0.034, 0.04: 0.06}) - z
+    )
 
     def pair(leather: Mesh, *trimmings: Mesh) -> list[Piece]:
         opening = leather.rim("leather", 0.012)
@@ -88,11 +92,10 @@ def shoes(model: Model) -> dict[str, list[Piece]]:
         simple = decimated(leather.at(leather.points - vectors(0.0, 0.0, _SOLE * (leather.points[:, 2] < 0.013))), 44)
         return [Piece(leather.paired(), on_feet, simple.paired()), Piece(rest.paired(), on_feet)]
 
-    boot = pair(upper, _laces(upper))
     shaft = _shaft(leg).paired()
     return {
         "shoes": pair(laced, _laces(upper)),
         "flats": pair(low),
-        "boots": boot,
+        "boots": pair(upper, _laces(upper)),
         "boot shafts": [Piece(shaft, model.on_skin, 32)],
     }

@@ -1,62 +1,16 @@
 """Everything worn above the waist. Each garment is cut from the dummy, then trimmed."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .decimation import decimated
 from .form import ARM, AXIS, along_limb, girth, joints_of
 from .head import crew_neck, scoop_neck
-from .mesh import Array, Field, Mesh, circle, curve, grid, join, level, ramp, steps, through, turned, unit, vectors
-from .model import Model, Piece, at_home
+from .mesh import Array, Field, Mesh, curve, grid, join, level, ramp, steps, through, unit, vectors
+from .model import Model, Piece
+from .trimmings import DRESS_WAIST, WAIST, above, below, belt, buttons, edged, in_front, outside, patch
 
-WAIST, DRESS_WAIST = 1.01, 1.05
-_FORWARD = np.array([0.0, -1.0, 0.0])
 _CHEST = np.array([0.0, -0.01, 1.3])
-_TRUNK = 420  # triangles at the simple level
-
-
-def above(height: float) -> Field:
-    return lambda x, y, z: np.where(np.abs(x) > 0.26, 1.0, z - height)
-
-
-def below(height: float) -> Field:
-    return lambda x, y, z: np.where(np.abs(x) > 0.26, -1.0, height - z)
-
-
-def outside(field: Field, margin: float = 0.0) -> Field:
-    return lambda x, y, z: -field(x, y, z) - margin
-
-
-def in_front(half_widths: dict[float, float]) -> Field:
-    """A shape on the chest, given by its half width at each height."""
-    return lambda x, y, z: np.minimum(through(z, half_widths) - np.abs(x), -0.005 - y)
-
-
-def edged(patch: Mesh, paint: str, depth: float) -> Mesh:
-    return join(patch, patch.rim(paint, depth, 0.0015))
-
-
-def patch(cloth: Mesh, left: ArrayLike, right: ArrayLike, rows: int, lift: float, paint: str) -> Mesh:
-    """Laid on the chest between two lines of (x, z), each drawn from the top down."""
-    edges = [np.array(line, float) for line in (left, right)]
-    first, last = (vectors(*(np.interp(steps(rows), steps(len(e)), c) for c in e.T)) for e in edges)
-    x, z = np.moveaxis(np.linspace(first, last, 3 + int(np.abs(first - last).max() > 0.06), axis=1), -1, 0)
-    points, home = cloth.hit(vectors(x, AXIS[1], z), _FORWARD)
-    return grid(points + lift * unit((points - AXIS) * (0.8, 1.0, 0.0)), paint, home=home)
-
-
-def buttons(cloth: Mesh, heights: ArrayLike, radius: float, lift: float, paint: str) -> Mesh:
-    profile = [(0.0, lift + 0.003), (radius * 0.85, lift + 0.003), (radius, lift - 0.002)]
-    places = zip(*cloth.hit(vectors(0.0, AXIS[1], heights), _FORWARD))
-    return join(*(at_home(turned(place, _FORWARD, profile, 8, paint), home) for place, home in places))
-
-
-def belt(cloth: Mesh, low: float, high: float, ease: float, paint: str) -> Mesh:
-    angles, heights = circle(32), np.array([high, high, low, low])
-    trunk = cloth.only(np.abs(cloth.centres[:, 0]) < 0.22)
-    points, home = trunk.hit(AXIS + vectors(0.0, 0.0, heights[:, None]), level(angles))
-    points += np.array([-0.012, ease, ease, -0.012])[:, None, None] * level(angles)
-    return join(*(grid(points[row : row + 2], paint, True, home[row : row + 2]) for row in range(3)))
+_TRUNK = 520  # triangles at the simple level
 
 
 class Tops:
@@ -69,7 +23,7 @@ class Tops:
         self._easy = self._easy.at(self._easy.points + belted * (self.fitted.points - self._easy.points))
         skin = model.group("body", "skin")
         self._skin = skin.only(skin.centres[:, 2] > 0.8)
-        self._neck = skin.only((np.abs(skin.centres - (0.0, -0.02, 1.42)) < (0.12, 0.08, 0.06)).all(axis=1))
+        self._neck = skin.only((np.abs(skin.centres - (0.0, -0.02, 1.42)) / (0.12, 0.08, 0.06)).max(axis=1) < 1)
         self.cloth: dict[str, Mesh] = {}  # each garment's outer surface, for an apron to lie on
 
     def parts(self) -> dict[str, list[Piece]]:
@@ -112,7 +66,7 @@ class Tops:
         self.cloth[name] = cloth
         bind = self._model.on_form
         pieces = [Piece(cloth, bind, _TRUNK), Piece(join(*trimmings), bind)]
-        return [*pieces, Piece(bold, bind, decimated(bold.lifted(0.004), 70))] if bold else pieces
+        return [*pieces, Piece(bold, bind, decimated(bold.lifted(0.004), 110))] if bold else pieces
 
     def _band(self, cloth: Mesh, paint: str, lift: float, *fields: Field) -> Mesh:
         band = cloth.kept(*fields).painted(paint).lifted(lift)
@@ -232,7 +186,8 @@ class Tops:
         studs = buttons(snug, np.linspace(1.185, 1.0, 5), 0.0065, 0.001, "brass")
         bold = join(edged(join(wing.paired(), knot), "accent", 0.008), self._collar(whole, "shirt"))
         trimmings = (cuffs, vest.rim("seams", 0.012), welts.paired(), studs)
-        return self._pieces("waistcoat", join(vest, shirt), *trimmings, bold=bold)
+        cloth, *others = self._pieces("waistcoat", join(vest, shirt), *trimmings, bold=bold)
+        return [Piece(cloth.mesh, cloth.bind, decimated(join(vest.lifted(0.005), shirt), _TRUNK)), *others]
 
     def sweater(self) -> list[Piece]:
         trunk = {0.9: 0.007, 0.95: 0.009, 0.99: 0.013, 1.1: 0.007, 1.25: 0.004}

@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from _sheets import studio
 from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import motion, quat
@@ -15,6 +16,14 @@ from bl_ext.user_default.virtual_theater.storyboards.ground_plan import GroundPl
 
 SEAT_HEIGHT = 0.46
 _FIELD = ((-20.0, -20.0), (20.0, -20.0), (20.0, 20.0), (-20.0, 20.0))
+
+
+def plain_studio() -> None:
+    """With back faces hidden, as they are on a built stage."""
+    studio()
+    scene: Any = bpy.context.scene
+    scene.display.render_aa = "8"
+    scene.display.shading.show_backface_culling = True
 
 
 def strike(actor: Any, doing: str) -> None:
