@@ -143,7 +143,7 @@ def _role_names(self: bpy.types.Operator, context: bpy.types.Context, typed: str
 
 
 class THEATER_OT_rename_role(_WithScript):
-    """Rename this role throughout the script, or merge it with another by giving it that one's name"""
+    """Rename this role throughout the script, or merge it into another"""
 
     bl_idname = "theater.rename_role"
     bl_label = "Rename or Merge Role"
@@ -151,13 +151,16 @@ class THEATER_OT_rename_role(_WithScript):
     bl_property = "name"
 
     role: StringProperty(name="Role", description="The role to rename", options={"HIDDEN"})
-    name: StringProperty(name="Name", description="A new name, or another role to merge with", search=_role_names)
+    name: StringProperty(name="Name", description="The role's new name")
+    into: StringProperty(
+        name="Merge Into", description="Or a role that takes over its lines", search=_role_names, options={"SKIP_SAVE"}
+    )
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
-        scripts.rename_roles(context.scene, {self.role: self.name})
+        scripts.rename_roles(context.scene, {self.role: self.into or self.name})
 
 
 class TheaterRoleGuess(bpy.types.PropertyGroup):

@@ -37,7 +37,7 @@ def _numbered(word: str, ideograph: str, also: str = "") -> str:
 
 
 SCENE = _pattern(_numbered(_SCENE, "场場장", r"|(?<=\d)\s"))
-ACT = _pattern(_numbered(_ACT, "幕막", rf"|(?=\s+{_SCENE}\b)"))
+ACT = _pattern(_numbered(_ACT, "幕막", rf"|(?<=\d)\s|(?=\s+{_SCENE}\b)"))
 NUMBER = _pattern(_NUMBER)
 FIRST = _pattern(rf"\b(?:{_FIRST})\b|第一")
 PROLOGUE = _pattern(r"(?:the )?(?:pr[oó]log(?:ue|o)?|[eé]p[ií]log(?:ue|o)?|induction|vorspiel|пролог|эпилог)\W*$")

@@ -5,13 +5,15 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .. import vocabulary
 from ..model import Direction, Element, Heading, Insert, Note, Speech, role_of
 from .layout import Line, lines_of, unemphasized
 from .passages import Passages, Piece, directions, joined
-from .plays import Play, bare, opening, split
+from .plays import Play, bare, is_title, opening, split
 from .speakers import Convention, mark_speakers
 
 _STOPS = re.compile(r"[.,;:!?]+(?=\s|$)")
@@ -44,7 +46,9 @@ class Book:
         preface = [] if play else self._lines[: len(self._lines) - sum(len(play.lines) for play in plays)]
         elements: list[Element] = list(_front_matter(preface))
         for _, lines in plays:
-            elements += _play(lines, mark_speakers(lines))
+            # Each play may have its own convention, but a very short one has too few names to show it.
+            is_short = sum(bool(line.cue) for line in lines) < 30
+            elements += _play(lines, self._convention if is_short else mark_speakers(lines))
         return elements
 
 
@@ -55,6 +59,7 @@ def _play(lines: list[Line], convention: Convention) -> Iterator[Element]:
         yield Direction(text="", kind="page break")
     lines = lines[start:]
     _drop_afterword(lines, convention)
+    _mark_scene_titles(lines)
     passages = Passages.of(lines, convention)
     starts = [index for index, line in enumerate(lines) if not index or line.cue or line.kind != "text"]
     for begin, stop in zip(starts, [*starts[1:], len(lines)]):
@@ -75,9 +80,22 @@ def _play(lines: list[Line], convention: Convention) -> Iterator[Element]:
 def _front_matter(lines: list[Line]) -> Iterator[Direction]:
     starts = [index for index, line in enumerate(lines) if not index or line.gap]
     for begin, stop in zip(starts, [*starts[1:], len(lines)]):
-        text = "".join((" " if line.runs_on else "\n") + bare(line) for line in lines[begin:stop])
+        text = "".join((" " if _continues(line) else "\n") + bare(line) for line in lines[begin:stop])
         if rows := [row.strip() for row in text.split("\n") if row.strip()]:
             yield Direction(text="\n".join(rows))
+
+
+def _continues(line: Line) -> bool:
+    return line.runs_on and (line.kind != "cast" or line.text[0].islower())
+
+
+def _mark_scene_titles(lines: list[Line]) -> None:
+    """A scene may have only a name, such as `Before the Gate`, with more space above it than speeches have."""
+    usual = Counter(line.gap for line in lines if line.cue).most_common(1)
+    for line, below in pairwise(lines[1:]):
+        apart = usual and line.gap > max(usual[0][0], 1) and below.gap
+        if apart and not line.cue and line.kind == "text" and is_title(line, capitals=False):
+            line.kind = "title"
 
 
 def _drop_afterword(lines: list[Line], convention: Convention) -> None:

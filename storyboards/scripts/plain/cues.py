@@ -16,6 +16,7 @@ _SHORTENED = rf"(?:{vocabulary.HONORIFIC}\. ?|\w\. ?(?={_WORD}(?: {_WORD})?(?:[.
 _NAME = re.compile(rf"(?:{_SHORTENED}|{_WORD} (?={_LETTER})){{0,7}}{_WORD}")
 # These may be a whole name, or the start of one.
 _RANK = re.compile(r"(?i:capt|col|gen|lt|sgt|prof|fr|[^\W\d])(?=\.)")
+_SECOND_PART = re.compile(r"\. ([^\W\d_]{1,6})(?=\. \S)")
 _LIST = re.compile(rf"({_WORD}(?:\.?,? {_WORD}){{1,8}})(?=\.?$|\.? ?[:(\[])")
 _EMPHASIZED = re.compile(r"([_*=~+]{1,3})([^_*=~+]{1,70})[_*=~+]{1,3}")
 _LETTER_SPACED = re.compile(r"(?:\w ){3,}\w\b")
@@ -31,7 +32,7 @@ _JOINER = re.compile(rf"\.?(?:,? {vocabulary.AND} |, | ?[&/+] ?)")
 
 def readings(line: Line, following: list[Line]) -> Iterator[Cue]:
     """`following` are the next few lines, since a direction after the name may run on into them."""
-    text = line.text
+    text = line.text.removeprefix("\u2022").lstrip()
     emphasis = _EMPHASIZED.match(text)
     if emphasis:
         after = text[emphasis.end() :]
@@ -45,6 +46,8 @@ def readings(line: Line, following: list[Line]) -> Iterator[Cue]:
     names = [name[0]]
     if (several := _LIST.match(text)) and several[1] != name[0]:
         names.append(several[1])
+    if (longer := _SECOND_PART.match(text, name.end())) and not vocabulary.INTERJECTION.match(longer[1]):
+        names.append(text[: longer.end()])
     if shortened := _RANK.match(name[0]):
         names.append(shortened[0])
     read = False

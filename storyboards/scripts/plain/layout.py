@@ -135,6 +135,8 @@ def _kind(line: Line) -> Kind:
         return "act"
     if vocabulary.SCENE.match(text):
         return "scene"
+    if line.wrapped and not line.opens and not text[:5].isupper() and ":" not in text[:12]:
+        return "text"
     if vocabulary.CAST.match(text):
         return "cast"
     if vocabulary.END.match(text.strip("[(")):

@@ -32,7 +32,7 @@ def split(lines: list[Line]) -> list[Play]:
     company: Counter[str] = Counter()
     for number, index in enumerate(spoken):
         begin = spoken[number - 1] + 1 if number else 0
-        titles = [at for at in range(begin, index) if _is_title(lines[at]) and (at > begin or not number)]
+        titles = [at for at in range(begin, index) if is_title(lines[at]) and (at > begin or not number)]
         if titles:
             before, after = roles[max(number - _NEARBY, 0) : number], roles[number : number + 10 * _NEARBY]
             at = _best_title(lines, titles, printed, set(after))
@@ -48,7 +48,8 @@ def split(lines: list[Line]) -> list[Play]:
     return [Play(title, lines[at:stop]) for (at, title), stop in zip(starts, stops)]
 
 
-def _is_title(line: Line) -> bool:
+def is_title(line: Line, capitals: bool = True) -> bool:
+    """`capitals` asks for one on every long word."""
     if line.kind == "title":
         return True
     if line.kind != "text" or not line.gap or len(line.text) > 70 or line.text[0] in "([":
@@ -56,8 +57,9 @@ def _is_title(line: Line) -> bool:
     text = bare(line).rstrip(".")
     if vocabulary.SUBTITLE.match(text) or vocabulary.LABEL.match(text) or vocabulary.MOVE.match(text):
         return False
-    capitals = all(word[0].isupper() or len(word) < 5 for word in text.split()) and text[:1].isupper()
-    return text.isupper() or (capitals and not line.text.endswith((".", ",", ";", ":")))
+    if capitals and not all(word[0].isupper() or len(word) < 5 for word in text.split()):
+        return False
+    return text.isupper() or (text[:1].isupper() and not line.text.endswith((".", ",", ";", ":", "_", "*", "]", ")")))
 
 
 def _best_title(lines: list[Line], titles: list[int], printed: Counter[str], speakers: set[str]) -> int:
@@ -137,7 +139,7 @@ def _with_its_directions(lines: list[Line], start: int) -> int:
     top = start
     for index in range(start - 1, max(start - 80, -1), -1):
         line = lines[index]
-        if line.kind in ("cast", "act", "scene") or _is_title(line) or vocabulary.SUBTITLE.match(line.text):
+        if line.kind in ("cast", "act", "scene") or is_title(line) or vocabulary.SUBTITLE.match(line.text):
             break
         if line.kind == "setting":
             return index

@@ -52,6 +52,7 @@ def mark_speakers(lines: list[Line]) -> Convention:
     for index, line in enumerate(lines):
         if line.readings is None:
             line.readings = list(readings(line, lines[index + 1 : index + 6])) if _may_speak(line) else []
+    _settle_shortened_names(lines)
     convention = _learn(lines)
     _mark(lines, convention)
     # Whoever has been seen to speak once may be meant in an unusual style as well.
@@ -72,12 +73,23 @@ def _mark(lines: list[Line], convention: Convention) -> None:
         if len(cues) > 1:
             cues.sort(key=lambda cue: (not convention.knows(cue.name), not convention.uses(cue.style)))
         line.cue = next((cue for cue in cues if _accepts(convention, cue, line, above)), None)
-        awaited = above and above.cue and above.cue.style.speech != "beside"
+        awaited = above and above.cue and above.cue.style.speech != "beside" and convention.uses(above.cue.style)
         if line.cue and line.kind != "text" and not _outranks_its_word(convention, line):
             line.cue = None
-        elif line.cue or (awaited and not line.gap and line.kind in ("end", "cast", "setting")):
+        elif line.cue or (awaited and line.kind in ("end", "cast", "setting")):
             line.kind = "text"
         above = line
+
+
+def _settle_shortened_names(lines: list[Line]) -> None:
+    """`Mus. Mas. Come in.` is said by Mus. Mas. if Mus. is nearly always followed by such a word."""
+    beside = [(line, [cue for cue in line.readings or () if cue.style.speech == "beside"]) for line in lines]
+    names = Counter(cue.name for _, cues in beside for cue in cues)
+    pairs = [(line, *cues[:2]) for line, cues in beside if cues[1:] and cues[1].name.startswith(cues[0].name + ". ")]
+    extended = Counter(short.name for _, short, long in pairs if names[long.name] > 1)
+    for line, short, long in pairs:
+        wrong = short if extended[short.name] > 0.7 * names[short.name] else long
+        line.readings = [cue for cue in line.readings or () if cue is not wrong]
 
 
 def _may_speak(line: Line) -> bool:
@@ -161,7 +173,7 @@ def _adds(convention: Convention, style: Style, names: Counter[str]) -> bool:
 
 def _accepts(convention: Convention, cue: Cue, line: Line, above: Line | None) -> bool:
     style, known = cue.style, convention.knows(cue.name)
-    usual = convention.uses(style, line.opens)
+    usual = convention.uses(style, line.opens or (convention.indented and 0 < line.indent != (above or line).indent))
     if line.runs_on or line.enclosed:
         return usual and known and not _is_plain(style) and (not line.enclosed or style.separator == "colon")
     if above and above.cue and above.cue.style.speech != "beside":
@@ -256,6 +268,9 @@ def _cast_end(lines: list[Line], start: int) -> int:
     listed = set(role_of(lines[start].text.partition(":")[2]).split("_")) - {""}
     # Where the list seems to stop, in case the first to speak is not in it.
     pause = start + 1 if listed else 0
+    # Someone who has just been talking is not being introduced.
+    recent = [role_of(line.cue.name) for line in lines[max(start - 30, 0) : start] if line.cue]
+    listed.update(recent if len(recent) > 2 else ())
     for index in range(start + 1, min(start + 200, len(lines))):
         line = lines[index]
         if line.kind in ("act", "scene", "setting", "title") or (line.text[0] in "[(_" and not line.cue and line.opens):

@@ -317,3 +317,21 @@ def test_one_play_of_a_collection(cast):
     for title in ("Hamlet", "wet"):
         with pytest.raises(TheaterError, match="Choose from: The Teapot; A Wet Day; The Wet Teapot"):
             read_pasted(collection(cast), title)
+
+
+def test_names_shortened_in_two_parts():
+    text = "MUS. MAS. Come in.\n\nDAN. MAS. (bowing). Thanks.\n\nJO. Tea. Now.\n\nJO. Please.\n\n" * 2
+    assert spoken(text)[:3] == [("mus_mas", "Come in."), ("dan_mas", "Thanks."), ("jo", "Tea. Now.")]
+
+
+def test_a_scene_with_only_a_name():
+    scene = "GRETE:\nWer da?\n\nHANS:\nIch.\n\n(Ab.)\n\n"
+    script = read_pasted(f"{scene}\n\nVor dem alten Tor\n\nEs regnet.\n\n{scene}").script
+    assert [element.text for element in script.elements[2:6]] == ["Ab.", "Vor dem alten Tor", "Es regnet.", "Wer da?"]
+    assert isinstance(script.elements[3], Heading)
+
+
+def test_a_speech_may_be_a_word_that_names_a_part_of_a_play():
+    lines = ["Fine.", "People.", "Time.", "Well?", "Yes.", "No."]
+    text = "".join(f"{name}.\n\n{line}\n\n" for name, line in zip(["ANN", "BEN"] * 3, lines))
+    assert [line for _, line in spoken(text)] == lines

@@ -106,7 +106,7 @@ def test_final_draft_keeps_notes_and_what_it_does_not_know(tmp_path):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(tmp_path, encoding):
     text = "Hélène: Où êtes-vous allé cet été?\r\nRené: À la mer, près de chez ma mère.\r\n" * 3
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
