@@ -18,7 +18,7 @@ _OFF_STAGE = re.compile(
     r"(?:o\.? ?s|v\.? ?o|off(?:[- ]?stage)?|within|without|outside|from (?:with|out|off)\w*)\.?", re.I
 )
 # `(look up)` and `(exit left)` are plain English, which Stage This Play makes sense of.
-_PLAIN_WORDS = frozenset("up down left right off out in away back around round about all both again aside".split())
+_PLAIN_WORD = re.compile("up|down|left|right|off|out|in|away|back|a?round|about|all|both|again|aside")
 
 _read = lru_cache(maxsize=8192)(syntax.read)
 
@@ -111,7 +111,11 @@ def _in_parentheses(text: str, speakers: tuple[str, ...], roles: frozenset[str])
         return ()
     cue = found[0]
     names = {arg for arg in cue.args if isinstance(arg, str)} if cue.verb not in ("osc", "curtain") else set()
-    if names & _PLAIN_WORDS or not names <= set(words) or (cue.verb in ("enter", "exit") and names & roles):
+    if (
+        any(map(_PLAIN_WORD.fullmatch, names))
+        or not names <= set(words)
+        or (cue.verb in ("enter", "exit") and names & roles)
+    ):
         return ()
     return found
 
