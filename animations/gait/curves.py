@@ -64,4 +64,4 @@ def foot_lift(cycle: Array, running: Array) -> Array:
 
 def heel_rise(behind: Array) -> Array:
     """The pitch that lets a foot stay down when it is this many leg lengths behind the hips."""
-    return np.interp(behind, (0.22, 0.3, 0.38, 0.45, 0.52, 0.6), (0.0, 0.07, 0.2, 0.38, 0.62, 0.95))
+    return np.interp(behind, (0.22, 0.3, 0.38, 0.45, 0.52, 0.6, 0.7), (0.0, 0.07, 0.2, 0.38, 0.62, 0.95, 1.25))

@@ -35,6 +35,7 @@ _SHUFFLE, _DAWDLE = 2.2, 1.2  # the least cadence when turning, starting or stop
 _OUT_OF_PLACE, _ASKEW = 0.06, 0.26  # leg lengths and radians at which a standing actor moves a foot
 _RESPONSE = 0.17  # seconds that the body takes to follow a change of intent
 _LATE = 1.2  # a swinging foot gathers speed slowly, and stops quickly
+_RISING = 0.55  # metres a second: the fastest that the hips come back up
 _GAP = 0.125  # leg lengths that feet keep between them sideways
 
 
@@ -77,6 +78,12 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
     running = state["running"].astype(float)
     _keep_time(feet, state, travel, own, pace, running, leg, dt)
     cadence, duty = feet["cadence"], curves.duty(pace, running)
+    # Steps are hurried when the body, by a sudden start or swerve, is leaving a foot too far behind.
+    trailing = (travel.at[:, None] - feet["spot"]) * (feet["cycle"] >= 1)
+    stretch = (np.abs(trailing) * ((trailing * travel.velocity.conj()[:, None]).real > 0)).max(axis=1) / leg
+    allowed = np.maximum(mix(1.24, 1.45, running) * duty * speed / (cadence * leg) + 0.04, 0.36)
+    hurry = np.clip(1 + 14 * (stretch - allowed), 1.0, np.where(feet["cycle"].min(axis=1) < 1, 1.5, 3.5))
+    feet["beat"] += feet["cadence"] * hurry * dt
 
     # Side steps need a wide base, or the feet would cross.
     width = leg * (mix(STANCE, _WALKING_STANCE, ease(pace, 0.03, 0.25)) + 0.07 * state["drunk"] * ease(pace, 0, 0.1))
@@ -87,7 +94,13 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
     in_air, on_ground = 2 * (1 - duty) / cadence, 2 * duty / cadence
     before = feet["cycle"].copy()
     flying = before < 1
-    after = np.minimum(before + dt / np.where(flying, in_air[:, None], on_ground[:, None]), 2.0)
+    after = np.minimum(
+        before
+        + dt
+        * np.where(lifted, 1.0, np.minimum(hurry, 1.5)[:, None])
+        / np.where(flying, in_air[:, None], on_ground[:, None]),
+        2.0,
+    )
     feet["cycle"] = after
     if flying.any():
         to_land = np.maximum(1 - after, 0) * in_air[:, None]
@@ -95,8 +108,9 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
         _aim(feet, travel, stance, to_pass, np.where(lifted, 1.0, flying * (1 - before) ** 2 * 0.9), leg, footholds)
         late = mix(_LATE, 1.08, running)[:, None]
         _swing(feet, before**late, after**late, flying)
-    _write_feet(feet, state, travel, facing, own, running, leg, dt)
-    _write_body(feet, state, own, duty, running, leg, dt)
+    placed = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None]
+    _write_feet(feet, state, travel, placed, own, running, leg, dt)
+    _write_body(feet, state, placed, own, duty, running, leg, dt)
 
 
 def settle(values: Array, goal: Array | float, half_lives: float) -> None:
@@ -117,7 +131,6 @@ def _keep_time(
     least = mix(_DAWDLE, _SHUFFLE, np.minimum(unsteady, 1.0))
     cadence = np.maximum(pace * np.sqrt(curves.GRAVITY / leg) / step, least)
     settle(feet["cadence"], cadence, dt / 0.05)
-    feet["beat"] += feet["cadence"] * dt
 
 
 def _lift(feet: Array, travel: Travel, facing: Array, stance: Array, leg: Array) -> Array:
@@ -157,11 +170,11 @@ def _aim(
     other_yaw = feet["yaw"][:, ::-1]
     # A foot turns far out from the other, but hardly in.
     yaw = other_yaw + SIDE * np.clip(SIDE * wrapped(heading + SIDE * TOE_OUT - other_yaw), -0.3, 1.75)
-    between = np.exp(0.5j * (yaw + other_yaw))
+    left = np.exp(1j * (travel.heading + travel.turn))[:, None]
     spot = travel.at[:, None] + ahead + stance * np.exp(1j * (yaw - SIDE * TOE_OUT))
-    apart = (spot - feet["spot"][:, ::-1]) * between.conj() / leg[:, None]
-    crossing = np.maximum(_GAP - SIDE * apart.real, 0.0) * ease(np.abs(apart.imag), 0.6, 0.3)
-    spot += between * SIDE * crossing * leg[:, None]
+    apart = (spot - feet["spot"][:, ::-1]) * left.conj() / leg[:, None]
+    crossing = np.clip(_GAP - SIDE * apart.real, 0.0, 0.25) * ease(np.abs(apart.imag), 0.55, 0.25)
+    spot += left * SIDE * crossing * leg[:, None]
     if footholds:
         spot = mix(feet["aim"], spot, open_)
         fitted, level = footholds(spot, yaw)
@@ -189,38 +202,48 @@ def _swing(feet: Array, before: Array, after: Array, flying: Array) -> None:
 
 
 def _write_feet(
-    feet: Array, state: Array, travel: Travel, facing: Array, own: Array, running: Array, leg: Array, dt: float
+    feet: Array, state: Array, travel: Travel, placed: Array, own: Array, running: Array, leg: Array, dt: float
 ) -> None:
     cycle, run, legs = feet["cycle"], running[:, None], leg[:, None]
     size = (-own.imag / (feet["cadence"] * leg * curves.USUAL_STEP))[:, None]
     forward = np.clip(size, 0.0, 1.0) * (1 - 0.3 * state["weary"][:, None])
-    placed = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None]
     arc = np.sin(np.pi * np.minimum(cycle, 1.0))
     pitch = curves.foot_pitch(cycle, run) * forward * mix(np.clip(size, 1.0, 1.15), 1.0, run) + 0.22 * arc * (
         1 - forward
     )
     # Backward, the toes land first, and the heel leaves last.
     pitch += np.interp(cycle, (0, 0.3, 1, 1.35, 1.8, 2), (-0.2, 0, 0.6, 0, 0, -0.2)) * np.clip(-size, 0.0, 1.0)
-    rise = curves.heel_rise(placed.imag / legs)
+    rise = curves.heel_rise(np.maximum(placed.imag, np.abs(placed) * ease(placed.imag, -0.1, 0.15)) / legs)
     settle(state["foot_pitch"], np.where(rise > 0, np.maximum(pitch, rise), pitch), dt / 0.012)
     lift = legs * (curves.foot_lift(cycle, run) * forward + 0.035 * arc * (1 - forward))
     state["foot_lift"] = lift * (cycle < 1) * (1 - 0.35 * state["weary"][:, None])
-    offset = placed + ((travel.at - travel.hips) * facing.conj())[:, None] - SIDE * STANCE * legs
+    offset = placed + ((travel.at - travel.hips) * np.exp(-1j * travel.heading))[:, None] - SIDE * STANCE * legs
     state["feet"][..., 0], state["feet"][..., 1] = offset.real, offset.imag
     state["feet"][..., 2] = feet["level"] - state["position"][:, 2:]
     state["foot_yaw"] = wrapped(feet["yaw"] - travel.heading[:, None] - SIDE * TOE_OUT)
 
 
-def _write_body(feet: Array, state: Array, own: Array, duty: Array, running: Array, leg: Array, dt: float) -> None:
+def _write_body(
+    feet: Array, state: Array, placed: Array, own: Array, duty: Array, running: Array, leg: Array, dt: float
+) -> None:
     """What the steps do to the rest of the body."""
     step = np.abs(own) / (feet["cadence"] * leg)
-    beat = 2 * np.pi * feet["beat"]
+    beat, was = 2 * np.pi * feet["beat"], state["dip"].copy()
     # A walker is lowest just after a heel lands; a runner, in the middle of a foot's time on the ground.
     walking_dip = 0.068 * np.minimum(step, 1.0) ** 2 * (0.55 + 0.45 * np.cos(beat - 4 * np.pi * (1 - duty) + 0.1))
     running_dip = 0.04 + 0.04 * np.cos(beat - 2 * np.pi * 0.55)
     settle(state["dip"], leg * mix(walking_dip, running_dip, running), dt / 0.02)
+    state["dip"] = np.maximum(np.maximum(state["dip"], was - _RISING * dt), _lunge(state, placed, leg))
     unloaded = np.sin(np.pi * np.minimum(feet["cycle"] * 0.85 + 0.15, 1.0))
     settle(state["support"], unloaded[:, 1] - unloaded[:, 0], dt / 0.06)
     size = np.clip(-own.imag / (feet["cadence"] * leg * curves.USUAL_STEP), -1.0, 1.2)
     settle(state["swing"], SIDE[feet["last"]] * size * np.cos(np.pi * (feet["beat"] - 0.68 - 0.1 * running)), dt / 0.03)
     settle(state["striding"], np.minimum(step / curves.USUAL_STEP, 1.3), dt / 0.12)
+
+
+def _lunge(state: Array, placed: Array, leg: Array) -> Array:
+    """Roughly how far an unusually long or deep step pulls the hips down, so that they can recover smoothly."""
+    pitch, legs = np.maximum(state["foot_pitch"], 0.0), leg[:, None]
+    across = np.abs(placed) / legs - 0.1 * pitch - 0.055
+    height = np.sqrt(np.maximum(0.84 - np.maximum(across, 0.0) ** 2, 0.3)) + 0.12 * pitch
+    return ((0.907 - height) * legs - state["feet"][..., 2] - state["foot_lift"]).max(axis=1)

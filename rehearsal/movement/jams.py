@@ -36,7 +36,7 @@ def untangle(movers: Sequence[Mover], floor: Floor) -> None:
                     del undecided[other]
         # Each makes room in turn for the one who backs into it.
         for mover, way in retreating:
-            mover.wish, mover.face, mover.blunt = way * _RETREAT, mover.heading, True
+            mover.wish, mover.bend, mover.face, mover.blunt = way * _RETREAT, 1, mover.heading, True
             for other in list(undecided):
                 apart = other.at - mover.at
                 if 0 < abs(apart) < _NUDGE and (apart / way).real > 0.1:

@@ -60,6 +60,7 @@ class Mover:
 
     # Wishes last for one step.
     wish: complex = 0j
+    bend: complex = 1  # the factor by which its route will soon have turned that wish
     room: float = math.inf  # the length of the way that is left
     face: float | None = None  # None faces the way it goes
     squeezing: bool = False  # between a chair and a table, closer than it otherwise goes
@@ -67,7 +68,7 @@ class Mover:
     reaching: bool = False
 
     def rest(self) -> None:
-        self.wish, self.room, self.face = 0j, math.inf, None
+        self.wish, self.bend, self.room, self.face = 0j, 1, math.inf, None
         self.squeezing = self.blunt = self.reaching = False
         self.pressing = max(self.pressing - 1, 0)
 

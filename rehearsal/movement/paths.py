@@ -8,7 +8,8 @@ import numpy as np
 from ...animations.quat import Array
 from .floor import BERTH, Floor
 
-_TIGHT = BERTH - 0.005
+_TIGHT, _ROOMY = BERTH - 0.005, 0.34
+_CRAMPED = 0.5  # metres of detour that are worth it, not to brush past something
 _WIDE_BERTHS = np.array([BERTH, 0.225, 0.25, 0.3, 0.35, 0.42])  # a corner is rounded as widely as there is room for
 _NEIGHBOURS = 64  # each corner is linked to at most this many, which bounds the work on a crowded stage
 _PERSON = 0.5  # half the side of the square that is kept round someone who stands in the way
@@ -30,41 +31,47 @@ class Paths:
         self._nodes = tried[np.arange(len(tried)), room.argmax(axis=1)][room.max(axis=1) > _TIGHT]
         self._links: list[dict[int, float]] = [{} for _ in self._nodes]
         for node, at in enumerate(self._nodes):
-            lengths = np.abs(self._nodes - at)
-            near = np.argsort(lengths)[1 : _NEIGHBOURS + 1]
-            for other in near[np.isinf(boxes.hits(at, self._nodes[near], _TIGHT)).all(axis=-1)].tolist():
-                self._links[node][other] = self._links[other][node] = float(lengths[other])
+            near = np.argsort(np.abs(self._nodes - at))[1 : _NEIGHBOURS + 1]
+            self._link(self._links, self._nodes, node, near)
 
     def find(self, start: complex, goal: complex, people: Sequence[complex] = ()) -> list[complex] | None:
         """The turning points after `start`, ending with `goal`, or None if there is no way. It avoids `people`."""
-        floor, boxes = self._floor, self._floor.boxes
-        leaving, arriving = floor.berths(start, _TIGHT), boxes.berths(goal, _TIGHT)
-        if np.isinf(boxes.hits(start, goal, np.minimum(leaving, arriving))).all() and not people:
+        leaving, arriving = self._floor.berths(start, _ROOMY), self._floor.boxes.berths(goal, _ROOMY)
+        direct = float(self._costs(start, np.array(goal), np.minimum(leaving, arriving), people))
+        if direct < abs(goal - start) + _CRAMPED / 2:
             return [goal]
-        nodes, links = self._nodes, self._links
-        if people:
-            nodes, links = self._round(np.array(people))
-        first, last = (
-            np.isinf(boxes.hits(end, nodes, margin)).all(axis=-1) & _passes(end, nodes, people)
-            for end, margin in ((start, leaving), (goal, arriving))
+        nodes, links = self._round(np.array(people)) if people else (self._nodes, self._links)
+        first, last = self._costs(start, nodes, leaving, people), self._costs(goal, nodes, arriving, people)
+        return _search(nodes, links, first, last, goal, direct)
+
+    def _costs(self, start: complex, ends: Array, berths: Array | float, people: Sequence[complex] = ()) -> Array:
+        """The length of each straight walk, and more if it brushes past something. Infinite if it is blocked."""
+        margins = np.broadcast_to(berths, self._floor.boxes.width.shape)
+        margins = np.stack([np.minimum(margins, _TIGHT), margins])
+        blocked, cramped = np.moveaxis(
+            np.isfinite(self._floor.boxes.hits(start, ends[..., None], margins)).any(-1), -1, 0
         )
-        if people and floor.clear(start, goal, _TIGHT) and _passes(start, np.array(goal), people):
-            return [goal]
-        return _search(nodes, links, np.where(first, np.abs(nodes - start), np.inf), last, goal)
+        return np.where(blocked | ~_passes(start, ends, people), np.inf, np.abs(ends - start) + _CRAMPED * cramped)
+
+    def _link(self, links: list[dict[int, float]], nodes: Array, node: int, others: Array) -> None:
+        for other, cost in zip(others.tolist(), self._costs(nodes[node], nodes[others], _ROOMY).tolist()):
+            if cost < np.inf:
+                links[node][other] = links[other][node] = cost
 
     def _round(self, people: Array) -> tuple[Array, list[dict[int, float]]]:
         """The graph with corners round these people, and without the links that they stand on."""
         boxes = self._floor.boxes
-        added = (people[:, None] + _PERSON * 1.15 * np.exp(0.25j * np.pi * np.arange(8))).ravel()
+        added = (people[:, None] + _PERSON * 1.2 * np.exp(0.25j * np.pi * np.arange(8))).ravel()
         added = added[(boxes.margins(added).min(axis=-1, initial=np.inf) > _TIGHT) & self._floor.contains(added)]
-        nodes = np.concatenate([self._nodes, added])
-        free = _passes(nodes[:, None], nodes, people.tolist())
-        links = [{n: far for n, far in old.items() if row[n]} for old, row in zip(self._links, free.tolist())]
-        links += [{} for _ in added]
+        nodes, persons = np.concatenate([self._nodes, added]), people.tolist()
+        pairs = [(node, other) for node, linked in enumerate(self._links) for other in linked]
+        starts, ends = self._nodes[np.array(pairs, int).reshape(-1, 2).T]
+        links = [*map(dict, self._links), *({} for _ in added)]
+        for cut in np.flatnonzero(~_passes(starts, ends, persons)).tolist():
+            del links[pairs[cut][0]][pairs[cut][1]]
         for node in range(len(self._nodes), len(nodes)):
-            others = np.flatnonzero(free[node])
-            for other in others[np.isinf(boxes.hits(nodes[node], nodes[others], _TIGHT)).all(axis=-1)].tolist():
-                links[node][other] = links[other][node] = float(abs(nodes[other] - nodes[node]))
+            near = np.argsort(np.abs(nodes - nodes[node]))[1 : _NEIGHBOURS // 2]
+            self._link(links, nodes, node, near[_passes(nodes[node], nodes[near], persons)])
         return nodes, links
 
 
@@ -87,24 +94,26 @@ def _passes(starts: Array | complex, ends: Array, people: Sequence[complex]) -> 
 
 
 def _search(
-    nodes: Array, links: list[dict[int, float]], first: Array, last: Array, goal: complex
+    nodes: Array, links: list[dict[int, float]], first: Array, last: Array, goal: complex, direct: float
 ) -> list[complex] | None:
-    remaining, best = np.abs(nodes - goal).tolist(), first.tolist()
+    """`first`, `last` and `direct` are costs: from the start to each node, from each to the goal, and straight there."""
+    remaining, best, finish = np.abs(nodes - goal).tolist(), first.tolist(), last.tolist()
     queue = [(best[node] + remaining[node], node) for node in np.flatnonzero(np.isfinite(first)).tolist()]
     heapq.heapify(queue)
     came_from: dict[int, int] = {}
-    while queue:
+    shortest, final = direct, -1
+    while queue and queue[0][0] < shortest:
         estimate, node = heapq.heappop(queue)
         if estimate > best[node] + remaining[node]:
             continue
-        if last[node]:
-            route = [goal, complex(nodes[node])]
-            while node in came_from:
-                node = came_from[node]
-                route.append(complex(nodes[node]))
-            return route[::-1]
+        if best[node] + finish[node] < shortest:
+            shortest, final = best[node] + finish[node], node
         for other, far in links[node].items():
             if (cost := best[node] + far) < best[other] - 1e-9:
                 best[other], came_from[other] = cost, node
                 heapq.heappush(queue, (cost + remaining[other], other))
-    return None
+    route = [goal]
+    while final >= 0:
+        route.insert(0, complex(nodes[final]))
+        final = came_from.get(final, -1)
+    return route if shortest < np.inf else None

@@ -102,16 +102,14 @@ def leave(scene: Scene, mover: Mover, toward: complex | None = None) -> Errand:
     """Gets up, and out onto the open floor."""
     yield from rise(scene, mover, toward)
     if perch := mover.perch:
-        if not _in_the_open(scene, perch, mover.at):
-            passages = _passages(scene, mover, perch, mover.at)
-            passage = min(passages, key=lambda passage: _effort(passage, toward), default=[])
-            yield from _squeeze(mover, passage[::-1], None if _is_long(passage) else mover.heading)
+        passage = _way_out(scene, mover, perch, toward)
+        yield from _squeeze(mover, passage[::-1], None if _is_long(passage) else mover.heading)
         mover.perch = None
 
 
 def open_floor(scene: Scene, mover: Mover) -> complex:
     """Where a walk would begin."""
-    passage = _way_out(scene, mover, mover.perch, None) if mover.perch and _at_seat(mover, mover.perch) else None
+    passage = mover.perch and _way_out(scene, mover, mover.perch, None)
     return passage[0] if passage else mover.at
 
 
@@ -127,12 +125,13 @@ def way_in(scene: Scene, mover: Mover, start: complex, perch: Perch) -> tuple[li
     return min(options, key=lambda option: paths.length(start, option[0]) + _effort(option[1], None))
 
 
-def _at_seat(mover: Mover, perch: Perch) -> bool:
-    return mover.seated or abs(mover.at - perch.entry) < 0.3
-
-
-def _way_out(scene: Scene, mover: Mover, perch: Perch, toward: complex | None) -> list[complex] | None:
-    return min(_all_passages(scene, mover, perch), key=lambda passage: _effort(passage, toward), default=None)
+def _way_out(scene: Scene, mover: Mover, perch: Perch, toward: complex | None) -> list[complex]:
+    """The passage that it would leave by, from its open end. Empty for one who needs none."""
+    if mover.seated:
+        passages = _all_passages(scene, mover, perch)
+    else:
+        passages = [] if _in_the_open(scene, perch, mover.at) else list(_passages(scene, mover, perch, mover.at))
+    return min(passages, key=lambda passage: _effort(passage, toward), default=[])
 
 
 def _slides(perch: Perch, entry: complex) -> bool:
@@ -148,21 +147,20 @@ def _effort(passage: list[complex], far_end: complex | None) -> float:
 
 
 def _in_the_open(scene: Scene, perch: Perch, at: complex) -> bool:
-    """Nothing but the seat itself is near."""
+    """There is room to walk, or nothing but the seat itself is near."""
     boxes = scene.floor.boxes
-    return bool((np.abs(boxes.away(at))[boxes.centre != point(perch.seat.position)] >= 2 * BERTH).all())
+    gaps = np.abs(boxes.away(at))
+    return bool((gaps >= ELBOW_ROOM).all() or (gaps[boxes.centre != point(perch.seat.position)] >= 2 * BERTH).all())
 
 
 def _all_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[complex]]:
     """Upright to the front of the seat if there is room to stand there, or else to its sides, to slide in."""
     forward = ahead(perch.seat.heading)
-    for entry in (perch.feet, perch.feet - 0.04 * forward):
-        if scene.floor.clearance(entry) > 0.085 and (found := list(_passages(scene, mover, perch, entry))):
+    for entry in (perch.feet, perch.feet + 0.03 * forward, perch.feet - 0.03 * forward):
+        if scene.floor.clearance(entry) > 0.08 and (found := list(_passages(scene, mover, perch, entry))):
             return found
     sides = (side + forward * 0.05 for side in _beside(perch, perch.hips))
-    return [
-        way for side in sides if scene.floor.clearance(side) > 0.085 for way in _passages(scene, mover, perch, side)
-    ]
+    return [way for side in sides if scene.floor.clearance(side) > 0.08 for way in _passages(scene, mover, perch, side)]
 
 
 def _beside(perch: Perch, at: complex) -> list[complex]:

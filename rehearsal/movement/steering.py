@@ -11,11 +11,12 @@ from ...animations.gait.footwork import settle
 from ...animations.gait.styles import MANNERS, STYLES
 from ...animations.quat import Array
 from . import crowd, jams
-from .floor import Floor, heading_of
+from .floor import BERTH, Floor, heading_of
 from .mover import Mover
 
 _SPEEDING, _BRAKING, _SUDDEN = 3.2, 5.0, 24.0  # metres a second, a second
 _FASTEST_TURN = 3.3
+_FORESIGHT = 0.6  # seconds
 _DODGE_EVERY = 4  # steps
 _ON_STEPS = 0.62  # the top speed, in leg lengths a second
 _HAND_SPEED = 1.5  # reaches a second
@@ -26,17 +27,20 @@ _SIDLING, _TURNING = (6.0, 1.6, 0.65, 0.5, 0.55, 0.9), (6.0, 2.6, 1.1, 0.45, 0.2
 
 def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, time: float, dt: float) -> None:
     jams.untangle(movers, floor)
-    at, middle, velocity, wish, dodge = np.array([(m.at, m.middle, m.velocity, m.wish, m.dodge) for m in movers]).T
+    at, middle, velocity, wish, dodge, bend = np.array(
+        [(m.at, m.middle, m.velocity, m.wish, m.dodge, m.bend) for m in movers]
+    ).T
     heading, spin, room, leg, sudden, squeezing, blunt = np.array(
         [(m.heading, m.spin, m.room, m.leg, m.sudden, m.squeezing, m.blunt) for m in movers]
     ).T
     rows = np.flatnonzero((wish != 0) | (velocity != 0))
     heed = _heeded(movers, rows)
     if round(time / dt) % _DODGE_EVERY == 0:
-        dodge[:] = 1
+        wanted = np.ones(len(movers), complex)
         going = (np.abs(wish[rows]) > 0.1) & (squeezing[rows] + blunt[rows] == 0)
         if len(movers) > 1 and going.any():
-            dodge[rows[going]] = crowd.dodges(rows[going], middle, velocity, wish, room, heed[going], floor)
+            wanted[rows[going]] = crowd.dodges(rows[going], middle, velocity, wish, room, heed[going], floor)
+        settle(dodge, wanted, 1.0)
     intent = wish * np.where(blunt > 0, 1, dodge)
     if actors["drunk"].any():
         weave = np.sin(1.9 * time + actors["seed"]) * np.minimum(room / 1.5, 1.0) * actors["drunk"]
@@ -48,7 +52,11 @@ def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, tim
 
     earlier = velocity.copy()
     if len(rows):
-        intent = _feasible(intent, at, heading, turning, leg, feet, floor)
+        # Feet are aimed for the speed that a turn is about to allow.
+        headings = np.stack([heading, heading + np.clip(turn, -1.3, 1.3)])
+        now, soon = _feasible(intent, at, headings, turning, leg, feet, floor)
+        intent *= now
+        unhindered = intent.copy()
         normals, gaps = crowd.limits(rows, middle, heed, squeezing[rows] == 0, floor)
         # Looking a little ahead makes an actor slow down for a wall, and not stop dead at it.
         look = np.minimum(room[rows] / (np.abs(intent[rows]) + 1e-9), 0.22) + 1e-9
@@ -60,9 +68,10 @@ def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, tim
         moves = crowd.confined(velocity[rows] * dt, normals, gaps)
         velocity[rows] = moves / dt
         at[rows] += moves
-        start, way = at[rows], intent[rows] / (np.abs(intent[rows]) + 1e-9)
-        free = floor.boxes.hits(start, start + 2 * way, floor.berths(start, 0.15)).min(axis=1, initial=1.0)
-        room[rows] = np.minimum(room[rows], np.where(squeezing[rows] > 0, np.inf, np.maximum(2 * free - 0.05, 0.06)))
+        walking = rows[squeezing[rows] == 0]
+        # One who is sliding along something has already been turned by it.
+        bend = np.where(np.abs(intent - unhindered) < 0.15, bend, 1)
+        intent[walking] = _deflected(at[walking], (intent * bend * soon / now)[walking], floor)
 
     for mover, *values in zip(movers, *(each.tolist() for each in (at, velocity, dodge, heading, spin))):
         mover.at, mover.velocity, mover.dodge, mover.heading, mover.spin = values
@@ -75,6 +84,17 @@ def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, tim
     travel = footwork.Travel(at, heading, velocity, intent, room, turn, hips)
     footwork.advance(feet, actors, travel, leg, None if floor.flat else floor.footholds, dt)
     _write_bearing(movers, actors, dt)
+
+
+def _deflected(at: Array, intent: Array, floor: Floor) -> Array:
+    """The mean velocity over the next step or so, given what is in the way. Feet are aimed by this."""
+    shares = floor.boxes.hits(at, at + _FORESIGHT * intent, floor.berths(at, BERTH - 0.03))
+    share = shares.min(axis=1, initial=1.0)
+    if (share == 1).all():
+        return intent
+    away = floor.boxes.away(at + _FORESIGHT * intent * share)[np.arange(len(at)), shares.argmin(axis=1)]
+    normal = away / (np.abs(away) + 1e-12)
+    return intent - normal * np.minimum((intent * normal.conj()).real, 0.0) * (1 - share)
 
 
 def _heeded(movers: Sequence[Mover], rows: Array) -> Array:
@@ -105,7 +125,7 @@ def _turn(mover: Mover, intent: complex) -> tuple[float, bool]:
 
 
 def _feasible(intent: Array, at: Array, heading: Array, turning: Array, leg: Array, feet: Array, floor: Floor) -> Array:
-    """No one goes fast sideways, backward or on stairs."""
+    """The share of its intended speed that each can have: no one goes fast sideways, backward or on stairs."""
     speed = np.abs(intent) + 1e-12
     angle = np.abs(np.angle(intent * 1j * np.exp(-1j * heading)))
     top = np.where(turning > 0, np.interp(angle, _ANGLES, _TURNING), np.interp(angle, _ANGLES, _SIDLING)) * leg / 0.875
@@ -115,7 +135,7 @@ def _feasible(intent: Array, at: Array, heading: Array, turning: Array, leg: Arr
         )
         levels = np.concatenate([floor.height(probes), feet["level"]], axis=1)
         top = np.where(np.ptp(levels, axis=1) > 0.05, np.minimum(top, _ON_STEPS * leg), top)
-    return intent * np.minimum(top / speed, 1.0)
+    return np.minimum(top / speed, 1.0)
 
 
 def _write_bearing(movers: Sequence[Mover], actors: Array, dt: float) -> None:

@@ -167,8 +167,32 @@ def _follow(scene: Scene, mover: Mover, left: float, cut: float | None) -> float
         if far < 0.4 * cut or (beyond and scene.floor.clear(mover.at, route[1], BERTH - 0.02)):
             del route[0]
             cut = None
-    mover.head_for(goal, left, mover.cruise)
+    mover.head_for(goal, left, min(mover.cruise, _cornering(mover.at, route)))
+    mover.bend = _bend(mover.at, route, mover.wish)
     return cut
+
+
+def _cornering(at: complex, route: list[complex]) -> float:
+    """The top speed from which the actor can still slow down for the turn that is coming."""
+    if len(route) < 2:
+        return math.inf
+    far = abs(route[0] - at)
+    angle = abs(cmath.phase((_along(at, route, far + 0.8) - route[0]) * (route[0] - at).conjugate()))
+    return math.sqrt((1.3 / (angle + 0.25)) ** 2 + 3.0 * far)
+
+
+def _bend(at: complex, route: list[complex], wish: complex) -> complex:
+    """How the way that the next step or so really goes differs from the wish, as a factor."""
+    far = 0.55 * abs(wish)
+    return (_along(at, route, far) - at) / (0.55 * wish) if len(route) > 1 and far > 0.1 else 1
+
+
+def _along(at: complex, route: list[complex], far: float) -> complex:
+    for corner in route:
+        if abs(corner - at) > far:
+            return at + (corner - at) * far / abs(corner - at)
+        at, far = corner, far - abs(corner - at)
+    return at
 
 
 def _lost(scene: Scene, mover: Mover, left: float) -> bool:
