@@ -16,7 +16,17 @@ _DIRECTION_STYLE = re.compile(r"parenthetical|direction|action")
 def text_of(part: Callable[[str], Node | None]) -> str:
     """`part` gives the XML of `document`, `styles` and so on, without namespaces."""
     document = _Document(part)
-    return "\n".join(document.rows(part("document")))
+    margins = (part(f"{place}{number}") for place in ("header", "footer") for number in (1, 2, 3))
+    notes = [_note(margin) for margin in margins if margin is not None and any(map(str.isalpha, _words(margin)))]
+    return "\n\n".join(["\n".join(document.rows(part("document"))), *notes])
+
+
+def _words(node: Node) -> str:
+    return " ".join("".join(piece.text or "" for piece in row.iter("t")) for row in node.iter("p")).strip()
+
+
+def _note(node: Node) -> str:
+    return f"[Note: {_words(node).replace('[', '(').replace(']', ')')}]"
 
 
 def _value(node: Node | None, path: str) -> str | None:
@@ -93,8 +103,7 @@ class _Document:
         text = ""
         for child in run:
             if (note := self.notes.get(child.tag, {}).get(child.get("id"))) is not None:
-                words = " ".join("".join(piece.text or "" for piece in row.iter("t")) for row in note.iter("p"))
-                text += f" [Note: {words.strip().replace('[', '(').replace(']', ')')}]"
+                text += " " + _note(note)
             else:
                 text += (child.text or "") if child.tag == "t" else _CHARACTERS.get(child.tag, "")
         return text.upper() if self._has(run, style, "caps") or self._has(run, style, "smallCaps") else text

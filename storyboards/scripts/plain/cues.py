@@ -23,7 +23,7 @@ _LETTER_SPACED = re.compile(r"(?:\w ){3,}\w\b")
 _ASIDE = re.compile(r"[.,]? ?(?P<aside>_?\([^()]*\)_?|_?\[[^\[\]]*\]_?|_[^_]+_(?=[:.])|_[^_]{1,30}_$)")
 _CLAUSE = re.compile(r", _?([^\W\d_][^.:_]{1,200})_?(?:([.:])_?|$)")
 _SEPARATOR = re.compile(
-    r"(?P<colon>\s*:)|(?P<stop>\.(?!\.)(?=\s|$|[-\u2013\u2014(\[_]))|(?P<dash>\s*(?:--|[\u2013\u2014]|-\s|;)|\s-)"
+    r"(?P<colon>\s*:(?!\d\d\b|//))|(?P<stop>\.(?!\.)(?=\s|$|[-\u2013\u2014(\[_]))|(?P<dash>\s*(?:--|[\u2013\u2014]|-\s|;)|\s-)"
     r"|(?P<gap>\s\s|\t|(?=\u300c))|(?P<none>$)"
 )
 _SHOUTED = re.compile(r"((?:\S{2,} ){0,3}?\S{2,}?),? (?=[\"'\u201c\u2018]?(?:I\b|[AO] |[^\W_][^\W\dA-Z]|\w'))")
@@ -62,7 +62,7 @@ def readings(line: Line, following: list[Line]) -> Iterator[Cue]:
                 yield Cue(candidate, Style(case[0], bool(emphasis), separator, speech), rest, case[1])
     if text[:2].isupper() and (shouted := _SHOUTED.match(text)) and _case(shouted[1]) == ("upper", False):
         rest = text[shouted.end() :]
-        if not rest[0].islower() and _NAME.fullmatch(shouted[1]):
+        if not rest[0].islower() and not rest[1:2].isupper() and _NAME.fullmatch(shouted[1]):
             yield Cue(shouted[1], Style("upper", bool(emphasis), "space", "beside"), rest, False)
 
 
@@ -75,6 +75,8 @@ def parts(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _case(name: str) -> tuple[Literal["upper", "title", "lower"], bool] | None:
     """How a name is capitalized and whether it is loose; None if it cannot be a name."""
+    if name.isdecimal() and len(name) < 3:
+        return "lower", False
     if len(name) > 60 or not name[0].isalnum() or not any(map(str.isalpha, name)):
         return None
     if vocabulary.LABEL.match(name) or vocabulary.MOVE.match(name):

@@ -14,7 +14,7 @@ BRACKETS = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]|\((?:[^()]|\([^()]*+\))*
 SENTENCE_END = re.compile(r"(?:[.!?:\u2026\u3002\uff01\uff1f\u2014\])]|--)[\"'\u201d\u2019\u00bb_*]*$")
 _EMPHASIS = re.compile(r"\*+|(?<![^\W_])_+|_+(?![^\W_])|(?<=\w)_(?=['\u2019]s)|^[=~+]|[=~+]$")
 _NORMAL = str.maketrans(
-    {"\uff08": "(", "\uff09": ")", "\u3010": "[", "\u3011": "]", "{": "[", "}": "]", "\uff1a": ":"}
+    {"\uff08": "(", "\uff09": ")", "\u3010": "[", "\u3011": "]", "\uff1a": ":"}
     | dict.fromkeys("\xa0\u202f\u2009", " ")
     | {"\u3000": "  "}
 )
@@ -78,6 +78,8 @@ def without_gutenberg(text: str) -> tuple[str, str, str]:
 
 def lines_of(text: str) -> list[Line]:
     text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).translate(_NORMAL)
+    # Braces around words are a direction. A lone one ties simultaneous speeches together, and only makes a gap.
+    text = re.sub(r"[{}]", "  ", re.sub(r"\{([^{}\n]*)\}", r"[\1]", text)) if "}" in text else text
     lines, gap = [], 3
     for row in text.splitlines():
         if stripped := row.strip():

@@ -85,7 +85,9 @@ def _settle_shortened_names(lines: list[Line]) -> None:
     """`Mus. Mas. Come in.` is said by Mus. Mas. if Mus. is nearly always followed by such a word."""
     beside = [(line, [cue for cue in line.readings or () if cue.style.speech == "beside"]) for line in lines]
     names = Counter(cue.name for _, cues in beside for cue in cues)
-    pairs = [(line, *cues[:2]) for line, cues in beside if cues[1:] and cues[1].name.startswith(cues[0].name + ". ")]
+    pairs = [
+        (line, cues[0], cues[1]) for line, cues in beside if cues[1:] and cues[1].name.startswith(cues[0].name + ". ")
+    ]
     extended = Counter(short.name for _, short, long in pairs if names[long.name] > 1)
     for line, short, long in pairs:
         wrong = short if extended[short.name] > 0.7 * names[short.name] else long
@@ -158,7 +160,7 @@ def _is_dialogue(lines: list[Line], habit: _Habit, names: Counter[str]) -> bool:
     if sum(recurring) >= names.total() / 2 and len(recurring) > (_is_plain(style) and share < 0.5):
         return share > 0.1 or (not _is_plain(style) and sum(count >= 10 for count in recurring) > 1)
     signed = style.separator in ("colon", "stop") or style.speech == "below"
-    return signed and not _is_plain(style) and names.total() <= 40 and names.total() >= len(lines) / 5
+    return signed and not _is_plain(style) and names.total() >= len(lines) / (5 if len(lines) < 200 else 3)
 
 
 def _adds(convention: Convention, style: Style, names: Counter[str]) -> bool:
@@ -207,7 +209,7 @@ def _is_slip(convention: Convention, cue: Cue, line: Line) -> bool:
             return not cue.rest[:1].islower() and any(other.speech == "beside" for other in styles)
         return line.opens and any(other.case == style.case for other in styles)
     if style.case == "upper":
-        return style.separator in ("colon", "stop", "none") and any(other.case == "upper" for other in styles)
+        return style.separator in ("colon", "stop", "gap", "none") and any(other.case == "upper" for other in styles)
     indented = convention.indented and line.indent > 0
     return convention.uses(style) and (style.emphasized or indented or (style.speech == "below" and not line.wrapped))
 

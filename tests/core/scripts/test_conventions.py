@@ -164,6 +164,8 @@ def test_a_french_scene_lists_who_is_in_it():
 
         SCÈNE II
 
+        ÉLISE, MÉDOR, LÉON et ses amis.
+
         ÉLISE, seule.
 
         Il est parti.
@@ -335,3 +337,14 @@ def test_a_speech_may_be_a_word_that_names_a_part_of_a_play():
     lines = ["Fine.", "People.", "Time.", "Well?", "Yes.", "No."]
     text = "".join(f"{name}.\n\n{line}\n\n" for name, line in zip(["ANN", "BEN"] * 3, lines))
     assert [line for _, line in spoken(text)] == lines
+
+
+@pytest.mark.parametrize("names", [[f"Child {number}" for number in range(60)], list("ABAB"), list("1231")])
+def test_letters_numbers_and_a_whole_class_that_speaks_once(names):
+    text = "".join(f"{name}: We meet at\n10:30 sharp.\n" for name in names)
+    assert spoken(text) == [(slug(name), "We meet at 10:30 sharp.") for name in names]
+
+
+def test_speeches_tied_by_a_brace():
+    text = "ANN. One.\n\nBEN. Two {sits}\n\nANN. Three.\n\nBEN. Four.\n\nANN } [together] { What!\nBEN } { Eh!"
+    assert [line for _, line in spoken(text)] == ["One.", "Two", "Three.", "Four.", "What!", "Eh!"]

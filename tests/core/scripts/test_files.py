@@ -73,6 +73,11 @@ def test_word_table(tmp_path):
     assert summary(path) == [("ann", "Hello."), ("ben", "Good day."), ("ann", "Tea?"), ("cook", "No.")]
 
 
+def test_word_keeps_a_page_header_as_a_note(tmp_path):
+    path = docx(tmp_path / "a.docx", paragraph(run("Ann: Hello.")), header1=paragraph(run("Second draft")))
+    assert summary(path) == [("ann", "Hello.", "Note: Second draft")]
+
+
 def test_word_with_a_script_template(tmp_path):
     styles = "".join(
         f'<w:style w:styleId="{name[0]}"><w:name w:val="{name}"/></w:style>'
