@@ -31,7 +31,7 @@ def add_actor(name: str, seed: int | None = None, **look: Any) -> bpy.types.Obje
     _check_name(scene, name)
     seed = unused_seed(scene, zlib.crc32(slug(name).encode())) if seed is None else seed
     actor = bpy.data.objects.new(name, bpy.data.armatures.new(name))
-    actor.data[meshes.PARTS], actor.data.display_type = "skeleton", "STICK"
+    actor.data[meshes.PARTS], actor.data.display_type = "skeleton", "WIRE"
     actor.theater_actor.is_actor = actor.theater_actor.is_figure = True
     actor.theater_actor.seed = seed % (LARGEST_SEED + 1)
     _cast_collection(scene).objects.link(actor)

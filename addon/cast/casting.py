@@ -7,9 +7,9 @@ from typing import Any
 from .looks import ANCESTRIES, COSTUME, FACE_GROUPS, SLIDERS, Look, linear, mix
 
 _SKINS = {
-    "african": ("#b57f5a", "#74492f"),
-    "asian": ("#eec6a0", "#c8946a"),
-    "european": ("#f5cdb4", "#d6a27e"),
+    "african": ("#ba8058", "#7d4e32"),
+    "asian": ("#f0c19a", "#cd9468"),
+    "european": ("#f7c6a8", "#dba078"),
 }
 _DARK_HAIR = ("#221c1b", "#2e221d", "#3f2b20")
 _ANY_HAIR = ("#2e221d", "#4d3323", "#6e482b", "#93502a", "#b58a50", "#d2b071")
@@ -59,8 +59,8 @@ def random_look(seed: int, given: Look) -> Look:
     man = draw.pick("sex", (0.0, 1.0)) >= 0.5
     age = draw.keep("age", 22 + int(50 * draw.share("age") ** 1.7))
     draw.around("height", 1.76 if man else 1.70, 0.03)
-    draw.around("weight", 0.05, 0.55)
-    draw.around("brow_thickness", 0.35 if man else -0.3, 0.3)
+    draw.around("weight", 0.05, 0.65)
+    draw.around("brow_thickness", 0.35 if man else -0.2, 0.3)
     for group, sliders in SLIDERS.items():
         for name in sliders:
             draw.around(name, 0.0, 0.4 if group in FACE_GROUPS else 0.2)
@@ -103,7 +103,7 @@ def _grooming(draw: _Draw, man: bool, age: int) -> None:
     if man:
         draw.pick("hair", ["CROP", "SIDE_PART", "SWEPT", *curls, *["RECEDING"] * 2 * (age > 50)])
     else:
-        draw.pick("hair", ["BOB", "LONG", "PONYTAIL", "BUN", *curls])
+        draw.pick("hair", ["BOB", "LONG", "PONYTAIL", "LONG", "BOB", "BUN", *curls])
     beard = draw.chance("beard", 0.22 * man)
     draw.chance("moustache", 1.0 if beard else 0.12 * man)
     draw.chance("glasses", 0.4 if age > 50 else 0.12)

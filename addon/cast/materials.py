@@ -13,6 +13,7 @@ PAINT = "theater_paint"
 _APPLIED = "theater_applied"
 COMPLEXION = "Complexion"
 _SOLID_GAIN = 1.45  # Solid view's studio light is dim, and would turn every face grey
+_RENDER_GAIN = 0.75  # real skin and cloth reflect less than their colour on a screen suggests
 
 
 class Paint(NamedTuple):
@@ -109,10 +110,11 @@ def _apply(material: bpy.types.Material, paint: Paint) -> None:
     material[_APPLIED] = numbers
     material.diffuse_color = (*_times(paint.color, _SOLID_GAIN / (1 + (_SOLID_GAIN - 1) * max(paint.color))), 1.0)
     material.roughness = paint.roughness
+    lit = (*_times(paint.color, _RENDER_GAIN), 1.0)
     for node in material.node_tree.nodes:
         if node.type == "BSDF_PRINCIPLED":
-            node.inputs["Base Color"].default_value = (*paint.color, 1.0)
+            node.inputs["Base Color"].default_value = lit
             node.inputs["Roughness"].default_value = paint.roughness
             node.inputs["Specular IOR Level"].default_value = paint.specular
         elif node.name == COMPLEXION:
-            node.inputs["A"].default_value = (*paint.color, 1.0)
+            node.inputs["A"].default_value = lit

@@ -1,6 +1,7 @@
 """Trousers, skirts and aprons."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from .trimmings import DRESS_WAIST, WAIST, above, below, belt, edged, patch
 _HIPS = 0.86  # cloth follows the body down to here, and hangs below
 _KNEE = 0.486
 _COVERED = 0.965  # a jacket or a sweater hides all above
-_LINING = ((1.0, 1.0, 0.0), (0.92, 0.88, 0.03), (0.8, 0.0, 0.06))  # shares of width and depth, and a rise
+_LINING = ((1.0, 1.0, 0.0), (0.98, 0.8, 0.01), (0.95, 0.0, 0.025))  # shares of width and depth, and a rise
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class Bottoms:
         trunk = cloth.only((np.abs(cloth.centres[:, 0]) < 0.21) & (cloth.centres[:, 2] > 0.98))
         edge = np.array([(0.096, 1.27), (0.098, 1.2), (0.105, 1.13), (0.118, DRESS_WAIST + 0.005)])
         lines = [edge * (share, 1) for share in (-1.0, -0.5, 0.0, 0.5, 1.0)]
-        bib = join(*(patch(trunk, left, right, 8, lift, "apron") for left, right in zip(lines, lines[1:])))
+        bib = join(*(patch(trunk, left, right, 8, lift, "apron") for left, right in pairwise(lines)))
 
         def from_neck(x: Array, y: Array, z: Array) -> Array:
             return np.hypot(x, np.maximum(y + 0.035, 0.0))

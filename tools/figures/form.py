@@ -98,13 +98,15 @@ class Form:
         return points + (share * (wanted - np.hypot(x, y)))[:, None] * level(angles)
 
     def _shoulders(self, points: Array, arm: Array) -> Array:
-        """Lowering an arm swells the shoulder, so it is cut lean."""
+        """Lowering an arm drags the shoulder down and out, so it is cut square and lean."""
+        out, up = np.abs(points[:, 0]) - arm[0, 0], points[:, 2] - arm[0, 2]
         along, bone = along_limb(points, arm)
-        bone = np.where(along[:, None] < 0, arm[0] * np.where(points[:, :1] < 0, MIRROR, 1.0), bone)
         offsets = points - bone
-        excess = np.maximum(np.linalg.norm(offsets, axis=1) - 0.049, 0.0)
-        share = ramp(np.abs(points[:, 0]) - arm[0, 0], -0.05, 0.035) * ramp(offsets[:, 2], -0.03, 0.02)
-        return points - (0.9 * share * np.minimum(excess, 0.02) * ramp(along, 0.8, 0.5))[:, None] * unit(offsets)
+        excess = np.clip(np.linalg.norm(offsets, axis=1) - 0.046, 0.0, 0.02)
+        lean = excess * ramp(along, -0.05, 0.2) * ramp(along, 0.8, 0.5) * ramp(offsets[:, 2], -0.03, 0.02) * (out > 0)
+        points = points - lean[:, None] * unit(offsets)
+        points[:, 2] += ramp(up, 0.0, 0.05) * through(out, {-0.11: 0.0, -0.06: -0.002, 0.02: 0.002, 0.08: 0.0})
+        return points
 
     def _seat(self, points: Array) -> Array:
         """Trousers hang from the seat, and their fork lies below the body's."""

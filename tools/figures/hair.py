@@ -13,6 +13,14 @@ from .skull import CENTRE, Skull, angles, bearing, hairline, hat_band
 Volume = Callable[[Array, Array], Array]  # the hair's depth at each bearing
 _CROWN = bearing(180, 58)
 _ROWS = 8
+# Loose hair's guides on the left, from the brow to the back of the head.
+_PARTED = [
+    [(0, 30), (26, 26), (46, 15), (57, 0)],
+    [(0, 58), (48, 50), (70, 27), (78, 0)],
+    [(0, 88), (98, 60), (106, 30), (108, 0)],
+    [(180, 68), (150, 50), (143, 25), (142, 0)],
+    [(180, 58), (180, 40), (180, 20), (180, 0)],
+]
 
 
 def _scatter(count: int) -> Array:
@@ -100,10 +108,10 @@ class Hair:
         across = unit(np.cross(paths - vectors(0.0, CENTRE[1], np.minimum(paths[..., 2], CENTRE[2])), along))
         out = np.cross(along, across)
         size = self._random.uniform(0.85, 1.15, (len(paths), 1))
-        half = (width * size * through(shares, {0.0: 0.5, 0.25: 0.9, 0.6: 1.0, 0.85: 0.7, 1.0: 0.08}))[..., None] / 2
+        half = (width * size * through(shares, {0.0: 0.5, 0.25: 0.9, 0.6: 1.0, 0.85: 0.8, 1.0: 0.22}))[..., None] / 2
         rise = (relief * size**2 * through(shares, {0.0: 0.1, 0.2: 0.9, 0.7: 1.0, 1.0: 0.3}))[..., None]
         ribs = np.stack([paths - half * across, paths + (rise + 0.001) * out, paths + half * across], axis=2)
-        ribs += 0.0008 * out[:, :, None]
+        ribs += (0.0012 * np.sin(np.pi * shares) - 0.0004)[:, None, None] * out[:, :, None]
         paints = self._random.choice(["hair", "hair", "hair light"], len(paths))
         return join(*(grid(rib, paint, home=home[:, None]) for rib, paint, home in zip(ribs, paints, homes)))
 
@@ -133,7 +141,7 @@ class Hair:
                 1 - 0.7 * np.exp(-(((x - 0.42) / 0.13) ** 2)) * ramp(z, 0.2, 0.5) * ramp(y, 0.6, 0.3)
             )
 
-        over = [[(30, 33), (4, 35), (-26, 31), (-52, 17)], [(38, 48), (-4, 56), (-48, 42), (-74, 12)]]
+        over = [[(30, 31), (4, 32), (-26, 28), (-52, 16)], [(38, 48), (-4, 56), (-48, 42), (-74, 12)]]
         over += [[(90, 65), (-70, 84), (-98, 50), (-108, 14)], [(146, 48), (185, 52), (-152, 30), (-150, -2)]]
         down = [[(34, 32), (46, 26), (58, 15), (70, 2)], [(75, 61), (86, 45), (96, 27), (106, 8)]]
         down += [[(140, 47), (142, 32), (146, 15), (150, -4)], [(160, 48), (180, 35), (188, 15), (188, -6)]]
@@ -142,7 +150,7 @@ class Hair:
 
     def swept(self) -> tuple[Mesh, Mesh]:
         volume = _short(0.012, 0.006, 0.016)
-        front = [[(2, 30), (3, 48), (6, 72), (170, 78)], [(30, 29), (36, 45), (68, 62), (140, 56)]]
+        front = [[(2, 28), (3, 48), (6, 72), (170, 78)], [(30, 27), (36, 45), (68, 62), (140, 56)]]
         front += [[(50, 16), (68, 26), (100, 30), (138, 22)]]
         back = [[(20, 80), (172, 70), (177, 38), (178, 4)], [(85, 48), (120, 42), (146, 22), (158, -6)]]
         paths = _both_sides(np.concatenate([_combed(front, 10, 9), _combed(back, 6, 9)]))
@@ -177,23 +185,19 @@ class Hair:
 
     def _falling(self, count: int, hang: Callable[[Array, Array, Array], Array]) -> tuple[Array, Array]:
         """Paths on the left, from a centre parting over the ear and then as `hang` says, and their homes."""
-        guides: list[list[tuple[float, float]]] = [
-            [(0, 33), (26, 30), (46, 17), (57, 0)],
-            [(0, 58), (48, 50), (70, 27), (78, 0)],
-        ]
-        guides += [[(0, 88), (98, 60), (106, 30), (108, 0)], [(180, 68), (150, 50), (143, 25), (142, 0)]]
-        paths = _combed([*guides, [(180, 58), (180, 40), (180, 20), (180, 0)]], count, 7)
-        over = self._skull.at(paths, through(steps(7), {0.0: 0.003, 0.17: 0.011, 0.6: 0.013, 1.0: 0.016}))
+        paths = _combed(_PARTED, count, 7)
+        over = self._skull.at(paths, through(steps(7), {0.0: 0.005, 0.17: 0.012, 0.6: 0.016, 1.0: 0.018}))
         fall = hang(over[:, -1:], steps(count)[:, None], steps(7)[1:])
         homes = self._skull.at(paths)
         return np.concatenate([over, fall], axis=1), np.concatenate([homes, homes[:, -1:].repeat(6, axis=1)], axis=1)
 
     def _loose(self, hang: Callable[[Array, Array, Array], Array], ragged: float) -> tuple[Mesh, Mesh]:
         points, homes = self._falling(13, hang)
-        sheet = welded(grid(points[:, :-1].swapaxes(0, 1), "hair shade", home=homes[:, :-1].swapaxes(0, 1)).paired())
+        points[:, -1] += 0.25 * (points[:, -2] - points[:, -1])
+        sheet = welded(grid(points.swapaxes(0, 1), "hair shade", home=homes.swapaxes(0, 1)).paired())
         points, homes = map(_both_sides, self._falling(21, hang))
         points[:, -2:, 2] += self._random.uniform(-ragged, ragged, (len(points), 1)) * (0.5, 1.0)
-        lining = sheet.only(sheet.centres[:, 2] < 1.59).lifted(-0.002).flipped()
+        lining = sheet.only(sheet.centres[:, 2] < 1.64).lifted(-0.002).flipped()
         return join(self._cap(_short(0.002, 0.002)), sheet, lining), self._locks(points, homes, 0.023, 0.004)
 
     def bob(self) -> tuple[Mesh, Mesh]:
@@ -213,7 +217,7 @@ class Hair:
         def volume(around: Array, up: Array) -> Array:
             return through(up, {8: 0.005, 30: 0.011, 50: 0.012, 66: 0.006})
 
-        under = fringe[::2, :-1].swapaxes(0, 1)
+        under = unit(curve(fringe[::2].swapaxes(0, 1), 0.94 * steps(6)))
         sheet = grid(self._skull.at(under, volume(*angles(under))), "hair shade", home=self._skull.at(under))
         return join(mass, sheet), join(locks, self._laid(fringe, volume, 0.02, 0.003))
 
@@ -236,17 +240,28 @@ class Hair:
         return self._loose(hang, 0.012)
 
     def _tied(self, height: float) -> tuple[Mesh, Mesh]:
-        volume, knot = _short(0.009, 0.007, 0.003), (180.0, height)
+        """Drawn back to a knot, under two wings that frame the face from a side parting."""
+        volume, knot = _short(0.011, 0.008, 0.002), (180.0, height)
         guides: list[list[tuple[float, float]]] = [
             [(2, 30), (4, 62), (174, 70 + height / 3), knot],
             [(38, 28), (58, 48), (125, 36 + height / 2), knot],
-        ]
-        guides += [
             [(62, -4), (92, 10), (135, 6 + height / 2), knot],
             [(116, -32), (132, -20 + height / 5), (156, height * 0.7 - 8), knot],
+            [(174, -52), (175, -35 + height / 3), (177, height * 0.7 - 12), knot],
         ]
-        guides += [[(174, -52), (175, -35 + height / 3), (177, height * 0.7 - 12), knot]]
-        return self._cap(volume), self._laid(_both_sides(_combed(guides, 17, 11)), volume, 0.021, 0.0035)
+        wide = [
+            [(20, 30), (-12, 23), (-46, 10), (-70, -8), (-92, -2)],
+            [(26, 58), (-25, 56), (-70, 38), (-100, 20), (-128, 12)],
+        ]
+        narrow = [
+            [(20, 30), (40, 21), (56, 7), (72, -8), (92, -2)],
+            [(26, 58), (58, 48), (84, 33), (106, 19), (128, 12)],
+        ]
+        wings = np.concatenate([_combed(wide, 8, 10), _combed(narrow, 6, 10)])
+        heights = volume(*angles(wings)) + 0.005 * np.abs(np.sin(np.pi * steps(10))) ** 0.5
+        framing = self._locks(self._skull.at(wings, heights), self._skull.at(wings), 0.021, 0.003)
+        back = self._laid(_both_sides(_combed(guides, 15, 9)), volume, 0.023, 0.003)
+        return self._cap(volume), join(back, framing)
 
     def _ridged(self, path: Array, radii: Array, root: Array) -> Mesh:
         strands = tube(path, radii[:, None] * (1 + 0.11 * np.cos(8 * circle(16))), 16, "hair")
@@ -256,7 +271,7 @@ class Hair:
 
     def _tail(self, height: float) -> Mesh:
         root, out = self._skull.at(bearing(180, height)), bearing(180, height + 12)
-        knots = [root, root + 0.035 * out, root + (0, 0.062, -0.025), root + (0, 0.062, -0.1), root + (0, 0.058, -0.19)]
+        knots = root + np.array([(0, 0, 0), 0.035 * out, (0, 0.062, -0.025), (0, 0.062, -0.1), (0, 0.058, -0.19)])
         radii = through(steps(13), {0.0: 0.017, 0.15: 0.014, 0.4: 0.027, 0.65: 0.026, 0.85: 0.016, 1.0: 0.002})
         band = turned(root, out, [(0.012, 0.024), (0.019, 0.022), (0.02, 0.012), (0.014, 0.008)], 10, "accent")
         return join(self._ridged(curve(knots, steps(13)), radii, root), at_home(band, root))

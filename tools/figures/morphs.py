@@ -80,7 +80,8 @@ _STYLE_BY_SEX = {
         "measure-neck-height-incr": 0.45,
         "measure-neck-circ-decr": 0.35,
         "head-oval": 0.3,
-        "chin-bones-decr": 0.4,
+        "chin-bones-decr": 0.55,
+        "*-cheek-volume-incr": 0.15,
         "head-invertedtriangular": 0.2,
         "*-eye-scale-incr": 1.1,
         "chin-width-decr": 0.25,
@@ -133,12 +134,12 @@ def face_unit(source: MakeHuman, name: str, points: Array) -> Array:
     moves = source.target(name) * _GAINS.get(name.removesuffix("Left").removesuffix("Right"), 1.0)
     x, y, z = points.T
     brow = ramp(z, 1.56, 1.57) * ramp(z, 1.625, 1.58) * ramp(y, -0.1, -0.125)
-    inner = brow * ramp(np.abs(x), 0.052, 0.008)
+    inner = brow * ramp(np.abs(x), 0.052, 0.002)
     side = ramp(x, -0.006, 0.006) if name.endswith("Left") else ramp(x, 0.006, -0.006)
     if name == "browInnerUp":
-        moves[:, 2] += 0.0055 * inner
+        moves[:, 2] += 0.009 * inner - 0.004 * brow
     elif name.startswith("browDown"):
         moves[:, 2] += side * (0.002 * brow - 0.0058 * inner)
     elif name.startswith("browOuterUp"):
-        moves[:, 2] += 0.002 * side * brow
+        moves[:, 2] += 0.0035 * side * brow
     return moves

@@ -37,7 +37,7 @@ def _sole(outline: Array) -> Mesh:
         welt[:, 0], welt[:, 1], through(welt[:, 1], {-0.24: 0.005, -0.18: 0.0, -0.11: 0.0, -0.06: 0.007, -0.045: 0.0})
     )
     spine = vectors(middle[0], tread[:, 1], tread[:, 2])
-    rings = ((outline + (0, 0, 0.002), welt), (welt, tread), (tread, spine))
+    rings = ((outline + vectors(0, 0, 0.002), welt), (welt, tread), (tread, spine))
     return join(*(grid(np.array(pair), "dark", closed=True) for pair in rings))
 
 

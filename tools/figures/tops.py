@@ -5,12 +5,22 @@ import numpy as np
 from .decimation import decimated
 from .form import ARM, AXIS, along_limb, girth, joints_of
 from .head import crew_neck, scoop_neck
-from .mesh import Array, Field, Mesh, curve, grid, join, level, ramp, steps, through, unit, vectors
+from .mesh import Array, Field, Mesh, circle, curve, grid, join, level, ramp, steps, through, unit, vectors
 from .model import Model, Piece
 from .trimmings import DRESS_WAIST, WAIST, above, below, belt, buttons, edged, in_front, outside, patch
 
 _CHEST = np.array([0.0, -0.01, 1.3])
 _TRUNK = 520  # triangles at the simple level
+
+
+def _evened(cloth: Mesh, where: Array) -> Mesh:
+    """Takes the kinks out of an edge that was cut across the collarbones."""
+    start, end = cloth.border[where[cloth.border].all(axis=1)].T
+    before, after = start[np.argsort(end)], end[np.argsort(start)]
+    points, edge = cloth.points.copy(), np.sort(start)
+    for _ in range(3):
+        points[edge] = (points[before] + 2 * points[edge] + points[after]) / 4
+    return cloth.at(points)
 
 
 class Tops:
@@ -86,6 +96,14 @@ class Tops:
         collar = grid(np.array(rows), paint, home=np.array([top, top, (top + home) / 2, home])).paired()
         return edged(collar, f"{paint} shade", 0.005)
 
+    def _neckband(self, cloth: Mesh) -> Mesh:
+        out = level(circle(24))
+        heights = 1.416 + 0.022 * out[:, 1] + 0.006 * out[:, 0] ** 2
+        top = self._neck.hit(vectors(0.0, -0.025, heights), out)[0]
+        base, home = cloth.hit(_CHEST, top + 0.014 * out - (0.0, 0.0, 0.02) - _CHEST)
+        rows = [top - 0.003 * out, top + 0.007 * out, base + 0.006 * unit(base - _CHEST), base + 0.001 * out]
+        return grid(np.array(rows), "trim", True, np.array([top, top, home, home]))
+
     def _tie(self, cloth: Mesh) -> Mesh:
         blade = [(0.007, 1.368), (0.016, 1.32), (0.022, 1.27), (0.025, 1.22), (0.026, 1.17), (0.004, 1.125)]
         knot = [(0.009, 1.39), (0.014, 1.381), (0.007, 1.362)]
@@ -136,7 +154,7 @@ class Tops:
         opening = {1.0: -0.04, 1.1: 0.0, 1.335: 0.052, 1.42: 0.062}
         whole = self._eased(self._loose, {0.85: 0.012, 1.05: 0.006, 1.25: 0.004}, {0.0: 0.003, 2.0: 0.005})
         x, _, z = whole.points.T
-        pads = 0.013 * ramp(np.abs(x), 0.1, 0.2) * ramp(np.abs(x), 0.28, 0.21) * ramp(z, 1.31, 1.37)
+        pads = 0.008 * ramp(np.abs(x), 0.1, 0.2) * ramp(np.abs(x), 0.28, 0.21) * ramp(z, 1.31, 1.37)
         whole = self._tubular(whole.at(whole.points + vectors(0.0, 0.0, pads)), 0.88)
         cutaway = in_front({0.82: 0.075, 0.86: 0.034, 0.9: 0.015, 0.95: 0.0, 1.1: -0.04})
         cloth = whole.kept(outside(crew_neck, -0.012), self._sleeve(1.9), above(0.835), outside(cutaway))
@@ -192,14 +210,15 @@ class Tops:
     def sweater(self) -> list[Piece]:
         trunk = {0.9: 0.007, 0.95: 0.009, 0.99: 0.013, 1.1: 0.007, 1.25: 0.004}
         whole = self._eased(self._loose, trunk, {0.0: 0.003, 1.65: 0.007, 1.8: 0.001, 1.9: -0.004})
-        cloth = whole.kept(outside(crew_neck, -0.006), self._sleeve(1.98), above(0.91))
+        cloth = whole.kept(outside(crew_neck, -0.002), self._sleeve(1.98), above(0.91))
         cloth = cloth.dyed("trim", below(0.95)).dyed("trim", outside(self._sleeve(1.8)))
-        neckband = self._band(cloth, "trim", 0.004, lambda x, y, z: crew_neck(x, y, z) + 0.012)
+        neckband = self._neckband(whole)
         return self._pieces("sweater", cloth, cloth.rim("seams", 0.014), neckband)
 
     def dress(self) -> list[Piece]:
         whole = self._eased(self.fitted, {1.05: 0.0, 1.3: 0.003}, {0.0: 0.003, 0.6: 0.007})
         cloth = whole.kept(outside(scoop_neck), self._sleeve(0.66), above(DRESS_WAIST - 0.01))
+        cloth = _evened(cloth, scoop_neck(*cloth.points.T) > -0.001)
         binding = self._band(cloth, "trim", 0.002, lambda x, y, z: scoop_neck(x, y, z) + 0.011)
         cuffs = self._band(cloth, "trim", 0.002, outside(self._sleeve(0.58)))
         sash = belt(whole, DRESS_WAIST - 0.018, DRESS_WAIST + 0.018, 0.006, "accent")

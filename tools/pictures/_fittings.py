@@ -13,6 +13,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.world import STEP, World
 from bl_ext.user_default.virtual_theater.storyboards.bundle import Bundle, Role
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from bl_ext.user_default.virtual_theater.storyboards.ground_plan import GroundPlan, Piece
+from mathutils import Matrix
 
 SEAT_HEIGHT = 0.46
 _FIELD = ((-20.0, -20.0), (20.0, -20.0), (20.0, 20.0), (-20.0, 20.0))
@@ -27,7 +28,8 @@ def plain_studio() -> None:
 
 
 def strike(actor: Any, doing: str) -> None:
-    """Poses an actor who is at the origin: `standing`, `walking` at full stride, `seated` or `reaching` up."""
+    """Poses an actor at the origin: `standing`, `walking` at full stride, `seated` or `reaching` up."""
+    actor.matrix_world = Matrix()
     rig = Rig(actor)
     seats = (Piece("chair", "seat", (0.0, 0.0, 0.0), 0.0, (0.46, 0.46, SEAT_HEIGHT)),) * (doing == "seated")
     role = Role("model", "Model", measured_body(actor, rig), (0.0, 0.0, 0.0), 0.0)

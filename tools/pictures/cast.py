@@ -1,6 +1,5 @@
 """Twelve random actors, the hair styles and hats, and the three levels of detail."""
 
-import bpy
 from _fittings import caption, place, plain_studio, strike
 from _sheets import FRONT, IMAGES, look_at, save_sheet, shoot
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
@@ -40,6 +39,5 @@ for number, detail in enumerate(CHOICES["detail"]):
     place(actor, number, 0, 20)
     faces = sum(len(part.data.polygons) for part in actor.children)
     caption(f"{title(detail)}: {faces:,} faces", number, -0.14, 0.09)
-bpy.context.view_layer.update()
 look_at((1, 0, 0.84), FRONT, 3.2)
 save_sheet(IMAGES / "cast_detail.jpg", [shoot(1000, 680)], 1)

@@ -23,8 +23,6 @@ cast = [add_actor(name, 40 + number, **look) for number, (name, look) in enumera
 rows = []
 for doing, turn, top in (("standing", 12, 2.1), ("walking", 50, 1.95), ("seated", 32, 1.6)):
     for number, actor in enumerate(cast):
-        place(actor, 0, 0, 0)
-        bpy.context.view_layer.update()
         strike(actor, doing)
         place(actor, number * SPACING, 0, turn)
         if doing == "standing":
