@@ -11,7 +11,7 @@ from ..clip import Clip
 from ..face import UNITS
 from ..gestures import hands
 from ..pose import Pose
-from ..quat import Array, X, Z
+from ..quat import Array, X, Y, Z
 from ..skeleton import INDEX, JOINTS, PARENTS, SIDES, below, both
 from . import feet, figure, neutral, source
 
@@ -56,6 +56,7 @@ class Capture:
             _point_limbs(world[rows], joints[rows], body)
         feet.level(world, joints[:, both("Foot")], bvh.fps, float(body.leg_length), self._most_pitch)
         _fill_in(world, present)
+        _free_shoulders(world)
         seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
         root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)
         feet.plant(world, root, body, joints, bool(present[both("ToeBase")].all()), bvh.fps)
@@ -120,3 +121,14 @@ def _fill_in(world: Array, present: Array) -> None:
             world[:, joint] = quat.blend(above, world[:, child], 0.5)
         else:
             world[:, joint] = quat.multiply(above, relaxed[joint])
+
+
+def _free_shoulders(world: Array) -> None:
+    """Many captures hold the collarbones rigid, which looks hunched. They then sink and rise with the arms."""
+    chest = world[:, INDEX["Spine2"]]
+    for collar, arm, outward in zip(both("Shoulder"), both("Arm"), (1.0, -1.0)):
+        own = quat.to_vector(quat.multiply(quat.inverse(chest), world[:, collar]))
+        if np.abs(own).max() < np.radians(3):
+            lift = quat.dot(quat.rotate(world[:, arm], outward * X), quat.rotate(chest, Z))[:, 0]
+            shrug = np.radians(np.where(lift < 0, 9.0, 24.0)) * lift**3
+            world[:, collar] = quat.multiply(world[:, collar], quat.about(Y, -outward * shrug))

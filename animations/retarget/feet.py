@@ -75,7 +75,18 @@ def plant(world: Array, root: Array, body: Body, source: Array, has_toes: bool, 
     lowest = heights.min(axis=(1, 2))
     grounded = np.flatnonzero(contact.max(axis=1) > 0.5)
     drop = np.interp(np.arange(len(root)), grounded, lowest[grounded]) if len(grounded) else np.zeros(len(root))
-    root[:, 2] -= floor + smoothed(np.minimum(np.minimum(drop, 0.05 * leg), lowest), 0.06 * fps)
+    drop = smoothed(np.minimum(np.minimum(drop, 0.05 * leg), lowest), 0.06 * fps)
+    root[:, 2] -= floor + drop
+    _bend_toes(world, heights[:, 1] - drop[:, None], body)
+
+
+def _bend_toes(world: Array, heights: Array, body: Body) -> None:
+    """Toes that would point into the floor lie along it. `heights` (frames, 2) is each ball's, above its usual one."""
+    toes = body.tips[_TOES] - body.joints[_TOES]
+    pointing = quat.rotate(world[:, _TOES], quat.normalized(toes))
+    steepest = np.clip((toes[:, 2] - np.maximum(heights, 0.0)) / (1.4 * quat.length(toes)[:, 0]), -1.0, 0.0)
+    excess = np.maximum(np.arcsin(steepest) - np.arcsin(np.clip(pointing[..., 2], -1.0, 1.0)), 0.0)
+    world[:, _TOES] = quat.multiply(world[:, _TOES], quat.about(quat.X, -np.minimum(excess, np.radians(70))))
 
 
 def _swing_legs(world: Array, joints: Array, slips: Array, contact: Array, fps: float) -> None:

@@ -1,4 +1,6 @@
-import addon_utils
+import subprocess
+from pathlib import Path
+
 import bpy
 import numpy as np
 import plain_bvh
@@ -47,11 +49,21 @@ def constrained():
 
 
 def rigify():
-    # It stays enabled: Blender 4.3 crashes on the next armature once Rigify has been disabled.
-    addon_utils.enable("rigify", default_set=True)
-    bpy.ops.object.armature_basic_human_metarig_add()
-    bpy.ops.pose.rigify_generate()
-    return bpy.data.objects["rig"]
+    """Generated in a Blender of its own, since 4.3's glTF importer crashes once Rigify has run."""
+    file = str(Path(bpy.app.tempdir, "rigify.blend"))
+    steps = (
+        "preferences.addon_enable(module='rigify')",
+        "object.armature_basic_human_metarig_add()",
+        "pose.rigify_generate()",
+        f"wm.save_mainfile(filepath={file!r})",
+    )
+    code = "\n".join(["import bpy", *(f"bpy.ops.{step}" for step in steps)])
+    options = ["-b", "--factory-startup", "--python-expr", code]
+    subprocess.run([bpy.app.binary_path, *options], check=True, capture_output=True)
+    with bpy.data.libraries.load(file) as (_, wanted):
+        wanted.objects = ["rig"]
+    bpy.context.scene.collection.objects.link(wanted.objects[0])
+    return wanted.objects[0]
 
 
 @pytest.fixture

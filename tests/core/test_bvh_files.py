@@ -6,15 +6,22 @@ import pybvh
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from second_life_checker import upload
+from staging import bundle
 from virtual_theater.animations import euler, quat, skeleton
 from virtual_theater.animations.bvh import layout, reading, writing
 from virtual_theater.animations.bvh.document import Bvh, Joint
 from virtual_theater.animations.keys import needed_keys
+from virtual_theater.animations.motion import perform
 from virtual_theater.animations.pose import Pose
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.retarget.source import in_world
 from virtual_theater.cli.main import main
 from virtual_theater.errors import TheaterError
+from virtual_theater.rehearsal import snapshot
+from virtual_theater.rehearsal.takes.recorder import Recorder
+from virtual_theater.rehearsal.world import World
+from virtual_theater.storyboards.commands import Command
 
 SAMPLE = """HIERARCHY
 ROOT rig:Base Bone
@@ -190,3 +197,21 @@ def test_reduced_keys_stay_within_the_tolerance(count, tolerance, seed):
 def test_straight_runs_need_only_their_ends():
     values = np.concatenate([np.linspace(a, b, 50, endpoint=False) for a, b in pairwise([0, 5, 1, 1])])
     assert needed_keys(np.arange(150.0), values[:, None], 0.001).sum() <= 7
+
+
+def test_a_take_exports_each_role_where_it_was_rehearsed(tmp_path):
+    world, recorder, seen = World(bundle(ann=(1, 0), mrs_hale=(-2, 1, 0.5))), Recorder(tmp_path, "Play"), []
+    world.obey(Command("mrs_hale", "walk", (1.0, 0.0)))
+    for _ in range(41):
+        recorder.record(world, snapshot.capture(world), [])
+        pose = perform(world.actors, np.full(2, world.time), world.bodies, world.clips)
+        seen.append(pose.positions(world.bodies.joints))
+        world.step()
+    recorder.close()
+    assert main(["bvh", str(recorder.path), str(tmp_path / "cast")]) == 0
+    for role, row in world.rows.items():
+        found = np.stack(list(plain_bvh.on_stage(tmp_path / f"cast/{role}.bvh").values()), axis=1)
+        assert np.abs(found - np.array(seen)[::2, row]).max() < 1e-4
+    options = ["--role", "Mrs. Hale", "--skeleton", "secondlife"]
+    assert main(["bvh", str(recorder.path), str(tmp_path / "one.bvh"), *options]) == 0
+    assert len(upload(tmp_path / "one.bvh").moving) == 19
