@@ -106,7 +106,7 @@ def unspelled(values: Array, mode: str) -> Array:
 def reduce_keys(action: bpy.types.Action, tolerance: float, scale: float = 1.0, id_type: str = "OBJECT") -> None:
     """Keeps only the keys needed to stay within `tolerance` radians. A bone's axes keep the same frames.
 
-    `scale` is the armature's, in metres per unit. Curves that are not densely keyed are left as they are.
+    `scale` is the armature's, in metres per unit. Smooth curves through few keys are left as they are.
     """
     channels = defaultdict(list)
     for curve in versions.curves_of(action, id_type):
@@ -114,7 +114,8 @@ def reduce_keys(action: bpy.types.Action, tolerance: float, scale: float = 1.0, 
             channels[curve.data_path].append(curve)
     for path, curves in channels.items():
         frames = np.unique(np.concatenate([_keys(curve)[0] for curve in curves])).astype(float)
-        if len(frames) < 3 or np.median(np.diff(frames)) > 4.01:
+        drawn = curves[0].keyframe_points[0].interpolation != "LINEAR"
+        if len(frames) < 3 or (drawn and np.median(np.diff(frames)) > 4.01):
             continue
         values = np.stack([read_curve(curve, frames) for curve in curves], axis=1)
         share = {"rotation_quaternion": 0.5, "location": _METRES_PER_RADIAN / scale}.get(path.rpartition(".")[2], 0.7)

@@ -104,12 +104,15 @@ class THEATER_OT_reduce_keys(TheaterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.curves import reduce_keys
+        from ..addon.gestures.shaping import take_stock
         from ..addon.versions import curves_of
 
         armature = active_armature(context)
         action = armature.animation_data.action
         before = sum(len(curve.keyframe_points) for curve in curves_of(action))
         reduce_keys(action, self.tolerance, armature.matrix_world.median_scale)
+        if action.theater_gesture.is_gesture:
+            take_stock(action)
         after = sum(len(curve.keyframe_points) for curve in curves_of(action))
         armature.update_tag(refresh={"TIME"})
         self.report({"INFO"}, f"{action.name} has {after:,} keys instead of {before:,}.")
@@ -189,6 +192,8 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
             return LongOperator.invoke(self, context, event)
         self.what, armature = self._what(), active_armature(context)
         self.take = self.take or context.scene.theater.take
+        if self.what == "GESTURE" and not self.gesture and (chosen := context.scene.theater_gestures.chosen):
+            self.gesture = chosen.name
         name = self.gesture or (Path(self.take).stem if self.what == "TAKE" else armature and armature.name)
         if not self.properties.is_property_set("filepath", ghost=False):
             folder = Path(self.filepath or bpy.data.filepath).parent

@@ -43,7 +43,9 @@ class THEATER_PT_own_character(TheaterPanel):
             for side in ("Left", "Right"):
                 layout.label(text=side)
                 _rows(layout, armature, side, _LIMBS[rig.section])
-        layout.row(align=True).operator_enum("theater.try_bones", "pose")
+        row = layout.row(align=True)
+        row.operator("theater.try_bones", text="Try a T-Pose").pose = "T_POSE"
+        row.operator("theater.try_bones", text="Try Standing").pose = "STANCE"
         layout.operator("theater.guess_bones", icon="FILE_REFRESH")
 
 

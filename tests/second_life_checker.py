@@ -51,6 +51,8 @@ def product(a, b):
 def turn(axes, degrees):
     matrix = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
     for axis, angle in zip(axes, degrees):
+        if not angle:
+            continue
         c, s = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         about = {
             "X": [[1, 0, 0], [0, c, -s], [0, s, c]],

@@ -22,6 +22,8 @@ from ..gestures.keys import Keys
 from ..rigs.rig import Rig
 from . import original
 
+_LONG = 120  # seconds
+
 
 def frames_between(bvh: Bvh, start: float, end: float) -> tuple[int, int]:
     """The first and last frames within those seconds. An end of zero is the file's."""
@@ -37,9 +39,13 @@ def as_gesture(
 ) -> bpy.types.Action:
     """Returns the gesture. The actor shows it from frame 1."""
     scene, rig = bpy.context.scene, Rig(actor)
-    clip = Capture(bvh, up).clip(rig.body, *span, in_place)
-    if clip.duration > clips.LONGEST:
+    seconds = (span[1] - span[0]) / bvh.fps
+    if seconds > clips.LONGEST:
         raise TheaterError(f"A gesture lasts at most {clips.LONGEST // 60} minutes. Trim this one with Start and End.")
+    # Millions of keys would make every later edit slow, and a rehearsal plays about 30 a second.
+    step = max(int(bvh.fps / 30), 1) if seconds > _LONG else 1
+    thinned = replace(bvh, values=bvh.values[::step], frame_time=step / bvh.fps, loop=bvh.loop if step == 1 else None)
+    clip = Capture(thinned, up).clip(rig.body, span[0] // step, span[1] // step, in_place)
     if loan.borrowed(scene) == actor:
         editing.check_free(scene)
         preview.stop(scene)

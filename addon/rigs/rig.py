@@ -117,11 +117,6 @@ class Rig:
         """The joint that a bone, or the vertex group of that name, moves with; -1 if none."""
         return self._joints.get(bone, -1)
 
-    def straightened(self, points: Array, joints: Array) -> Array:
-        """Where points of the armature at rest, each moving with one of `joints`, are on the body in the T-pose."""
-        arms = (points - self._anatomy.joints[joints]) * self.scale
-        return self.body.joints[joints] + quat.rotate(self._straighten[joints], arms)
-
     def on_stage(self, rotations: Array, root: Array) -> Pose:
         """A clip's rows, performed where the armature stands."""
         turn, turned = quat.inverse(self._unface), rotations.copy()

@@ -94,7 +94,7 @@ def save_converted(path: Path, bvh: Bvh, options: Options) -> list[str]:
     capture = Capture(bvh)
     body = capture.own_body()
     if options.skeleton == "THEATER":
-        return [*save_pose(path, body, capture.pose(body), bvh.fps, options), *bvh.notes]
+        return [*save_pose(path, body, capture.pose(body, with_reference=True), bvh.fps, options), *bvh.notes]
     # Our own reference frame takes the place of the file's.
     return [*save_clip(path, body, capture.clip(body, int(capture.has_reference)), options), *bvh.notes]
 

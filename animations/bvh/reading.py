@@ -5,6 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import TextIO
 
@@ -87,7 +88,7 @@ class _Header:
 
     def expect(self, keyword: str) -> None:
         if (word := self.word(keyword)).upper() != keyword:
-            raise _Broken(self.line, f"found '{word[:30]}' where {keyword} should be")
+            raise _Broken(self.line, f"found {word[:30]!r} where {keyword} should be")
 
     def offset(self) -> Array:
         if len(self._words) < 3:
@@ -99,7 +100,7 @@ class _Header:
         while self._words and self._words[-1].lower() in _CHANNELS:
             listed.append(_CHANNELS[self._words.pop().lower()])
         if self._words and self._words[-1].upper() not in ("}", "JOINT", "END", "OFFSET"):
-            raise _Broken(self.line, f"'{self._words[-1][:30]}' is no channel, as Xposition and Zrotation are")
+            raise _Broken(self.line, f"{self._words[-1][:30]!r} is no channel, as Xposition and Zrotation are")
         if count != str(len(listed)) or len(set(listed)) < len(listed):
             raise _Broken(self.line, f"CHANNELS promises {count[:9]} and lists {len(set(listed))} different ones")
         return tuple(listed)
@@ -107,7 +108,7 @@ class _Header:
     def setting(self, pattern: re.Pattern[str], label: str) -> float:
         text = self.next_line(f"'{label}'")
         if not (found := pattern.match(text)):
-            raise _Broken(self.line, f"found '{text[:30]}' where '{label}' and a number should be")
+            raise _Broken(self.line, f"found {text[:30]!r} where '{label}' and a number should be")
         return _number(found[1], self.line)
 
 
@@ -117,7 +118,7 @@ def _number(word: str, line: int) -> float:
     except ValueError:
         value = math.nan
     if not abs(value) < 1e9:
-        raise _Broken(line, f"'{word[:30]}' is not a usable number")
+        raise _Broken(line, f"{word[:30]!r} is not a usable number")
     return value
 
 
@@ -149,7 +150,7 @@ def _joints(header: _Header) -> Iterator[tuple[int, Joint]]:
             yield index, Joint(name, opened[-1][0] if opened else -1, **parts)  # type: ignore[arg-type]
         elif word != "HIERARCHY" or count:
             wanted = f"JOINT or the }} of {opened[-1][1][:40]}" if opened else "MOTION" if count else "ROOT"
-            raise _Broken(header.line, f"found '{word[:30]}' where {wanted} should be")
+            raise _Broken(header.line, f"found {word[:30]!r} where {wanted} should be")
 
 
 def _parse(file: TextIO, size: int) -> Bvh:
@@ -187,12 +188,10 @@ def _regular_frames(file: TextIO, width: int, count: int) -> tuple[Array | None,
 
 
 def _is_project(trailer: str) -> bool:
-    """QAvimator lists each joint's key frames, as whole numbers, after the motion."""
-    return bool(re.match(r"[\d\s]+(Properties|Scale:|$)", trailer)) and len(set(map(len, _rows_of(trailer)))) > 2
-
-
-def _rows_of(text: str) -> list[list[str]]:
-    return [line.split() for line in text.split("\n", 200)[:200]]
+    """QAvimator lists each joint's key frames after the motion, each list starting with its length."""
+    rows = [line.split() for line in trailer.split("\n", 40)[:40] if line.strip()]
+    lists = list(takewhile(lambda words: not words[0][0].isalpha(), rows))
+    return len(lists) > 1 and all(words[0] == str(len(words) - 1) for words in lists)
 
 
 def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array, str]:
@@ -204,7 +203,7 @@ def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array,
         words = text.strip(_PADDING).split()
         if not words or words[0].startswith(("#", "//")):
             continue
-        if rows and not pending and words[0].isdigit() and len(words) == int(words[0][:9]) + 1 != width:
+        if rows and not pending and words[0] == str(len(words) - 1) and len(words) != width:
             mark, trailer = file.tell(), text + file.read()
             if _is_project(trailer):
                 break

@@ -44,9 +44,18 @@ class Capture:
         size = self.metres_per_unit / self._unit
         return Body(self.body.joints * size, self.body.tips * size)
 
-    def pose(self, body: Body) -> Pose:
-        """A row for each frame, where and as the file has it. A reference frame shows the frame after it."""
-        present, bvh = self.mapping >= 0, self.bvh.frames(slice(int(self.has_reference), None))
+    def pose(self, body: Body, with_reference: bool = False) -> Pose:
+        """A row for each frame, where and as the file has it. Unless wanted, a reference frame shows the next one."""
+        if not self.has_reference:
+            return self._fitted(self.bvh, body)
+        pose = self._fitted(self.bvh.frames(slice(1, None)), body).rows(np.maximum(np.arange(len(self.bvh)) - 1, 0))
+        if with_reference:
+            reference = self._fitted(self.bvh.frames(slice(1)), body)
+            pose.rotations[0], pose.root[0] = reference.rotations[0], reference.root[0]
+        return pose
+
+    def _fitted(self, bvh: Bvh, body: Body) -> Pose:
+        present = self.mapping >= 0
         scale = self._unit * figure.leg_bones(body.joints) / figure.leg_bones(self.body.joints)
         world, joints = np.empty((len(bvh), len(JOINTS), 4)), np.empty((len(bvh), len(JOINTS), 3))
         for rows in (slice(start, start + _BATCH) for start in range(0, len(bvh), _BATCH)):
@@ -60,9 +69,7 @@ class Capture:
         seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
         root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)
         feet.plant(world, root, body, joints, bool(present[both("ToeBase")].all()), bvh.fps)
-        shown = np.maximum(np.arange(len(self.bvh)) - self.has_reference, 0)
-        faces = np.broadcast_to(0.0, (len(shown), len(UNITS)))
-        return Pose(skeleton.local_rotations(world)[shown], root[shown], faces)
+        return Pose(skeleton.local_rotations(world), root, np.zeros((len(root), len(UNITS))))
 
     def mask(self) -> Array:
         """What the file animates. Second Life leaves alone each joint that never differs from the reference frame."""

@@ -91,8 +91,9 @@ def to_stage(bvh: Bvh, moving: Moving, mapping: Array, up: str = "AUTO") -> Arra
 
     joints = moving.positions[:, mapping]
     lowest = np.median((joints[:, mapping >= 0] @ _AXES.T).min(axis=1), axis=0)
-    on_floor = np.abs(lowest) < 0.15 * figure.leg_bones(joints[0])
+    lowest /= figure.leg_bones(joints[0])
+    on_floor, underground = (lowest > -0.06) & (lowest < 0.18), lowest < -0.4
     as_at_rest = _AXES @ stature(bvh.rest()[mapping]) > 0.9
-    score = _AXES @ stature(joints).mean(axis=0) + 0.5 * on_floor + 0.5 * as_at_rest
+    score = _AXES @ stature(joints).mean(axis=0) + 0.5 * on_floor - 0.4 * underground + 0.85 * as_at_rest
     # X is hardly ever up, and a negative axis more rarely still.
     return quat.between(_AXES[np.argmax(score + np.array([0.2, 0.0, -0.6, -0.7, -0.6, -0.7]))], Z)

@@ -71,9 +71,10 @@ def wandering(frames, seed=0):
         (SAMPLE.replace(".", ","), "utf-8"),
         (SAMPLE.replace(" 30 ", "\n30 ").replace(" 31 ", "\n31 "), "utf-8"),
         (SAMPLE + "2 0 1\n0\n1 1\nProperties\n2 0 0\nScale: 1.0\n", "utf-8"),
+        (SAMPLE + "0\n0\nProperties\n0\n0\nScale: 1.0\n", "utf-8"),
         *((SAMPLE.replace("Frames: 2", f"Frames: {count}"), "utf-8") for count in (0, 1, 3, 999999999)),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
     bvh = read(tmp_path, text, encoding)

@@ -7,6 +7,7 @@ from virtual_theater.animations import quat, skeleton
 from virtual_theater.animations.body import Body
 from virtual_theater.animations.bvh import layout, reading
 from virtual_theater.animations.bvh.document import compose
+from virtual_theater.animations.pose import Pose
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.retarget.capture import Capture
 from virtual_theater.animations.retarget.mapping import map_bones, missing
@@ -30,10 +31,10 @@ def captured(shared_data, name):
 @pytest.mark.parametrize("name", plain_bvh.FILES)
 def test_limbs_point_as_the_sources_do_and_are_not_twisted(shared_data, name):
     capture = captured(shared_data, name)
-    pose, rows = capture.pose(STOCKY), slice(capture.has_reference, None)
+    pose = capture.pose(STOCKY, with_reference=True)
     assert capture.has_reference == name.startswith("cmu")
     wanted = plain_bvh.limbs(plain_bvh.on_stage(shared_data / "bvh" / name), name)
-    assert plain_bvh.degrees_apart(plain_bvh.limbs(by_name(pose)), wanted)[rows].max() < 5
+    assert plain_bvh.degrees_apart(plain_bvh.limbs(by_name(pose)), wanted).max() < 5
     usual = np.degrees(np.median(quat.to_vector(pose.rotations), axis=0))
     assert np.abs(usual[[*both("ForeArm"), *both("Hand")], 0]).max() < 45
     assert np.abs(usual[[*both("Leg"), *both("Foot"), INDEX["Head"]], 1:]).max() < 35
@@ -87,6 +88,22 @@ def test_a_rest_pose_with_every_bone_along_one_axis_is_worked_out(shared_data, a
     found, wanted = (skeleton.world_rotations(p.rotations) for p in (Capture(odd).pose(REFERENCE), pose))
     body = ~skeleton.below("LeftHand", "RightHand") | np.isin(range(52), both("Hand"))
     assert np.degrees(2 * np.arccos(np.abs(quat.dot(found, wanted))[:, body].min())) < 20
+
+
+def test_an_opening_t_pose_is_no_part_of_a_gesture(shared_data):
+    capture = captured(shared_data, "cmu_cgspeed_walk.bvh")
+    clip = capture.clip(STOCKY)
+    assert len(clip.root) == len(capture.bvh) and (clip.rotations[0] == clip.rotations[1]).all()
+
+
+@pytest.mark.parametrize("up", ["Y", "Z"])
+@pytest.mark.parametrize("hips", [(0, 0, 0.12), (0, 0, 1.1), (3, -4, 1.1), (0, 0.8, 0.12)])
+@pytest.mark.parametrize("pitch", [np.pi / 2, -np.pi / 2])
+def test_someone_who_lies_or_flies_throughout_is_not_stood_up(up, hips, pitch):
+    pose = Pose(quat.identity(3, 52), np.tile(np.array(hips, float), (3, 1)), np.zeros((3, 52)))
+    pose.rotations[:, 0] = quat.about(quat.X, pitch)
+    found = Capture(layout.from_pose(REFERENCE, pose, 30, layout.Space("cm", up))).pose(REFERENCE)
+    assert found.rotations[0, 0] == pytest.approx(pose.rotations[0, 0], abs=1e-6)
 
 
 def test_a_qavimator_project_keeps_its_loop(shared_data):
