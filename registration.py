@@ -15,7 +15,7 @@ from .addon.gestures import properties as gesture_properties
 from .addon.live import guards
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
-from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, scripts, stage, takes
+from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, scripts, stage, takes, walking
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
 from .panels import devices as device_panels
@@ -26,6 +26,7 @@ from .panels import rigs as rig_panels
 from .panels import scripts as script_panels
 from .panels import stage as stage_panels
 from .panels import takes as take_panels
+from .panels import walking as walking_panels
 
 MODULES: tuple[ModuleType, ...] = (
     production,
@@ -44,6 +45,7 @@ MODULES: tuple[ModuleType, ...] = (
     gestures,
     bvh,
     rehearse,
+    walking,
     devices,
     takes,
     play_panels,
@@ -53,6 +55,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_panels,
     gesture_panels,
     rehearse_panels,
+    walking_panels,
     device_panels,
     take_panels,
     bvh_panels,
