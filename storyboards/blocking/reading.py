@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ...errors import TheaterError
 from ..names import slug
-from ..scripts.model import Element, Heading, Insert, Note, Script, Speech
+from ..scripts.model import Direction, Element, Heading, Insert, Note, Script, Speech
 from . import syntax
 from .model import Beat, Cue, Orphan, Place, Problem, Remark, Scene, Score
 
@@ -28,15 +28,14 @@ def score(script: Script) -> Score:
     problems: list[Problem] = []
     orphans: list[Orphan] = []
     roles = frozenset(script.roles)
-    first = len(script.elements) - len(script.performed)
-    for index, element in enumerate(script.performed, first):
+    for index, element in passages(script).items():
         waiting = [
             Orphan(max(len(beats) - 1, 0), index, slot, orphan[1], orphan[0])
-            for slot, insert in enumerate(inserts_of(element))
+            for slot, insert in enumerate(element.inserts)
             if insert.is_note and (orphan := syntax.read_orphan(insert.text))
         ]
         orphans += waiting
-        if not (waiting and isinstance(element, Note)) and (element.text or inserts_of(element) or _speaks(element)):
+        if element.text or len(element.inserts) > len(waiting) or isinstance(element, Speech):
             beats.append(_beat(element, index, roles, len(beats), problems))
     scenes = tuple(_scenes(beats, script))
     numbered = (
@@ -47,29 +46,32 @@ def score(script: Script) -> Score:
     return Score(tuple(numbered), scenes, tuple(problems), tuple(orphans))
 
 
-def inserts_of(element: Element) -> tuple[Insert, ...]:
-    """A note that stands alone is its own only insert."""
-    return (Insert(element.text, 0, True),) if isinstance(element, Note) else element.inserts
-
-
-def _speaks(element: Element) -> bool:
-    return isinstance(element, Speech)
+def passages(script: Script) -> dict[int, Element]:
+    """What is performed, by element number. A paragraph of notes alone is one direction with no text."""
+    found: dict[int, Element] = {}
+    run = None
+    for index, element in enumerate(script.performed, len(script.elements) - len(script.performed)):
+        if not isinstance(element, Note):
+            found[index], run = element, None
+            continue
+        if run is None or found[run].lines.stop < element.lines.start:
+            run = index
+            found[run] = Direction(text="", lines=element.lines)
+        inserts = (*found[run].inserts, Insert(element.text, 0, True))
+        found[run] = Direction(text="", inserts=inserts, lines=range(found[run].lines.start, element.lines.stop))
+    return found
 
 
 def _beat(element: Element, index: int, roles: frozenset[str], number: int, problems: list[Problem]) -> Beat:
     speakers = element.roles if isinstance(element, Speech) else ()
-    text = "" if isinstance(element, Note) else element.text
-    inserts, words = inserts_of(element), len(text.split())
+    text, inserts, words = element.text, element.inserts, len(element.text.split())
     cues: list[Cue] = []
     notes: list[Remark] = []
     directions = []
     for slot, insert in enumerate(inserts):
         found: tuple[Cue, ...] | Remark = ()
         if not insert.is_note:
-            explained = any(other.is_note and other.word == insert.word for other in inserts[slot + 1 : slot + 2])
             found = _in_parentheses(insert.text, speakers, roles)
-            if explained and found and found[0].verb in inserts[slot + 1].text.replace(",", " ").split():
-                found = ()
             if insert.text and not (found and found[0].verb not in ("aside", "pause")):
                 directions.append((insert.word, insert.text))
         elif not syntax.read_orphan(insert.text):

@@ -58,7 +58,7 @@ def read(text: str, speakers: tuple[str, ...], roles: Collection[str]) -> tuple[
     who, colon, rest = said.partition(":")
     if not colon or len(who) > 400 or (_verb(who) in ("say", "osc") and " " in who and slug(who) not in roles):
         who, rest = "", said
-    named = tuple(filter(None, map(slug, who.split("&"))))
+    doers = tuple(filter(None, map(slug, who.split("&"))))
     rest, timing = _timing(rest.strip())
     verb, words = _verb(rest), rest.partition(" ")[2]
     is_sentence = rest[:1].isupper() and not rest.isupper() and (len(rest.split()) > 3 or rest[-1] in ".?!")
@@ -66,19 +66,20 @@ def read(text: str, speakers: tuple[str, ...], roles: Collection[str]) -> tuple[
         meant = difflib.get_close_matches(verb[:20], CUE_VERBS, 1, 0.8) if len(rest.split()) < 4 else []
         if meant and rest[:1].islower():
             raise TheaterError(f"There is no cue '{verb}'. Write '{meant[0]}', or start a note with 'note:'.")
-        is_for_one = len(named) == 1 and named[0] in roles
-        return Remark(named[0], text.partition(":")[2].strip()) if is_for_one else Remark("", text)
+        is_for_one = len(doers) == 1 and doers[0] in roles
+        return Remark(doers[0], text.partition(":")[2].strip()) if is_for_one else Remark("", text)
     cue = replace(timing, verb=verb, args=arguments(verb, words), version=version[1].upper() if version else "")
     if verb in STAGE_VERBS:
         return (cue,)
-    if not named and not speakers:
+    if not doers and not speakers:
         raise TheaterError(f"'{verb}' needs a role here. Put one in front, as in 'Ann: {rest[:40]}'.")
-    return tuple(replace(cue, role=role) for role in named or speakers)
+    return tuple(replace(cue, role=role) for role in doers or speakers)
 
 
-def write(cue: Cue, speakers: tuple[str, ...] = (), names: Mapping[str, str] | None = None) -> str:
-    """A lone speaker's own cue names no role."""
-    who = "" if not cue.role or (cue.role,) == speakers else f"{_named(cue.role, names)}: "
+def write(cue: Cue, speakers: tuple[str, ...] = (), names: Mapping[str, str] | None = None, who: str = "") -> str:
+    """A lone speaker's own cue names no role. `who` is for a cue that several share."""
+    who = who if not cue.role or (cue.role,) == speakers else named(cue.role, names)
+    who += ": " * bool(who)
     timing = [f"after {cue.wait:g}s"] * bool(cue.wait) + ["on GO"] * cue.go
     timing += ["in turn"] * cue.in_turn + ["meanwhile"] * cue.meanwhile
     said = ", ".join([f"{cue.verb} {written_arguments(cue.verb, cue.args)}".strip(), *timing])
@@ -86,7 +87,7 @@ def write(cue: Cue, speakers: tuple[str, ...] = (), names: Mapping[str, str] | N
 
 
 def write_remark(remark: Remark, names: Mapping[str, str] | None = None) -> str:
-    return f"note for {_named(remark.role, names)}: {remark.text}" if remark.role else f"note: {remark.text}"
+    return f"note for {named(remark.role, names)}: {remark.text}" if remark.role else f"note: {remark.text}"
 
 
 def read_orphan(text: str) -> tuple[str, str] | None:
@@ -120,7 +121,7 @@ def written_arguments(verb: str, args: Args) -> str:
     return joint.join(arg if isinstance(arg, str) else f"{arg + 0.0:g}{unit}" for arg in args)
 
 
-def _named(role: str, names: Mapping[str, str] | None) -> str:
+def named(role: str, names: Mapping[str, str] | None) -> str:
     name = (names or {}).get(role, role)
     return role if re.search(r"[]&:[]", name) else name
 
