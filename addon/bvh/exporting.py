@@ -28,7 +28,7 @@ from ..gestures.clips import clip_of, scene_fps
 from ..gestures.loan import action_of
 from ..gestures.properties import gestures
 from ..landmarks import measured_body
-from ..rigs import rigify
+from ..rigs import anatomy, rigify
 from ..rigs.rig import Rig
 from ..rigs.sampling import depth_first, parents_among, sample_bones, understudy
 from . import original
@@ -57,9 +57,17 @@ def export_action(
     frames, fps = first + np.arange(int((last - first) / step + 0.02) + 1) * step, _scene_fps() / step
     if options.skeleton == "SOURCE":
         return _save_own_bones(armature, action, frames, fps, path, options)
+    if not armature.theater_actor.is_actor and not anatomy.rests_upright(armature, anatomy.bone_names(armature)):
+        return exporting.save_converted(path, _own_bones(armature, action, frames, fps, layout.Space()), options)
+    if options.skeleton == "SECONDLIFE" and _is_capture(armature):
+        return exporting.save_converted(path, original.rebuild(armature, action, frames, fps), options)
     rig = Rig(armature)
     mask = _animated(armature, action, rig) if options.skeleton == "SECONDLIFE" else None
     return exporting.save_pose(path, rig.body, rig.sample(armature, action, frames), fps, options, mask)
+
+
+def _is_capture(armature: bpy.types.Object) -> bool:
+    return original.is_imported(armature) and not armature.theater_actor.is_actor
 
 
 def _animated(armature: bpy.types.Object, action: bpy.types.Action | None, rig: Rig) -> Array | None:
@@ -74,7 +82,7 @@ def _animated(armature: bpy.types.Object, action: bpy.types.Action | None, rig: 
 def _save_own_bones(
     armature: bpy.types.Object, action: Any, frames: Array, fps: float, path: Path, options: Options
 ) -> list[str]:
-    if original.is_imported(armature) and not armature.theater_actor.is_actor:
+    if _is_capture(armature):
         return exporting.save_converted(path, original.rebuild(armature, action, frames, fps), replace(options, fps=0))
     bvh = _own_bones(armature, action, frames, fps, options.space)
     return exporting.save_converted(path, bvh, Options("SOURCE", in_place=options.in_place))

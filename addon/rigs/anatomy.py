@@ -13,6 +13,7 @@ from ...animations.quat import Array, Y, Z
 from ...animations.reference import REFERENCE
 from ...animations.retarget import figure
 from ...animations.retarget.mapping import map_bones, missing
+from ...animations.retarget.neutral import stands
 from ...animations.retarget.tree import Tree
 from ...animations.skeleton import INDEX, JOINTS, both
 from ...errors import TheaterError
@@ -69,6 +70,12 @@ def bone_names(armature: bpy.types.Object) -> tuple[str, ...]:
     if twice := next((name for index, name in enumerate(names) if name and name in names[:index]), ""):
         raise TheaterError(f"{armature.name} uses the bone {twice} for two joints. Mend it under Cast > Own Character.")
     return names
+
+
+def rests_upright(armature: bpy.types.Object, names: Sequence[str]) -> bool:
+    """Skeletons from motion capture may rest with every bone along one axis."""
+    heads = np.array([armature.data.bones[name or names[0]].head_local for name in names])
+    return stands(heads, np.where([bool(name) for name in names], np.arange(len(names)), -1))
 
 
 def measure(armature: bpy.types.Object, names: Sequence[str], scale: float) -> Anatomy:

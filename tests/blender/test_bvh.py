@@ -146,3 +146,14 @@ def test_a_library_gesture_is_the_same_on_either_skeleton(tmp_path):
     own, canonical = (stacked(plain_bvh.on_stage(path)) for path in sorted(tmp_path.glob("*.bvh")))
     assert np.abs(own - canonical).max() < 1e-4 and np.ptp(own[..., 2], axis=0).max() > 0.4
     assert len(bpy.data.actions) == actions
+
+
+@pytest.mark.parametrize(("skeleton", "kind"), [("THEATER", "theater"), ("SECONDLIFE", "sl_")])
+@pytest.mark.parametrize("name", ["bandai_walk_normal.bvh", "animdraw_jumping_jacks.bvh"])
+def test_an_imported_armature_exports_on_other_skeletons(shared_data, tmp_path, name, skeleton, kind):
+    source = shared_data / "bvh" / name
+    bpy.ops.theater.import_bvh(filepath=str(source), retarget=False)
+    bpy.ops.theater.export_bvh(filepath=str(tmp_path / "a.bvh"), skeleton=skeleton)
+    wanted, joints = plain_bvh.limbs(plain_bvh.on_stage(source), name), plain_bvh.on_stage(tmp_path / "a.bvh")
+    assert plain_bvh.degrees_apart(plain_bvh.limbs(joints, kind)[-len(wanted) :], wanted).max() < 5
+    assert joints.get("Head", joints.get("head"))[-1, 2] > (60 if kind == "sl_" else 1.2)

@@ -8,11 +8,17 @@ import pytest
 from bl_ext.user_default.virtual_theater.addon import doubles
 from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
 from bl_ext.user_default.virtual_theater.addon.gestures.clips import clip_of
+from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import face, quat, skeleton
 from bl_ext.user_default.virtual_theater.animations.pose import Pose
 from bl_ext.user_default.virtual_theater.animations.reference import REFERENCE
 from bl_ext.user_default.virtual_theater.animations.skeleton import INDEX, JOINTS, PARENTS
+from bl_ext.user_default.virtual_theater.rehearsal import snapshot
+from bl_ext.user_default.virtual_theater.rehearsal.takes.recorder import Recorder
+from bl_ext.user_default.virtual_theater.rehearsal.world import World
+from bl_ext.user_default.virtual_theater.storyboards.bundle import Bundle, Role
+from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 
 
 def built(name=lambda joint: f"mixamorig:{joint}", parents=PARENTS):
@@ -132,6 +138,28 @@ def test_the_skin_stands_on_the_floor_with_its_bones(guest):
     points = np.array([mesh.matrix_world @ vertex.co for vertex in posed.data.vertices])
     assert points[:, 2].min() == pytest.approx(0, abs=0.02) and points[:, 2].max() > 1.4
     assert np.ptp(points[:, 0]) > 2 * np.ptp(points[:, 1])
+
+
+@pytest.mark.parametrize("guest", ["cryptovoxels.vrm"], indirect=True)
+def test_a_guests_take_is_the_same_baked_or_not_and_on_either_skeleton(guest, tmp_path):
+    guest.name, guest.location = "Guest", (1, 0, 0)
+    bpy.context.view_layer.update()
+    world = World(Bundle(roles=(Role("guest", "Guest", measured_body(guest, Rig(guest)), (1.0, 0.0, 0.0), 0.0),)))
+    recorder = Recorder(tmp_path, "Play")
+    world.obey(Command("guest", "walk", (1.0, 0.0)))
+    for _ in range(61):
+        recorder.record(world, snapshot.capture(world), [])
+        world.step()
+    recorder.close()
+    take, files = str(recorder.path), [tmp_path / f"{name}.bvh" for name in "abc"]
+    bpy.ops.theater.export_bvh(filepath=str(files[0]), take=take, fps=24)
+    bpy.ops.theater.export_bvh(filepath=str(files[1]), take=take, fps=24, skeleton="SOURCE")
+    bpy.ops.theater.bake_take(filepath=take)
+    bpy.context.view_layer.objects.active = guest
+    bpy.ops.theater.export_bvh(filepath=str(files[2]))
+    direct, own, baked = map(plain_bvh.on_stage, files)
+    assert np.ptp(direct["LeftHand"][:, 0]) > 0.2
+    assert np.abs([own["Left_wrist"], baked["LeftHand"]] - direct["LeftHand"]).max() < 1e-3
 
 
 def test_the_table_corrects_a_guess_and_survives_saving(tmp_path):
