@@ -69,4 +69,4 @@ def test_hands_touch_the_body_and_stay_out_of_it(look, seated):
         at = pose.positions(body.joints)[0]
         heights = heights_above_skin(armature, faces, at[[*ARM_POINTS, INDEX["Spine1"]]])
         assert heights[-1] < -0.03, "the judge must know inside from outside"
-        assert -0.02 < heights[:-1].min() and heights[3:-1:2].min() < 0.035, name
+        assert heights[:-1].min() > -0.02 and heights[3:-1:2].min() < 0.035, name

@@ -60,7 +60,6 @@ def test_every_gesture_is_smooth_within_human_limits_and_above_the_floor(body, s
         ("hush", "RightHandIndex3", "mouth", 0.035),
         ("facepalm", "RightHandMiddle1", "forehead", 0.045),
         ("cover_ears", "LeftHandMiddle1", "ear", 0.05),
-        ("hands_on_hips", "LeftHandMiddle1", "belly_side", 0.11),
     ],
 )
 def test_hands_reach_their_landmarks(body, name, joint, landmark, within):

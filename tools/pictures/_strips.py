@@ -51,9 +51,7 @@ def telling_times(name: str, who: Model, count: int, seated: bool = False) -> An
     on_keys = keys[1:] + 0.035
     times = np.sort(np.append(np.linspace(0, keys[-1], 14), on_keys))
     if name == "get_up":
-        return np.interp(
-            np.linspace(0, 1, count), (0, 1 / (count - 1), 0.5, 0.75, 1), (0, *written.times[[1, 2, 3, -1]])
-        )
+        return written.times[[1, 2, 3, -1]]
     pose = performed(who, library.solve(name, who.body, seated), times, seated)
     # Turns count as well as places, since a head moves little when it turns.
     looks = np.hstack(

@@ -12,6 +12,8 @@ from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece,
 from bl_ext.user_default.virtual_theater.animations import holding
 from bl_ext.user_default.virtual_theater.animations.body import stack
 from bl_ext.user_default.virtual_theater.animations.gestures import library
+from bl_ext.user_default.virtual_theater.animations.state import PROP
+from mathutils import Quaternion
 
 SIZE = (760, 236)
 _SEATED = {"write", "straighten_pants"}
@@ -29,7 +31,7 @@ _REACHING_UP = {"raise_hand", "cheer", "stretch", "high_five"}
 _CLOSE = {"nod", "shake_head", "happy", "hush", "stare", "tiny", "make_face_2"}
 # Degrees from the front, for gestures that show best from elsewhere.
 _TURNS = {
-    **dict.fromkeys(("nod", "drink", "beat", "curtsy", "straighten_pants", "sneeze", "plead", "write"), 42),
+    **dict.fromkeys(("nod", "drink", "beat", "curtsy", "straighten_pants", "sneeze", "plead", "write", "phone"), 42),
     **dict.fromkeys(
         (
             "bow",
@@ -65,7 +67,7 @@ _WIDE = {
     "lie",
 }
 # What stands near the actor: the model, its place and its heading.
-_FURNITURE = {
+_FURNITURE: dict[str, list[tuple[str, tuple[float, float, float], float]]] = {
     "write": [("chair", (0, 0.03, 0), 0.0), ("desk", (0, -0.6, 0), 0.0), ("notebook", (0, -0.48, 0.75), 0.0)],
     "straighten_pants": [("chair", (0, 0.03, 0), 0.0)],
     "knock": [("door", (0, -0.62, 0), np.pi)],
@@ -96,6 +98,13 @@ def gesture_strip(name: str, actors: Sequence[Model]) -> Any:
         add_piece(scene, kind, "", at, heading, (0.7, 0.6, 0.75) if kind == "desk" else None)
         for kind, at, heading in _FURNITURE.get(name, [])
     ]
+    # A door's own leaf would open for the actor, so a plain copy stands in.
+    for leaf in [child for thing in things for child in thing.children]:
+        shut: Any = bpy.data.objects.new("Leaf", leaf.data)
+        shut.parent, shut.location, shut.color = leaf.parent, leaf.location, leaf.color
+        scene.collection.objects.link(shut)  # type: ignore[union-attr]
+        things.append(shut)
+        bpy.data.objects.remove(leaf)
     if name in _IN_HAND:
         things.append(add_piece(scene, _IN_HAND[name]))
     if name == "cards":
@@ -106,11 +115,13 @@ def gesture_strip(name: str, actors: Sequence[Model]) -> Any:
         thing.hide_render = True
 
     def dressing(who: Model, pose: Any) -> list[Any]:
-        grasps, pinches = holding.grips(pose, stack([who.body]))
+        grasps, pinches = holding.grips(pose, stack([who.body]), np.zeros(1))
         if name in _IN_HAND:
-            things[-1].location = grasps[0, 1] - (0, 0, things[-1].dimensions.z / 2)
-        for card, pinch in zip(things, pinches[0]) if name == "cards" else ():
-            card.location = pinch
+            hands, height = np.array([[([0, 1],)]], [("held", int, 2)]), things[-1].dimensions.z
+            place = holding.prop_places(np.zeros(1, PROP), 1, height, hands, grasps[None])[0]
+            things[-1].location, things[-1].rotation_euler = place[:3], Quaternion(place[3:]).to_euler()
+        if name == "cards":
+            things[0].location, things[1].location = pinches[0, :, :3]
         return list(things)
 
     levels = (0.86, 1.96)

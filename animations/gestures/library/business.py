@@ -9,7 +9,7 @@ _WATCH = Hand("front", (0, 17, 2), "down", "in in forward", "fist", "wrist", elb
 _TAP = Hand("front", (-1, 17, 5), "down", "in forward forward", "point", "tip", elbow=20)
 _KNOCK = air((9, 29, 8), "forward", "up up back", "fist", elbow=20)
 _BROW = Hand("forehead", (2, 5, -2), "down", "in in up", "flat", elbow=55)
-_PHONE = Hand("cheek", (4, 0, -4), "in", "up up forward", "phone", elbow=38)
+_PHONE = Hand("cheek", (4, 0, -3), "in", "up up forward", "phone", elbow=38)
 _FIST_AT_MOUTH = Hand("mouth", (1, 7, -2), "in down", "up in", "fist", elbow=35)
 
 GESTURES = {

@@ -5,7 +5,7 @@ from .faces import BEAM, DOWN, GASP, GLARE, KEEN, LOOK_LEFT, LOOK_RIGHT, SMILE, 
 from .poses import FOLDED_OVER, FOLDED_UNDER, ON_HEART, ON_HIP
 
 _GLASS = air((0, 27, -16), "in", "forward", "grip", elbow=15)
-_SIP = Hand("mouth", (4, 7, -8), "in", "forward up up", "grip", elbow=35)
+_SIP = Hand("mouth", (4, 7, -6), "in", "forward up up", "grip", elbow=35)
 _REMOTE = air((6, 39, -4), "in up", "forward", "press", elbow=15)
 _BUTTON = air((0, 33, -15), "down", "forward", "point")
 _EXPLAIN = air((10, 26, -19), "up in", "forward forward out", "open", elbow=20)
@@ -139,7 +139,7 @@ GESTURES = {
             Key(0.55, right=_SIP.turned(fingers="forward forward up in"), head=(3, 0, 0), face={"mouthFunnel": 0.4}),
             Key(
                 0.6,
-                right=_SIP.moved(0, 1, -2),
+                right=_SIP.moved(0, 1, 0),
                 head=(-18, 0, 0),
                 spine=(-5, 0, 0),
                 face={"mouthFunnel": 0.4, "eyeBlink": 0.8},

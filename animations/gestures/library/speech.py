@@ -218,7 +218,7 @@ GESTURES = {
         [
             Key(
                 0.6,
-                right=Hand("ear", (6, 0, 1), "forward in", "up", "cupped", elbow=60),
+                right=Hand("ear", (5.5, -1, -1), "forward in", "up", "cupped", elbow=50),
                 spine=(6, 0, -14),
                 head=(0, 12, 3),
                 face=KEEN | {"eyeLookInLeft": 0.8, "eyeLookOutRight": 0.8},
