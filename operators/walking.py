@@ -65,7 +65,7 @@ class THEATER_OT_move_actor(ActorOperator):
 
         if properties.verb == "gait" and properties.target in STYLES:
             return STYLES[properties.target].summary
-        return VERBS[properties.verb].summary if properties.verb in VERBS else ""
+        return VERBS[properties.verb].summary.replace("`", "") if properties.verb in VERBS else ""
 
     def run(self, context: bpy.types.Context) -> None:
         current.message = ""
@@ -106,7 +106,7 @@ class THEATER_OT_steer_actor(ActorOperator):
         taken = False
         if event.type in _KEYS and event.value == "RELEASE":
             self._pressed.discard(event.type)
-        elif event.type in _KEYS and not (event.ctrl or event.alt or event.oskey):
+        elif event.type in _KEYS and _is_under(context.area, event) and not (event.ctrl or event.alt or event.oskey):
             taken = True
             if event.value == "PRESS" and not event.is_repeat:
                 self._pressed.add(event.type)
@@ -156,9 +156,13 @@ class THEATER_OT_steer_actor(ActorOperator):
             current.command(role, *wish)
 
 
+def _is_under(part: bpy.types.Area | bpy.types.Region, event: bpy.types.Event) -> bool:
+    return 0 <= event.mouse_x - part.x < part.width and 0 <= event.mouse_y - part.y < part.height
+
+
 def _view_under(area: bpy.types.Area, event: bpy.types.Event) -> bpy.types.Region | None:
     """The sidebar and the headers lie over the view, and their clicks are their own."""
-    under = [r for r in area.regions if 0 <= event.mouse_x - r.x < r.width and 0 <= event.mouse_y - r.y < r.height]
+    under = [region for region in area.regions if _is_under(region, event)]
     return under[0] if [region.type for region in under] == ["WINDOW"] else None
 
 

@@ -1,11 +1,15 @@
 """Arms that hang and swing, rest on the thighs, carry and reach."""
 
+from functools import cache
+
 import numpy as np
 
-from .. import ik, landmarks, quat
-from ..body import Body
-from ..gestures.hands import shape
+from .. import holding, ik, landmarks, quat
+from ..body import Body, stack
+from ..gestures.hands import FINGER_JOINTS, shape
+from ..pose import Pose
 from ..quat import Array, X, Y, Z
+from ..reference import REFERENCE
 from ..skeleton import INDEX, both
 from .curves import ease, mix
 from .legs import HIPS, KNEES, SIDE
@@ -29,19 +33,20 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
     clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.05 - shoulder) / (elbow - shoulder))
     striding, running, brisk, drunk = (state[name][:, None] for name in ("striding", "running", "brisk", "drunk"))
-    spread = np.clip(clear, 0.12, 0.6)[:, None] + 0.025 * striding + 0.06 * running + 0.13 * drunk
+    spread = np.clip(clear, 0.12, 0.6)[:, None] + 0.025 * striding + 0.13 * running + 0.13 * drunk
+    spread += 0.15 * state["reaching"][:, None]
     spread = spread + SIDE * (trunk[:, :4, 1].sum(axis=1)[:, None] + trunk[:, 6:, 1])
 
     forward = -SIDE * (state["swing"] * (1 - state["seated"]))[:, None]
     vigour = (1 + 0.12 * quirk(state, 1) + 0.4 * state["brisk"] - 0.5 * state["weary"])[:, None]
-    swing = forward * vigour * mix(0.22, 0.42, running) - 0.05 - 0.05 * striding - 0.2 * running
+    swing = forward * vigour * mix(0.26, 0.42, running) - 0.05 - 0.05 * striding - 0.2 * running
     swing += 0.85 * trunk[:, :4, 0].sum(axis=1)[:, None] + 0.012 * SIDE * drift(state, time, 8.0, 8)[:, None]
-    bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.12 + 0.25 * brisk) * striding
-    bend = mix(bend + vigour * (0.14 * forward + 0.05 * forward**2), 1.62 + 0.2 * forward, running)
+    bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.14 + 0.25 * brisk) * striding
+    bend = mix(bend + vigour * (0.18 * forward + 0.07 * forward**2), 1.62 + 0.2 * forward, running)
 
-    inward = quat.about(X, 0.22 + 0.2 * running + 0 * spread)
+    inward = quat.about(X, 0.22 + 0.25 * running * forward)
     upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
-    lower = quat.multiply(quat.about(Z, -SIDE * bend), quat.about(X, 0.12 + 0 * bend))
+    lower = quat.multiply(quat.about(Z, -SIDE * bend), quat.about(X, 0.12))
     hands = quat.from_vector(np.broadcast_to(np.array([0.08, 0.06, 0.05]) * _MIRROR, (len(state), 2, 3)))
     return np.concatenate([upper, lower, hands], axis=1)
 
@@ -49,7 +54,8 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
 def fingers(state: Array) -> Array:
     """The rotations of FINGER_JOINTS (rows, 2, 15, 4)."""
     loose = mix(_RELAXED, _RESTING, ease(state["seated"], 0.3, 0.8)[:, None, None, None])
-    grip = np.maximum(state["carrying"], state["running"][:, None])
+    closing = ease(state["reaching"], 0.8, 1.0)[:, None] * (state["reach_hand"][:, None] == (0, 1))
+    grip = np.maximum(np.maximum(state["carrying"], closing), state["running"][:, None])
     return quat.normalized(mix(loose, _GRIPPING, grip[..., None, None]))
 
 
@@ -74,16 +80,16 @@ def place(rotations: Array, root: Array, state: Array, bodies: Body) -> Array:
     wrists, hands = _on_thighs(rotations, root, shoulders, quat.length(upper) + quat.length(lower), bodies)
     weight = np.repeat(ease(state["seated"], 0.02, 0.5)[:, None], 2, axis=1)
     # Thumb up and fingers forward, as round a glass.
-    holding = quat.multiply(quat.about(Z, -SIDE * 1.75), quat.about(X, -np.pi / 2))
+    gripping = quat.multiply(quat.about(Z, -SIDE * 1.75), quat.about(X, -np.pi / 2))
     carried = shoulders - 0.93 * quat.length(upper) * Z - 0.97 * quat.length(lower) * Y + 0.01 * leg * _OUTWARD
-    reached = state["reach"][:, None] - quat.rotate(holding, grip_offset(bodies))
+    reached = state["reach"][:, None] - quat.rotate(gripping, _grasp() * _hand_length(bodies))
     reaching = ease(state["reaching"])[:, None] * (state["reach_hand"][:, None] == (0, 1))
     # The hand goes over the edge of a table, not through it.
     reached += (np.sin(np.pi * reaching)[..., None] * leg) * (0.16 * Z + 0.1 * Y)
     for goal, share in ((carried, ease(state["carrying"])), (reached, reaching)):
         weight = mix(weight, 1.0, share)
         part = share / np.maximum(weight, 1e-6)
-        wrists, hands = mix(wrists, goal, part[..., None]), quat.blend(hands, holding, part)
+        wrists, hands = mix(wrists, goal, part[..., None]), quat.blend(hands, gripping, part)
 
     arm, forearm = ik.two_bone(upper, lower, Y, wrists - shoulders, Y + 0.7 * _OUTWARD - 0.5 * Z)
     # The forearm takes most of the hand's roll, as it does in life, so that the wrist is not wrung.
@@ -95,9 +101,18 @@ def place(rotations: Array, root: Array, state: Array, bodies: Body) -> Array:
     return quat.blend(rotations[:, JOINTS], placed, np.tile(weight, 3))
 
 
-def grip_offset(bodies: Body) -> Array:
-    """From each wrist to the middle of what its hand holds, in the T-pose (rows, 2, 3)."""
-    return 0.9 * (bodies.joints[:, both("HandMiddle1")] - bodies.joints[:, _WRISTS]) - 0.04 * Z
+@cache
+def _grasp() -> Array:
+    """From each wrist to where holding.py puts a prop in a closed hand (2, 3), in hand lengths."""
+    rotations = quat.identity(1, 52)
+    rotations[0, FINGER_JOINTS] = _GRIPPING
+    closed = Pose(rotations, REFERENCE.joints[:1], np.zeros((1, 52)))
+    grasps = holding.grips(closed, stack([REFERENCE]), np.zeros(1))[0][0, :, :3]
+    return (grasps - REFERENCE.joints[_WRISTS]) / _hand_length(REFERENCE)
+
+
+def _hand_length(bodies: Body) -> Array:
+    return quat.length(bodies.joints[..., both("HandMiddle1"), :] - bodies.joints[..., _WRISTS, :])
 
 
 def _on_thighs(rotations: Array, root: Array, shoulders: Array, arm: Array, bodies: Body) -> tuple[Array, Array]:
@@ -107,12 +122,12 @@ def _on_thighs(rotations: Array, root: Array, shoulders: Array, arm: Array, bodi
     sockets = root[:, None] + quat.rotate(rotations[:, :1], joints[:, HIPS] - joints[:, :1])
     along, top = quat.rotate(thigh, -Z), quat.rotate(thigh, -Y)
     depth = joints[:, HIPS[0], 1] - landmarks.of(bodies)["thigh"][:, 1]
-    start = sockets + top * (depth + 0.028)[:, None, None] + 0.012 * _OUTWARD
+    start = sockets + top * (depth + 0.034)[:, None, None] + 0.012 * _OUTWARD
     # As far down the thigh as an easily bent arm goes.
     offset = shoulders - start
     nearest = quat.dot(offset, along)
     slide = nearest + np.sqrt(np.maximum((0.93 * arm) ** 2 - quat.dot(offset, offset) + nearest**2, 0.0))
     length = quat.length(joints[:, KNEES] - joints[:, HIPS])
     wrists = start + along * np.clip(slide, 0.3 * length, 0.52 * length)
-    hands = quat.aim(_OUTWARD, Z, along - 0.22 * _OUTWARD - 0.08 * top, top + 0.15 * _OUTWARD)
+    hands = quat.aim(_OUTWARD, Z, along - 0.22 * _OUTWARD - 0.08 * top, top + 0.1 * _OUTWARD)
     return wrists, hands

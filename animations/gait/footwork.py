@@ -30,13 +30,13 @@ FEET = np.dtype(
     align=True,
 )
 
-_WALKING_STANCE = 0.068  # leg lengths from the middle to each foot
+_WALKING_STANCE = 0.06  # leg lengths from the middle to each foot
 _SHUFFLE, _DAWDLE = 2.2, 1.2  # the least cadence when turning, starting or stopping, and when under way
 _OUT_OF_PLACE, _ASKEW = 0.06, 0.26  # leg lengths and radians at which a standing actor moves a foot
 _RESPONSE = 0.17  # seconds that the body takes to follow a change of intent
 _LATE = 1.2  # a swinging foot gathers speed slowly, and stops quickly
 _RISING = 0.55  # metres a second: the fastest that the hips come back up
-_GAP = 0.125  # leg lengths that feet keep between them sideways
+_GAP = 0.115  # leg lengths that feet keep between them sideways
 
 
 class Travel(NamedTuple):
@@ -51,8 +51,8 @@ class Travel(NamedTuple):
     hips: Array  # the floor under the hips, which is behind `at` when sitting
 
 
-# Given footprints and their yaws, returns where they fit on the steps, and the floor's height there.
-Footholds = Callable[[Array, Array], tuple[Array, Array]]
+# Given footprints, their yaws and the other feet's heights, returns where they fit on the steps, and how high.
+Footholds = Callable[[Array, Array, Array], tuple[Array, Array]]
 
 
 def wrapped(angle: Array) -> Array:
@@ -87,7 +87,7 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
 
     # Side steps need a wide base, or the feet would cross.
     width = leg * (mix(STANCE, _WALKING_STANCE, ease(pace, 0.03, 0.25)) + 0.07 * state["drunk"] * ease(pace, 0, 0.1))
-    width += 0.4 * np.abs(own.real) / cadence
+    width += 0.36 * np.abs(own.real) / cadence
     stance = SIDE * width[:, None]
     lifted = _lift(feet, travel, facing, stance, leg)
 
@@ -106,8 +106,7 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
         to_land = np.maximum(1 - after, 0) * in_air[:, None]
         to_pass = to_land + (on_ground * mix(0.4, 0.36, running))[:, None]
         _aim(feet, travel, stance, to_pass, np.where(lifted, 1.0, flying * (1 - before) ** 2 * 0.9), leg, footholds)
-        late = mix(_LATE, 1.08, running)[:, None]
-        _swing(feet, before**late, after**late, flying)
+        _swing(feet, before**_LATE, after**_LATE, flying)
     placed = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None]
     _write_feet(feet, state, travel, placed, own, running, leg, dt)
     _write_body(feet, state, placed, own, duty, running, leg, dt)
@@ -127,8 +126,8 @@ def _keep_time(
     step *= 1 - 0.06 * state["brisk"] - 0.06 * state["weary"] - 0.1 * state["drunk"]
     step *= 1 - 0.22 * ease(own.imag, 0.0, 0.3)  # backward
     unsteady = np.abs(travel.intent - travel.velocity) * 2 + np.abs(travel.turn) * 1.5 + np.abs(own.real) * 3
-    unsteady += ease(pace, 0.08, 0.03)
-    least = mix(_DAWDLE, _SHUFFLE, np.minimum(unsteady, 1.0))
+    unsteady += ease(pace, 0.08, 0.03) + 4 * np.abs(feet["aim_level"][:, 0] - feet["aim_level"][:, 1])
+    least = mix(_DAWDLE, _SHUFFLE, np.minimum(unsteady, 1.0)) + 0.9 * np.minimum(np.abs(own.real), 0.5)
     cadence = np.maximum(pace * np.sqrt(curves.GRAVITY / leg) / step, least)
     settle(feet["cadence"], cadence, dt / 0.05)
 
@@ -177,7 +176,7 @@ def _aim(
     spot += left * SIDE * crossing * leg[:, None]
     if footholds:
         spot = mix(feet["aim"], spot, open_)
-        fitted, level = footholds(spot, yaw)
+        fitted, level = footholds(spot, yaw, feet["level"][:, ::-1])
         free = open_ > 0.12
         feet["aim"][free], feet["aim_level"][free] = fitted[free], level[free]
     else:
@@ -193,12 +192,12 @@ def _swing(feet: Array, before: Array, after: Array, flying: Array) -> None:
         return flying * np.where(next_ < 1, (next_ - done) / (1 - done + 1e-12), 1.0)
 
     rise = feet["aim_level"] - feet["level"]
-    forward = share(0.0, 1.0)
+    forward = share(0.18 * (feet["aim_level"] > feet["level"].min(axis=1, keepdims=True) + 0.05), 1.0)
     feet["spot"] += (feet["aim"] - feet["spot"]) * forward
     feet["yaw"] += wrapped(feet["aim_yaw"] - feet["yaw"]) * forward
     if rise.any():
         # Up before the edge of a step, and down after it.
-        feet["level"] += rise * share(np.where(rise > 0, 0.0, 0.4), np.where(rise > 0, 0.45, 1.0))
+        feet["level"] += rise * share(np.where(rise > 0, 0.0, 0.5), np.where(rise > 0, 0.5, 1.0))
 
 
 def _write_feet(

@@ -56,7 +56,7 @@ def footing(state: Array, bodies: Body) -> Footing:
     up = pivot[..., 2] * (1 - cos) - pivot[..., 1] * sin
     places = state["feet"].astype(float)
     places[..., 0] += SIDE * STANCE * leg - back * np.sin(yaw)
-    places[..., 1] += back * np.cos(yaw) + np.minimum(0.6 * perched, 0.15)
+    places[..., 1] += back * np.cos(yaw) + np.minimum(0.85 * perched, 0.2)
     places[..., 2] += ankles[..., 2] + up + lift
     # Toes lie flat until there is room under them.
     return Footing(places, yaw, pitch, np.minimum(pitch, lift / (0.075 * leg)), lift)

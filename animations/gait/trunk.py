@@ -18,8 +18,8 @@ _LEAN = np.array([0.6, 0.2, 0.15, 0.05, -0.3, -0.35])
 _STOOP = np.array([0.55, 0.2, 0.15, 0.1, -0.1, -0.1])
 _SLUMP = np.array([-0.03, 0.06, 0.1, 0.13, 0.14, 0.02])
 _SITTING = np.array([-0.22, 0.1, 0.06, 0.03, 0.03, 0.0])
-_HIP_DROP = np.array([1.0, -0.6, -0.5, -0.2, 0.15, 0.15])
-_TWIST = np.array([1.0, -0.5, -0.6, -0.6, 0.35, 0.35])
+_HIP_DROP = np.array([1.0, -0.65, -0.55, -0.2, 0.2, 0.2])
+_TWIST = np.array([1.0, -0.55, -0.7, -0.7, 0.5, 0.45])
 _LAG = np.array([1.0, -0.3, -0.35, -0.35, -0.3, -0.3])
 _GLANCE = np.array([0.0, 0.0, 0.0, 0.1, 0.4, 0.5])
 
@@ -51,7 +51,7 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     # Sitting down or getting up, the shoulders go forward over the feet while the hips are behind them.
     lowering = np.maximum(leg - seated_hips(state["seat_height"], leg), 0.0)
     folding = np.sin(np.pi * mix(seated, ease(seated), 0.3)) ** 2 * np.minimum(0.25 + 1.25 * lowering / leg, 0.85)
-    lean = 0.035 * striding + 0.13 * running + 0.02 * state["brisk"] * striding - state["lean"][:, 1] + folding
+    lean = 0.02 * striding + 0.13 * running + 0.02 * state["brisk"] * striding - state["lean"][:, 1] + folding
     lean += 0.06 * drunk * drift(state, time, 4.3, 3)
 
     angles = np.zeros((len(state), len(JOINTS), 3))
@@ -66,8 +66,8 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     )
     spine[..., _ROLL] = (
         np.outer(-0.04 * resting - 0.06 * support * np.minimum(striding + 0.3, 1.0), _HIP_DROP)
-        + np.outer(state["lean"][:, 0] + 0.11 * reel, _LEAN)
-        + np.outer(0.015 * drift(state, time, 13.0, 5) + 0.14 * reel, _GLANCE)
+        + np.outer(state["lean"][:, 0] + 0.17 * reel, _LEAN)
+        + np.outer(0.015 * drift(state, time, 13.0, 5) + 0.2 * reel, _GLANCE)
     )
     # The hips stay with the feet in a turn, and the head leads it.
     spine[..., _YAW] = (
@@ -83,9 +83,9 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     sockets = bodies.joints[:, HIPS].mean(axis=1)
     above = bodies.joints[:, 0] - sockets
     sockets[:, 0] += leg * (
-        0.026 * resting + support * (0.032 - 0.012 * np.minimum(striding, 1)) + 0.045 * reel * upright
+        0.026 * resting + support * (0.034 - 0.009 * np.minimum(striding, 1)) + 0.045 * reel * upright
     )
-    sockets[:, 1] += upright * (leg * (0.14 * bend - 0.018 * idle + 0.005 * idle * drift(state, time, 7.0, 7)))
+    sockets[:, 1] += upright * (leg * (0.1 * bend - 0.018 * idle + 0.005 * idle * drift(state, time, 7.0, 7)))
     sockets[:, 1] += 0.25 * crouch
     sockets[:, 2] -= state["dip"] + crouch + leg * (0.008 * state["weary"] + 0.012 * drunk)
     sockets[:, 2] = mix(sockets[:, 2], seated_hips(state["seat_height"], leg), ease(seated, 0.04, 0.86))
@@ -102,11 +102,11 @@ def _stoop(state: Array, bodies: Body) -> tuple[Array, Array, Array]:
     arm, back = joints[:, INDEX["LeftHand"], 0] - shoulder[:, 0] + 0.02, shoulder[:, 2] - leg
     x, y, z = state["reach"].T
     hips = mix(leg, seated_hips(state["seat_height"], leg), seated)
-    crouch = np.clip(0.62 * leg - z, 0.0, 0.52 * leg) * (1 - seated)
+    crouch = np.clip(0.75 * (0.88 * leg - z), 0.0, 0.62 * leg) * (1 - seated)
     # The hips, the shoulder and the thing make a triangle.
-    ahead, up = np.hypot(x, y) + 0.25 * crouch + 0.06, z - hips + crouch
+    ahead, up = np.hypot(x, y) + 0.45 * crouch + 0.06, z - hips + crouch
     far = np.hypot(ahead, up)
     opening = np.arccos(np.clip((back**2 + far**2 - arm**2) / (2 * back * far), -1.0, 1.0))
-    bend = np.clip(1.2 * (np.arctan2(ahead, up) - opening), 0.04, 1.45)
+    bend = np.clip(1.2 * (np.arctan2(ahead, up) - opening), 0.04, 1.7)
     toward = np.clip(np.arctan2(x, -y), -1.2, 1.2) * 0.7 - 0.2 * SIDE[state["reach_hand"]]
     return bend * weight, crouch * weight, toward * weight

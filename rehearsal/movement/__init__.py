@@ -79,13 +79,15 @@ class Movement:
     def restage(self) -> None:
         world, scene = self._world, self._scene
         scene.lay_out(world.bundle.plan)
-        earlier, scene.movers = scene.movers, {}
+        earlier, scene.movers, resized = scene.movers, {}, set()
         self._feet = np.zeros(len(world.rows), footwork.FEET)
         self._pads = {role: pad for role, pad in self._pads.items() if role in world.rows}
         for row, role in enumerate(world.bundle.roles):
             leg, feet = float(role.body.leg_length), self._feet[row, ...]
             mover = scene.movers[role.slug] = earlier.get(role.slug) or Mover(role.slug, role.name, row, leg, feet)
             feet[...] = mover.feet
+            if leg != mover.leg:
+                resized.add(mover)
             mover.name, mover.row, mover.leg, mover.feet = role.name, row, leg, feet
         for slug, mover in earlier.items():
             if slug not in scene.movers:
@@ -95,7 +97,7 @@ class Movement:
         for role in world.bundle.roles:
             mover = scene.movers[role.slug]
             if role.slug in earlier:
-                self._adapt(mover)
+                self._adapt(mover, mover in resized)
             else:
                 self._open(mover, point(role.position), role.heading)
 
@@ -262,12 +264,12 @@ class Movement:
         else:
             self._put(mover, at, heading)
 
-    def _adapt(self, mover: Mover) -> None:
+    def _adapt(self, mover: Mover, resized: bool) -> None:
         """A seated actor goes with a seat that was moved, and anyone with a floor that was raised."""
         scene = self._scene
         if perch := mover.perch:
             seat = scene.floor.plan.of_kind("seat").get(perch.seat.slug)
-            if seat and seat != perch.seat and perch.sitting:
+            if seat and (seat != perch.seat or resized) and perch.sitting:
                 self._open(mover, point(seat.position), seat.heading)
             elif seat != perch.seat:
                 perch.sitting = False

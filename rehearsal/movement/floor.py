@@ -13,6 +13,7 @@ BERTH = 0.2  # how near an actor's middle comes to furniture, walls and edges
 HIGHEST_STEP = 0.31
 _HEADROOM, _RUG, _WALL = 1.7, 0.04, 1.4
 _EDGE_SAMPLES = 0.1
+_SHIFTS = np.linspace(-0.28, 0.16, 12)
 
 
 def point(position: Sequence[float] | Array) -> complex:
@@ -136,11 +137,17 @@ class Floor:
             self.boxes.edges & ~self.contains(points)[..., None], -np.inf, self.boxes.berths(points, wanted)
         )
 
-    def footholds(self, spots: Array, yaws: Array) -> tuple[Array, Array]:
-        """Moves footprints along their length until they are off the edges of steps. Also gives their heights."""
-        shifts = np.array([0.0, -0.04, 0.04, -0.08, 0.08, -0.12, 0.12, -0.16])
+    def footholds(self, spots: Array, yaws: Array, beside: Array) -> tuple[Array, Array]:
+        """Moves footprints along their length, off the edges of steps and to within one step of the level `beside`.
+
+        Also gives their heights.
+        """
         forward = -1j * np.exp(1j * yaws)[..., None]
-        tried = spots[..., None] + forward * shifts
-        heel, ball, toes = self.height(tried + forward * np.array([-0.05, 0.1, 0.19])[:, None, None, None])
-        best = ((heel != ball).astype(int) + 2 * (toes > ball)).argmin(axis=-1)[..., None]
-        return np.take_along_axis(tried, best, -1)[..., 0], np.take_along_axis(np.maximum(heel, ball), best, -1)[..., 0]
+        tried = spots[..., None] + forward * _SHIFTS
+        heel, ball, toes = self.height(tried + forward * np.array([-0.09, 0.1, 0.19])[:, None, None, None])
+        level = np.maximum(heel, ball)
+        faults = (
+            (heel < ball) + 2 * (heel > ball) + 2 * (toes > ball) + 3 * (abs(level - beside[..., None]) > HIGHEST_STEP)
+        )
+        best = (faults + 3 * np.abs(_SHIFTS)).argmin(axis=-1)[..., None]
+        return np.take_along_axis(tried, best, -1)[..., 0], np.take_along_axis(level, best, -1)[..., 0]

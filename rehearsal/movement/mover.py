@@ -96,7 +96,11 @@ class Mover:
     def still(self) -> bool:
         if self.perch and self.perch.progress != self.perch.sitting:
             return False
-        return abs(self.velocity) < 0.02 and abs(self.spin) < 0.1 and bool(min(self.feet["cycle"]) >= 1.1)
+        return (
+            abs(self.velocity) < 0.02
+            and abs(self.spin) < 0.1
+            and bool(self.feet["beat"] >= 1 and min(self.feet["cycle"]) >= 1)
+        )
 
     def turn_to(self, heading: float) -> float:
         return math.remainder(heading - self.heading, math.tau)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...animations.quat import Array
+from ...animations.holding import _HELD_AT
+from ...animations.quat import Array, Z
 from ...errors import TheaterError
 from ...storyboards.ground_plan import Piece
 from ...storyboards.names import title
@@ -19,11 +20,11 @@ if TYPE_CHECKING:
     from ..world import World
 
 LEFT, RIGHT = 0, 1
-_ARMS_LENGTHS = np.array([0.48, 0.58, 0.68, 0.78, 0.88, 0.98])  # in leg lengths, the last ones with a stoop
-_FROM_A_SEAT = 0.95
-_HIGHEST = 2.15
+# In leg lengths: how far away a hand can get, with a stoop if need be, at each height.
+_HEIGHTS, _FURTHEST = (0.0, 0.12, 0.35, 0.6, 0.9, 1.6, 1.9, 2.05), (0.62, 0.68, 0.8, 0.9, 1.05, 0.92, 0.68, 0.5)
+_HIGHEST, _FROM_A_SEAT = _HEIGHTS[-1], (0.35, 1.5)
 _TABLE_HEIGHTS, _TABLE_DISTANCE = (0.25, 1.3), 1.5
-_HANDING = (0.85, 1.0, 1.15, 1.3, 1.45, 1.6)  # metres between the two; the last reach across a bar
+_HANDING = (0.95, 1.05, 1.15, 1.3, 1.45, 1.6)  # metres between the two; the last reach across a bar
 
 
 class Props:
@@ -59,8 +60,9 @@ class Props:
             yield
         between = (mover.hips + other.hips) / 2
         actors, both = self._world.actors, [mover.row, other.row]
-        level = np.mean(actors["position"][both, 2] + mover.leg * (1.27 - 0.3 * actors["seated"][both]))
-        level = max(float(level), self._top_at(between) + piece.size[2] / 2 + 0.08)
+        legs = self._world.bodies.leg_length[both]
+        level = np.mean(actors["position"][both, 2] + legs * (1.2 - 0.3 * actors["seated"][both]))
+        level = max(float(level), self._top_at(between) + piece.size[2] * _HELD_AT + 0.08)
         target = np.array([between.real, between.imag, level])
         for _ in zip(self._reach(mover, hand, target), self._reach(other, theirs, target)):
             if other.errand is not waiting:
@@ -74,7 +76,7 @@ class Props:
     def put(self, mover: Mover) -> Errand:
         hand, piece = self._in_hand(mover)
         place = self._resting_place(mover, piece, hand)
-        grip = place + np.array([0.0, 0.0, piece.size[2] / 2])
+        grip = place + Z * piece.size[2] * _HELD_AT
         yield from self._get_within_reach(mover, lambda: grip, "a place to put it")
         yield from self._reach(mover, hand, grip)
         if number := self._held(mover)[hand]:
@@ -104,7 +106,7 @@ class Props:
         for other in self._scene.movers.values():
             if row + 1 in self._held(other):
                 raise TheaterError(f"{other.name} has {title(slug)}. Have them hand it over with 'give'.")
-        grip = world.props["position"][row] + np.array([0.0, 0.0, piece.size[2] / 2])
+        grip = world.props["position"][row] + Z * piece.size[2] * _HELD_AT
         floor = float(self._scene.floor.height(point(grip)))
         if piece.fixed:
             front = point(grip) + ahead(piece.heading) * (piece.size[1] / 2 + 0.06)
@@ -115,14 +117,17 @@ class Props:
         return grip
 
     def _get_within_reach(self, mover: Mover, target: Callable[[], Array], what: str) -> Errand:
-        offset = (point(target()) - mover.hips) / ahead(mover.heading)
-        if mover.perch and mover.perch.sitting and abs(offset) < _FROM_A_SEAT * mover.leg and offset.real > -0.1:
+        at, floor = point(target()), self._scene.floor
+        offset, height = (at - mover.hips) / ahead(mover.heading), (target()[2] - floor.height(at)) / mover.leg
+        furthest = float(np.interp(height, _HEIGHTS, _FURTHEST)) * mover.leg
+        near = abs(offset) < furthest and offset.real > -0.1 and _FROM_A_SEAT[0] < height < _FROM_A_SEAT[1]
+        if near and mover.perch and mover.perch.sitting:
             yield from come_to_rest(mover)
             return
 
         def choose(start: complex) -> Way:
             at = point(target())
-            route = self._scene.route_near(mover, start, at, _ARMS_LENGTHS * mover.leg, what)
+            route = self._scene.route_near(mover, start, at, np.linspace(0.48 * mover.leg, furthest, 6), what)
             return Way(route, heading_of(at - route[-1]))
 
         yield from self._errands.travel(mover, choose)

@@ -22,7 +22,7 @@ _ON_STEPS = 0.62  # the top speed, in leg lengths a second
 _HAND_SPEED = 1.5  # reaches a second
 # The top speed by the angle between facing and going: when keeping that facing, and when about to turn.
 _ANGLES = (0.0, 0.45, 0.9, np.pi / 2, 2.2, np.pi)
-_SIDLING, _TURNING = (6.0, 1.6, 0.65, 0.5, 0.55, 0.9), (6.0, 2.6, 1.1, 0.45, 0.22, 0.16)
+_SIDLING, _TURNING = (6.0, 1.6, 0.6, 0.45, 0.52, 0.9), (6.0, 2.6, 1.1, 0.45, 0.22, 0.16)
 
 
 def steer(movers: Sequence[Mover], feet: Array, actors: Array, floor: Floor, time: float, dt: float) -> None:
@@ -150,5 +150,5 @@ def _write_bearing(movers: Sequence[Mover], actors: Array, dt: float) -> None:
     ):
         if goal.any() or actors[name].any():
             # It takes longer to get down to the floor than to reach across a table.
-            slow = 1 + 0.7 * (actors["reach"][:, 2] < 0.5) if name == "reaching" else 1
+            slow = 1 + np.clip(1.0 - actors["reach"][:, 2], 0.0, 0.9) if name == "reaching" else 1
             actors[name] = np.clip(actors[name] + (2 * goal - 1) * rate * dt / slow, 0.0, 1.0)

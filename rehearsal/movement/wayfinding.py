@@ -70,9 +70,9 @@ class Scene:
         others = (other for other in self.movers.values() if other is not but and other is not but.partner)
         return [other for other in others if not other.route and abs(other.velocity) < 0.1]
 
-    def vacant(self, mover: Mover, spots: Array | complex) -> Array:
+    def vacant(self, mover: Mover, spots: Array | complex, start: complex | None = None) -> Array:
         taken = np.array([other.middle for other in self.standing(mover)], complex)
-        taken = taken[np.abs(taken - mover.at) < _IN_SIGHT]
+        taken = taken[np.abs(taken - (mover.at if start is None else start)) < _IN_SIGHT]
         return (np.abs(np.asarray(spots)[..., None] - taken) > APART + 0.01).all(axis=-1)
 
     def route_near(
@@ -83,7 +83,7 @@ class Scene:
         side = cmath.exp(1j * cmath.phase(start - centre))
         offsets = np.array(list(radii))[:, None] * side * _RING
         spots = centre + offsets
-        fit = (floor.clearance(spots) >= np.where(offsets == 0, BERTH, ELBOW_ROOM)) & self.vacant(mover, spots)
+        fit = (floor.clearance(spots) >= np.where(offsets == 0, BERTH, ELBOW_ROOM)) & self.vacant(mover, spots, start)
         fit &= np.abs(floor.height(spots) - floor.height(centre)) <= HIGHEST_STEP
         fit &= ~(np.isfinite(floor.boxes.hits(centre, spots, floor.boxes.berths(centre, 0.0))) & floor.boxes.walls).any(
             -1
@@ -146,10 +146,7 @@ def turn_toward(mover: Mover, target: complex) -> Errand:
 
 
 def come_to_rest(mover: Mover) -> Errand:
-    """Waits until the last foot is down, and stays down."""
-    calm = 0
-    while calm < 3:
-        calm = calm + 1 if mover.still else 0
+    while not mover.still:
         yield
 
 

@@ -16,6 +16,7 @@ scene, view = bpy.context.scene, bpy.context.region_data
 add_actor("Ann", detail="MARKER")
 add_actor("Bob", detail="MARKER").location.x = -2
 add_piece(scene, "chair", "Chair", (1, 1))
+bpy.context.space_data.show_object_viewport_mesh = False  # drawing is slow without a graphics card
 scene.theater.osc_port = scene.theater.web_port = 0
 # Seen from upstage, so that the view's right is the audience's left.
 view.view_rotation, view.view_location, view.view_distance = Euler((1.0, 0, 3.14159)).to_quaternion(), (0, 0, 0), 9

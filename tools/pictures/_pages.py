@@ -1,8 +1,8 @@
 """Moments of a rehearsal, frozen as meshes and laid out on a page, so that one render shows a whole strip."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import _sheets
@@ -17,13 +17,15 @@ from mathutils import Matrix
 
 
 class Rehearsal:
-    """The open scene, rehearsed without a server."""
+    """The open scene, rehearsed without a server, on a floor with no near edge."""
 
-    def __init__(self, **changes: Any) -> None:
+    def __init__(self) -> None:
         bpy.context.view_layer.update()
         self.scene: Any = bpy.context.scene
         bundler = Bundler()
-        self.world = World(dataclasses.replace(bundler.bundle(self.scene), **changes))
+        bundle = bundler.bundle(self.scene)
+        field = ((-90.0, -90.0), (90.0, -90.0), (90.0, 90.0), (-90.0, 90.0))
+        self.world = World(replace(bundle, plan=replace(bundle.plan, outline=field)))
         self.cast = bundler.cast
 
     def tell(self, role: str, verb: str, *args: Any) -> None:
@@ -49,11 +51,11 @@ class Rehearsal:
         pose = motion.perform(world.actors, np.full(len(world.actors), world.time), world.bodies, world.clips)
         self.cast[role].rig.show(actor, pose.rows(slice(row, row + 1)))
         actor.update_tag()
-        grasps = holding.grips(pose, world.bodies)[0][None]
+        grasps = holding.grips(pose, world.bodies, world.actors["heading"])[0][None]
         for slug, thing in prop_objects(self.scene).items():
             number, height = world.prop_rows[slug], thing.theater_piece.size[2]
             place = holding.prop_places(world.props[[number]], number + 1, height, world.actors[None], grasps)
-            thing.location = place["position"][0]
+            thing.location = place[0, :3]
         return list(actor.children)
 
 
