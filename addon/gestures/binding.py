@@ -5,12 +5,12 @@ A gesture carries the binding of the actor it was keyed on, so it needs no armat
 
 import functools
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
 
-from ...animations import face, quat
+from ...animations import quat
 from ...animations.body import Body
 from ...animations.pose import Pose
 from ...animations.quat import Array
@@ -26,6 +26,7 @@ class Binding:
     turns: Array  # (52, 4, 4): a canonical rotation, times this, is the bone's `rotation_quaternion`
     shift: Array  # (4, 3): a clip's root with a 1 appended, times this, is the hips' `location`
     body: Body
+    footing: Array  # (7,): the floor under the actor, then their facing, as seen from the unscaled object
 
     def channels(self, rotations: Array, joint: int | slice = slice(None)) -> Array:
         return np.einsum("...i,...ij->...j", rotations, self.turns[joint])
@@ -40,11 +41,12 @@ class Binding:
         return (location - self.shift[3]) @ np.linalg.inv(self.shift[:3])
 
     def matches(self, other: "Binding") -> bool:
-        pairs = (self.turns, other.turns), (self.shift, other.shift)
+        pairs = (self.turns, other.turns), (self.shift, other.shift), (self.footing, other.footing)
         return self.bones == other.bones and all(np.allclose(a, b, atol=1e-5) for a, b in pairs)
 
     def text(self) -> str:
         arrays = {"turns": self.turns, "shift": self.shift, "joints": self.body.joints, "tips": self.body.tips}
+        arrays["footing"] = self.footing
         return json.dumps({"bones": self.bones} | {name: (a.round(6) + 0.0).tolist() for name, a in arrays.items()})
 
 
@@ -52,7 +54,7 @@ class Binding:
 def parsed(text: str) -> Binding:
     stored = json.loads(text)
     turns, shift, joints, tips = (np.array(stored[name]) for name in ("turns", "shift", "joints", "tips"))
-    return Binding(tuple(stored["bones"]), turns, shift, Body(joints, tips))
+    return Binding(tuple(stored["bones"]), turns, shift, Body(joints, tips), np.array(stored["footing"]))
 
 
 def of_gesture(action: bpy.types.Action) -> Binding:
@@ -62,25 +64,31 @@ def of_gesture(action: bpy.types.Action) -> Binding:
 def of_actor(actor: bpy.types.Object) -> Binding:
     """Found by asking the actor's Rig for the channels of each unit quaternion and each unit step."""
     rig = Rig(actor)
-    units = Pose(np.repeat(np.eye(4)[:, None], len(JOINTS), axis=1), np.eye(4)[:, :3], np.zeros((4, len(face.UNITS))))
-    turns, places = rig.channels(on_stage(actor, rig.body, units))
+    units = rig.on_stage(np.repeat(np.eye(4)[:, None], len(JOINTS), axis=1), np.eye(4)[:, :3])
+    turns, places = rig.channels(units)
     # The keys of a joint that this armature lacks are kept, under a name that moves nothing, for the next actor.
     bones = tuple(bone or f"({joint})" for bone, joint in zip(rig.bone_names, JOINTS))
     turns = np.where(np.array([[[bool(bone)]] for bone in rig.bone_names]), turns.swapaxes(0, 1), np.eye(4))
-    return Binding(bones, turns, np.vstack([places[:3] - places[3], places[3]]), rig.body)
+    (location, rotation), facing = _object_place(actor), units.rotations[0, 0]
+    floor, unturn = units.root[3] - quat.rotate(facing, rig.body.joints[0]), quat.inverse(rotation)
+    footing = np.append(quat.rotate(unturn, floor - location), quat.multiply(unturn, facing))
+    return Binding(bones, turns, np.vstack([places[:3] - places[3], places[3]]), rig.body, footing)
 
 
-def place_of(actor: bpy.types.Object) -> tuple[Array, Array]:
-    """Where the actor stands, and the rotation that gives their heading."""
+def _object_place(actor: bpy.types.Object) -> tuple[Array, Array]:
     location, rotation, _ = actor.matrix_world.decompose()
     return np.array(location), np.array(rotation)
 
 
-def on_stage(actor: bpy.types.Object, body: Body, pose: Pose) -> Pose:
-    """A clip's rows, performed where the actor stands."""
-    (location, turn), rotations = place_of(actor), pose.rotations.copy()
-    rotations[:, 0] = quat.multiply(turn, rotations[:, 0])
-    return Pose(rotations, location + quat.rotate(turn, body.joints[0] + pose.root * body.leg_length), pose.face)
+def place_of(actor: bpy.types.Object, bound: Binding) -> tuple[Array, Array]:
+    """Where the actor stands, and the rotation that gives their heading."""
+    location, rotation = _object_place(actor)
+    return location + quat.rotate(rotation, bound.footing[:3]), quat.multiply(rotation, bound.footing[3:])
+
+
+def on_stage(rig: Rig, pose: Pose) -> Pose:
+    """A clip's rows, face and all, performed where the actor stands."""
+    return replace(rig.on_stage(pose.rotations, pose.root), face=pose.face)
 
 
 def off_stage(location: Array, turn: Array, body: Body, pose: Pose) -> Pose:

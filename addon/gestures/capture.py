@@ -70,7 +70,7 @@ def _turns_joints_only(actor: bpy.types.Object, action: bpy.types.Action) -> boo
     playable = {track.path for track in gesture.tracks}
     if any(curve.data_path not in playable for curve in versions.curves_of(action)):
         return False
-    if any(rule.enabled and rule.influence for bone in actor.pose.bones for rule in bone.constraints):
+    if not Rig(actor).is_plain or puppet.is_steered(actor):
         return False
     return bool(np.all(quat.length(gesture.read(gesture.frames()[:1]).root[:, :2]) < _ON_THE_SPOT))
 
@@ -109,19 +109,19 @@ def _sampled(
     scene: bpy.types.Scene, actor: bpy.types.Object, keyed: bpy.types.Action | None, face: bpy.types.Action | None
 ) -> bpy.types.Action:
     """What the timeline shows, as seen from where it starts."""
-    fps, rig = clips.scene_fps(scene), Rig(actor)
+    fps, rig, bound = clips.scene_fps(scene), Rig(actor), binding.of_actor(actor)
     ends = [frame for curve in _curves(keyed, face) if not curve.is_empty for frame in curve.range()]
     if max(ends) - min(ends) > clips.LONGEST * fps:
         raise TheaterError(f"These keys run for over {clips.LONGEST // 60} minutes. Delete those you do not need.")
     pose = rig.sample(actor, keyed, np.arange(min(ends), max(ends) + 1.5))
-    location, turn = binding.place_of(actor)
+    location, turn = binding.place_of(actor, bound)
     start = binding.off_stage(location, turn, rig.body, pose.rows(slice(1)))
     travels = any(not curve.data_path.startswith("pose.") for curve in _curves(keyed, None))
     if travels or quat.length(start.root[0, :2]) > _ON_THE_SPOT:
         ahead = quat.rotate(pose.rotations[0, 0], -Y)
         turn = quat.about(Z, np.arctan2(ahead[0], -ahead[1]))
         location = np.append((pose.root[0] - quat.rotate(turn, rig.body.joints[0]))[:2], location[2])
-    pose = _lowered(binding.of_actor(actor), binding.off_stage(location, turn, rig.body, pose))
+    pose = _lowered(bound, binding.off_stage(location, turn, rig.body, pose))
     used = parts.posed(pose)
     clip = Clip(fps, pose.rotations, pose.root, parts.mask_of(used), pose.face if "FACE" in used else None)
     action = editing.from_clip(scene, actor, clip)

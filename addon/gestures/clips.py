@@ -96,7 +96,7 @@ def gesture_from_clip(actor: bpy.types.Object, name: str, clip: Clip) -> bpy.typ
     """A new gesture that plays as the clip does, shown on the actor from frame 1 at the scene's rate."""
     rig, fps = Rig(actor), scene_fps(bpy.context.scene)
     frames = 1 + np.arange(len(clip.root)) * fps / clip.fps
-    action = rig.key(actor, name, frames, binding.on_stage(actor, rig.body, pose_of(clip)))
+    action = rig.key(actor, name, frames, binding.on_stage(rig, pose_of(clip)))
     adopt(actor, action, name, fps)
     take_settings(action, clip)
     used = parts.parts_of(clip.mask > 0) | ({"FACE"} if clip.face is not None and clip.face.any() else set())

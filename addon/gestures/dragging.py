@@ -23,7 +23,8 @@ def _usable(draft: bpy.types.Action, handle: str) -> bool:
 
 def handle_positions(actor: bpy.types.Object, draft: bpy.types.Action) -> dict[str, Array]:
     """Those of the body parts that the gesture may use."""
-    bound, (location, turn) = binding.of_gesture(draft), binding.place_of(actor)
+    bound = binding.of_gesture(draft)
+    location, turn = binding.place_of(actor, bound)
     places = reach.handle_positions(bound.body, puppet.read(actor, bound, standing()))
     on_stage = location + quat.rotate(turn, np.array(list(places.values())))
     return {handle: at for handle, at in zip(places, on_stage) if _usable(draft, handle)}
@@ -48,7 +49,7 @@ class Drag:
     def move(self, target: ArrayLike, view: ArrayLike | None = None) -> None:
         if not np.isfinite(target).all():
             raise TheaterError("That is no place on the stage. Give three ordinary numbers.")
-        location, turn = binding.place_of(self._posing.actor)
+        location, turn = binding.place_of(self._posing.actor, self._posing.bound)
         unturn = quat.inverse(turn)
         view = None if view is None else quat.rotate(unturn, np.array(view))
         local = quat.rotate(unturn, np.array(target) - location)

@@ -56,7 +56,7 @@ def unused_name(name: str) -> str:
 
 def new(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
     """Starts with the actor standing, and the timeline ready for the first pose."""
-    check_free(scene)
+    _check_ready(scene, actor)
     draft = blank(scene, actor, "Draft")
     Keys(draft, writable=True).write(np.ones(1), standing())
     settings = draft.theater_gesture
@@ -66,13 +66,13 @@ def new(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
 
 
 def edit(scene: bpy.types.Scene, actor: bpy.types.Object, action: bpy.types.Action, as_copy: bool = False) -> None:
-    check_free(scene)
+    _check_ready(scene, actor)
     scene.theater_gestures.original = None if as_copy else action
     _open(scene, actor, copy_of(action), unused_name(action.name) if as_copy else action.name)
 
 
 def edit_clip(scene: bpy.types.Scene, actor: bpy.types.Object, name: str, clip: Clip) -> None:
-    check_free(scene)
+    _check_ready(scene, actor)
     _open(scene, actor, from_clip(scene, actor, clip), unused_name(name))
 
 
@@ -86,6 +86,13 @@ def from_clip(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip) -> bp
 def check_free(scene: bpy.types.Scene) -> None:
     if scene.theater_gestures.draft:
         raise TheaterError(f"'{scene.theater_gestures.title}' is still open. Save it or cancel it first.")
+
+
+def _check_ready(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
+    check_free(scene)
+    if scene.theater_gestures.preview:
+        close(scene)
+    puppet.check_posable(actor)
 
 
 def _open(scene: bpy.types.Scene, actor: bpy.types.Object, draft: bpy.types.Action, title: str) -> None:

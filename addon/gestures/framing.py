@@ -24,7 +24,8 @@ def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "AN
         return
     if not _before:
         _before.update({name: copy.copy(getattr(view, name)) for name in _KEPT})
-    (location, turn), height = binding.place_of(actor), float(binding.of_actor(actor).body.height)
+    bound = binding.of_actor(actor)
+    (location, turn), height = binding.place_of(actor, bound), float(bound.body.height)
     rotation = Euler((math.radians(86), 0.0, 2 * math.atan2(turn[3], turn[0]) + TURNS[side])).to_quaternion()
     area, space = context.area, context.space_data
     distance = 1.55 * height * max(area.width / area.height, 1.0) * space.lens / 72

@@ -9,7 +9,7 @@ import bpy
 from .. import versions
 from ..cast.properties import actors
 
-_BONE = ("rotation_mode", "rotation_quaternion", "rotation_euler", "location", "scale")
+_BONE = ("rotation_mode", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "location", "scale")
 _TIMELINE = ("use_preview_range", "frame_preview_start", "frame_preview_end", "frame_current")
 _PREVIEWED, _SOUND_CHANNEL = "theater_previewed", 8
 
@@ -51,9 +51,18 @@ def wear(scene: bpy.types.Scene, actor: bpy.types.Object, action: bpy.types.Acti
     if not loan.pose:
         bones = {bone.name: [getattr(bone, name)[:] for name in _BONE] for bone in actor.pose.bones}
         units = [{block.name: block.value for block in shapes.key_blocks} for shapes in faces(actor)]
-        loan.pose = json.dumps({"bones": bones, "faces": units, "mode": actor.mode, "in_front": actor.show_in_front})
+        switches = {bone.name: _switches(bone) for bone in actor.pose.bones if bone.constraints or bone.keys()}
+        loan.pose = json.dumps(
+            {"bones": bones, "faces": units, "switches": switches, "mode": actor.mode, "in_front": actor.show_in_front}
+        )
     _note_own_actions(scene, actor)
     assign(actor, action, action.theater_gesture.face)
+
+
+def _switches(bone: bpy.types.PoseBone) -> tuple[dict[str, bool], dict[str, float]]:
+    """A preview turns a rig's own IK off."""
+    rules = {rule.name: rule.enabled for rule in bone.constraints}
+    return rules, {name: value for name, value in bone.items() if isinstance(value, int | float)}
 
 
 def _note_own_actions(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
@@ -77,6 +86,11 @@ def _give_back(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
     for bone in actor.pose.bones:
         for name, value in zip(_BONE, before["bones"].get(bone.name, ())):
             setattr(bone, name, value)
+        rules, values = before["switches"].get(bone.name, ({}, {}))
+        for rule in bone.constraints:
+            rule.enabled = rules.get(rule.name, rule.enabled)
+        for name, value in values.items():
+            bone[name] = value
     for shapes, units in zip(faces(actor), before["faces"]):
         for block in shapes.key_blocks:
             block.value = units.get(block.name, 0.0)

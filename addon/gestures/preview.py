@@ -47,7 +47,7 @@ def start(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip, title: st
     loan.wear(scene, actor, empty)
     if earlier:
         editing.discard(earlier)
-    state.preview = rig.key(actor, title, 1.0 + np.arange(len(pose)), binding.on_stage(actor, rig.body, pose))
+    state.preview = rig.key(actor, title, 1.0 + np.arange(len(pose)), binding.on_stage(rig, pose))
     face = loan.face_action(actor)
     editing.discard(empty)
     state.preview.theater_gesture.face, state.preview.name = face, f"Preview of {title}"

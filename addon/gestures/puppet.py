@@ -5,8 +5,32 @@ import numpy as np
 
 from ...animations import face, quat
 from ...animations.pose import Pose
+from ...animations.skeleton import JOINTS
+from ...errors import TheaterError
+from ..rigs.rig import Rig
 from . import loan
 from .binding import Binding
+
+
+def is_steered(actor: bpy.types.Object) -> bool:
+    return any(rule.enabled and rule.influence for bone in actor.pose.bones for rule in bone.constraints)
+
+
+def check_posable(actor: bpy.types.Object) -> None:
+    """Each joint, fingers and toes apart, needs a bone that its keys alone turn. Else the timeline would mislead."""
+    modes = {bone: bone.rotation_mode for bone in actor.pose.bones if bone.rotation_mode != "QUATERNION"}
+    for bone in modes:
+        bone.rotation_mode = "QUATERNION"
+    try:
+        rig = Rig(actor)
+    finally:
+        for bone, mode in modes.items():
+            bone.rotation_mode = mode
+    lacking = any(
+        not bone and "Hand" not in joint and "Toe" not in joint for bone, joint in zip(rig.bone_names, JOINTS)
+    )
+    if lacking or not rig.is_plain or is_steered(actor):
+        raise TheaterError(f"{actor.name}'s rig cannot be posed here. Edit on another actor; {actor.name} can play it.")
 
 
 def read(actor: bpy.types.Object, bound: Binding, unkeyed: Pose) -> Pose:

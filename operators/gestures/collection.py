@@ -83,7 +83,7 @@ class THEATER_OT_edit_gesture(TheaterOperator):
         return "Make a gesture of your own that starts as a copy of this one" if copying else ""
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...addon.gestures import editing
+        from ...addon.gestures import editing, puppet
 
         scene, actor = context.scene, _actor(context)
         _set_playing(context, False)
@@ -91,6 +91,7 @@ class THEATER_OT_edit_gesture(TheaterOperator):
             title, clip = _solved(self.name, actor)
             editing.edit_clip(scene, actor, f"My {title}", clip)
         elif scene.theater_gestures.draft and not self.name:
+            puppet.check_posable(actor)
             editing.put_on(scene, actor)
         else:
             editing.edit(scene, actor, in_hand(context, self.name), self.as_copy)
@@ -172,7 +173,8 @@ class THEATER_OT_preview_gesture(TheaterOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ...addon.gestures import clips, posing, preview, shaping
 
-        scene, actor = context.scene, _actor(context)
+        scene = context.scene
+        actor = (scene.theater_gestures.draft and loan.borrowed(scene)) or _actor(context)
         posing.keep_unkeyed(scene)
         if self.library:
             action, (title, clip) = None, _solved(self.name, actor)

@@ -95,8 +95,8 @@ def shown(frame, who="Ann"):
 
 
 def performed(clip, row, who="Ann"):
-    body = Rig(actor(who)).body
-    return binding.on_stage(actor(who), body, clips.pose_of(clip).rows(np.array([row]))).positions(body.joints)[0]
+    rig = Rig(actor(who))
+    return binding.on_stage(rig, clips.pose_of(clip).rows(np.array([row]))).positions(rig.body.joints)[0]
 
 
 def timeline_gap(who="Ann"):
@@ -453,6 +453,28 @@ def test_a_library_gesture_becomes_a_few_editable_poses():
         assert np.allclose(*heads, atol=0.04)
     heights = [performed(copy, row)[INDEX["LeftFoot"], 2] for row in range(0, len(copy.root), 4)]
     assert np.ptp(heights) < 0.02
+
+
+def test_a_guest_armature_is_edited_if_its_bones_allow_and_previews_in_any_case():
+    bpy.ops.object.armature_add()
+    guest = bpy.context.object
+    guest.name, guest.data, guest.location = "Guest", actor("Bob").data.copy(), (1, 3, 0)
+    bpy.context.view_layer.update()
+    for bone in guest.pose.bones:
+        bone.rotation_mode = "XYZ"
+    theater.use_as_actor()
+    three_poses()
+    assert timeline_gap("Guest") < 1e-4
+    theater.save_gesture(name="Hail")
+    assert guest.pose.bones["RightArm"].rotation_mode == "XYZ"
+    rule = guest.pose.bones["RightForeArm"].constraints.new("IK")
+    rule.target, rule.chain_count = actor("Bob"), 2
+    with pytest.raises(RuntimeError, match="another actor"):
+        theater.edit_gesture()
+    theater.preview_gesture()
+    assert not state().draft and shown(35, "Guest")[INDEX["RightHand"], 2] > 1.5
+    theater.stop_preview()
+    assert rule.enabled
 
 
 def test_refusals_say_what_to_do_and_lose_nothing():

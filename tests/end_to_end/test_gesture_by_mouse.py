@@ -1,6 +1,7 @@
 """A gesture made with the mouse in a real window, played in a running rehearsal and exported for Second Life."""
 
 import pytest
+from second_life_checker import upload
 from window import blender_window
 
 PREPARE = """
@@ -64,3 +65,12 @@ def test_three_poses_dragged_in_a_rehearsal_play_at_once_and_pass_for_second_lif
         assert window.run("current.message") == ""
         window.run("bpy.ops.theater.stop_rehearsal()")
         # EXPORT
+        file = tmp_path / "hail.bvh"
+        window.run(f"bpy.ops.theater.export_bvh(filepath={str(file)!r}, skeleton='SECONDLIFE', gesture='Hail')")
+
+    uploaded = upload(file)
+    assert uploaded.moving == {"rCollar", "rShldr", "rForeArm", "rHand"}
+    assert 1.49 < uploaded.duration < 2.1
+    forearm = ["hip", "abdomen", "chest", "rCollar", "rShldr", "rForeArm"]
+    first, last = (uploaded.direction(forearm, (-1, 0, 0), frame) for frame in (0, -1))
+    assert first[1] < -0.9 and last[1] > 0.6  # from hanging to raised
