@@ -113,7 +113,7 @@ def _sampled(
     ends = [frame for curve in _curves(keyed, face) if not curve.is_empty for frame in curve.range()]
     if max(ends) - min(ends) > clips.LONGEST * fps:
         raise TheaterError(f"These keys run for over {clips.LONGEST // 60} minutes. Delete those you do not need.")
-    pose = rig.sample(actor, keyed, np.arange(min(ends), max(ends) + 1.5))
+    pose = rig.sample(actor, keyed, np.arange(min(ends), max(ends) + 0.99))
     location, turn = binding.place_of(actor, bound)
     start = binding.off_stage(location, turn, rig.body, pose.rows(slice(1)))
     travels = any(not curve.data_path.startswith("pose.") for curve in _curves(keyed, None))

@@ -99,6 +99,7 @@ def _open(scene: bpy.types.Scene, actor: bpy.types.Object, draft: bpy.types.Acti
     state = scene.theater_gestures
     state.draft, state.title = draft, title
     put_on(scene, actor)
+    actor.show_in_front = False  # bones would crowd the handles
     go_to(scene, next(iter(draft.theater_gesture.noted("telling")), 1))
 
 

@@ -23,7 +23,7 @@ HANDLES = {
         for handle, joint in (("HAND", "Hand"), ("ELBOW", "ForeArm"), ("FOOT", "Foot"), ("KNEE", "Leg"))
     },
 }
-_CROWN, _GAZE = np.array([0.0, 0.0, 0.2]), np.array([0.0, -0.4, 0.09])
+_CROWN, _GAZE = np.array([0.0, 0.0, 0.2]), np.array([0.0, -0.3, 0.08])
 _BACK = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2", "Neck")])
 _NECK = np.array([INDEX["Neck"], INDEX["Head"]])
 _SWIVELS = np.radians(np.arange(-90.0, 91.0, 3.0))

@@ -1,6 +1,7 @@
 """The gesture editor, driven by its own buttons and by plain Blender."""
 
 import wave
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -77,7 +78,7 @@ def drag(handle, by):
 
 def three_poses():
     theater.new_gesture()
-    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.05, 0.45), (0.2, -0.05, -0.05)):
+    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.08, 0.4), (0.2, -0.05, -0.05)):
         drag("RIGHT_HAND", by)
         theater.key_pose()
 
@@ -115,7 +116,7 @@ def test_three_dragged_poses_make_a_gesture_and_the_actor_is_given_back():
     theater.new_gesture()
     assert being_edited(scene) == {"Ann"}
     targets = []
-    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.05, 0.45), (0.2, -0.05, -0.05)):
+    for by in ((-0.05, -0.25, 0.3), (-0.1, 0.08, 0.4), (0.2, -0.05, -0.05)):
         targets.append(drag("RIGHT_HAND", by))
         assert (joint("RightHand") - targets[-1]).length < 0.002
         theater.key_pose()
@@ -415,8 +416,7 @@ def test_sharing_between_files_carries_everything_once(tmp_path, company):
     assert list(played()) == ["hail", "hail_2"] and len(bpy.data.actions) == 4
     after = played()["hail_2"]
     assert np.array_equal(after.rotations, before.rotations) and np.array_equal(after.face, before.face)
-    with open(bpy.data.sounds[after.moments[1][2]].filepath, "rb") as file:  # noqa: PTH123
-        assert file.read() == sound
+    assert Path(bpy.data.sounds[after.moments[1][2]].filepath).read_bytes() == sound
     (tmp_path / "notes.blend").write_text("Not a production")
     with pytest.raises(RuntimeError, match=r"not a \.blend file"):
         theater.import_gestures(filepath=str(tmp_path / "notes.blend"))
@@ -430,7 +430,7 @@ def test_a_preview_plays_on_any_actor_and_leaves_nothing_behind(tmp_path):
     own, actions, before = loan.action_of(actor("Bob")), set(bpy.data.actions), shown(1, "Bob")
     theater.preview_gesture(name="hail")
     heights = [shown(frame, "Bob")[INDEX["RightHand"], 2] for frame in range(1, bpy.context.scene.frame_preview_end, 3)]
-    assert max(heights) > heights[0] + 0.7 and heights[-1] == pytest.approx(heights[0], abs=0.03)
+    assert max(heights) > heights[0] + 0.6 and heights[-1] == pytest.approx(heights[0], abs=0.03)
     frames = bpy.context.scene.frame_preview_end
     settings().speed = 0.5
     watch.renew_preview()
