@@ -39,12 +39,9 @@ def drag(window, handle, to, ending="LEFTMOUSE"):
     return window.run(f"on_screen({handle!r})")
 
 
-def test_three_poses_dragged_in_a_rehearsal_play_at_once_and_pass_for_second_life(tmp_path):
-    with blender_window(900, 640, ["--enable-event-simulate"]) as window:
+def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_second_life(tmp_path):
+    with blender_window(720, 540, ["--enable-event-simulate"]) as window:
         window.run(PREPARE)
-        window.show_theater_tab()
-        window.run("bpy.ops.theater.start_rehearsal()")
-        window.until("'~Ann' in bpy.data.objects")
         window.run("bpy.ops.theater.new_gesture('EXEC_DEFAULT', True); bpy.ops.theater.view_pose(side='FRONT')")
         window.redraw()
         (x, crown), (_, hips), hanging = window.run("[on_screen(h) for h in ('HEAD', 'HIPS', 'RIGHT_HAND')]")
@@ -59,10 +56,15 @@ def test_three_poses_dragged_in_a_rehearsal_play_at_once_and_pass_for_second_lif
         window.run("bpy.ops.ed.redo()")
         assert window.run("draft().theater_gesture.noted('frames'), hand_is_up('Ann')") == [[1, 13, 25, 37], True]
 
+        window.show_theater_tab()
+        window.run("bpy.ops.theater.start_rehearsal()")
+        window.until("'~Bob' in bpy.data.objects")
         window.run("draft().theater_gesture.ending = 'HOLD'; bpy.ops.theater.save_gesture(name='Hail')")
         window.run("bpy.context.view_layer.objects.active = bpy.data.objects['Bob']; bpy.ops.theater.play_gesture()")
         window.until("'~Bob' in bpy.data.objects and hand_is_up('~Bob')")
-        assert window.run("current.message") == ""
+        taken_up = window.run("bpy.ops.theater.edit_gesture(); bpy.data.objects['Bob'].visible_get(), bpy.context.mode")
+        assert taken_up == [True, "POSE"] and window.run("current.message") == ""
+        window.run("bpy.ops.theater.cancel_gesture()")
         window.run("bpy.ops.theater.stop_rehearsal()")
         # EXPORT
         file = tmp_path / "hail.bvh"
