@@ -23,16 +23,20 @@ _VIEW = quat.multiply(quat.about(X, 0.12), quat.about(Z, -0.5))
 _LANDMARKS = [INDEX[name] for name in ("Head", "LeftHand", "RightHand", "LeftFoot", "RightFoot", "LeftHandMiddle3")]
 
 
-def thumbnail(clip: Clip) -> Array:
-    """Pixels (SIZE, SIZE, 4), bottom row first. The parts that the gesture takes over are in colour."""
+def telling_pose(clip: Clip) -> tuple[int, Array, Array]:
+    """The frame that is farthest from standing, with its world rotations and joints on the reference body."""
     rows = np.linspace(0, len(clip.root) - 1, 24).astype(int)
     pose = embodied(replace(clip, rotations=clip.rotations[rows], root=clip.root[rows], face=None), REFERENCE)
     world, at = placed(REFERENCE, pose.rotations, pose.root * Z)
     standing = placed(REFERENCE, STANCE, np.zeros(3))[1]
     away = quat.length((at - standing)[:, _LANDMARKS]).sum(axis=(1, 2))
     away += 0.2 * angle(world[:, INDEX["Head"]], quat.IDENTITY)
-    world, at = world[away.argmax()], at[away.argmax()]
+    return int(rows[away.argmax()]), world[away.argmax()], at[away.argmax()]
 
+
+def thumbnail(clip: Clip) -> Array:
+    """Pixels (SIZE, SIZE, 4), bottom row first. The parts that the gesture takes over are in colour."""
+    _, world, at = telling_pose(clip)
     bones = REFERENCE.tips - REFERENCE.joints
     starts, ends = at.copy(), at + quat.rotate(world, bones)
     head, chest = INDEX["Head"], INDEX["Spine2"]
