@@ -10,7 +10,7 @@ from .skeleton import INDEX, both
 
 _PALM = np.stack([both("HandMiddle1"), both("HandMiddle3"), both("HandThumb3")])
 _FINGERS, _HANDS = both("HandMiddle2"), both("Hand")
-_HELD_AT = 0.6  # of a prop's height
+HELD_AT = 0.6  # of a prop's height
 _TILTS_FROM = 0.1  # metres under the neck
 
 
@@ -34,7 +34,7 @@ def prop_places(resting: Array, number: int, height: float, actors: Array, grasp
     places = np.hstack([resting["position"], quat.about(Z, resting["heading"])])
     time, actor, hand = np.nonzero(actors["held"] == number)
     places[time] = grasps[time, actor, hand]
-    places[time, :3] -= quat.rotate(places[time, 3:], Z * height * _HELD_AT)
+    places[time, :3] -= quat.rotate(places[time, 3:], Z * height * HELD_AT)
     return places
 
 

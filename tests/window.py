@@ -3,17 +3,15 @@
 import json
 import socket
 import subprocess
-import sys
 import tempfile
 import textwrap
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from virtual_screen import virtual_screen
 from virtual_theater.cli.profile import own_profile
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
-from virtual_screen import virtual_screen
 
 # Runs inside Blender: a timer does each request with the 3D view as its context.
 _SERVANT = """

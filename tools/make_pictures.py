@@ -1,12 +1,14 @@
 """Remakes the manual's pictures: `python3 tools/dev.py pictures [NAME...]`.
 
 Each script in tools/pictures runs in Blender with the add-on enabled, and writes to docs/images. One whose
-name starts with `window_` gets a real window on a virtual screen.
+name starts with `window_` runs outside it, and steers a real window.
 """
 
+import os
+import subprocess
 import sys
+import tempfile
 
-from virtual_screen import virtual_screen
 from virtual_theater.cli.extension import PACKAGE
 from virtual_theater.cli.profile import own_profile
 
@@ -16,13 +18,14 @@ def main() -> int:
     scripts = [folder / f"{name}.py" for name in sys.argv[1:]] or sorted(folder.glob("[!_]*.py"))
     profile = own_profile()
     for script in scripts:
-        path = f"import sys; sys.path.append({str(folder)!r})"
-        arguments = ["--python-exit-code", "1", "--python-expr", path, "--python", str(script)]
         if script.name.startswith("window_"):
-            with virtual_screen() as window:
-                failed = profile.open([*window, *arguments])
+            with tempfile.TemporaryDirectory() as home:
+                search = os.pathsep.join(filter(None, [str(PACKAGE / "tests"), os.environ.get("PYTHONPATH")]))
+                environment = os.environ | {"PYTHONPATH": search, "THEATER_HOME": home}
+                failed = subprocess.call([sys.executable, script], env=environment)
         else:
-            failed = profile.open(["-b", *arguments])
+            path = f"import sys; sys.path.append({str(folder)!r})"
+            failed = profile.open(["-b", "--python-exit-code", "1", "--python-expr", path, "--python", str(script)])
         if failed:
             return failed
     return 0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...animations.holding import _HELD_AT
+from ...animations.holding import HELD_AT
 from ...animations.quat import Array, Z
 from ...errors import TheaterError
 from ...storyboards.ground_plan import Piece
@@ -62,7 +62,7 @@ class Props:
         actors, both = self._world.actors, [mover.row, other.row]
         legs = self._world.bodies.leg_length[both]
         level = np.mean(actors["position"][both, 2] + legs * (1.2 - 0.3 * actors["seated"][both]))
-        level = max(float(level), self._top_at(between) + piece.size[2] * _HELD_AT + 0.08)
+        level = max(float(level), self._top_at(between) + piece.size[2] * HELD_AT + 0.08)
         target = np.array([between.real, between.imag, level])
         for _ in zip(self._reach(mover, hand, target), self._reach(other, theirs, target)):
             if other.errand is not waiting:
@@ -76,7 +76,7 @@ class Props:
     def put(self, mover: Mover) -> Errand:
         hand, piece = self._in_hand(mover)
         place = self._resting_place(mover, piece, hand)
-        grip = place + Z * piece.size[2] * _HELD_AT
+        grip = place + Z * piece.size[2] * HELD_AT
         yield from self._get_within_reach(mover, lambda: grip, "a place to put it")
         yield from self._reach(mover, hand, grip)
         if number := self._held(mover)[hand]:
@@ -106,7 +106,7 @@ class Props:
         for other in self._scene.movers.values():
             if row + 1 in self._held(other):
                 raise TheaterError(f"{other.name} has {title(slug)}. Have them hand it over with 'give'.")
-        grip = world.props["position"][row] + Z * piece.size[2] * _HELD_AT
+        grip = world.props["position"][row] + Z * piece.size[2] * HELD_AT
         floor = float(self._scene.floor.height(point(grip)))
         if piece.fixed:
             front = point(grip) + ahead(piece.heading) * (piece.size[1] / 2 + 0.06)

@@ -1,0 +1,40 @@
+"""Photographs a real Blender window. Runs outside Blender, whose own screenshots are black on a virtual screen."""
+
+import subprocess
+from collections.abc import Sequence
+from typing import Any
+
+from virtual_theater.cli.extension import PACKAGE
+
+_PREPARE = """
+from bl_ext.user_default.virtual_theater import registration
+from bl_ext.user_default.virtual_theater.addon.live import current, session
+bpy.data.batch_remove(bpy.data.objects)
+scene, space = bpy.context.scene, bpy.context.space_data
+scene.theater.osc_port = scene.theater.web_port = 0
+space.overlay.show_overlays = space.show_region_toolbar = space.show_gizmo_navigate = False
+
+# A panel can only be opened or closed from Python by registering it anew.
+panels = [c for module in registration.MODULES for c in module.CLASSES if issubclass(c, bpy.types.Panel)]
+for panel in reversed(panels):
+    bpy.utils.unregister_class(panel)
+for panel in panels:
+    name = panel.__name__.removeprefix("THEATER_PT_")
+    panel.bl_options = set() if name in {opened!r} else {{"DEFAULT_CLOSED"}}
+    if name.startswith({shown!r}):
+        bpy.utils.register_class(panel)
+"""
+
+
+def prepare(window: Any, opened: Sequence[str], shown: tuple[str, ...] = ("",)) -> None:
+    """An empty scene, with only the panels whose names start as `shown` does."""
+    window.run(_PREPARE.format(opened=opened, shown=shown))
+    window.show_theater_tab()
+
+
+def photograph(window: Any, name: str, crop: str) -> None:
+    picture = PACKAGE / "docs/images" / name
+    # With its timer gone, a rehearsal holds still for the slow redraws.
+    window.run("current.running() and bpy.app.timers.unregister(session.tick)")
+    window.screenshot(picture)
+    subprocess.run(["mogrify", "-crop", crop, "+repage", picture], check=True)
