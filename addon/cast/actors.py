@@ -14,7 +14,7 @@ from ...storyboards.names import slug
 from ..doubles import STAND_IN
 from ..rigs.rig import Rig, face_keys
 from . import bones, materials, meshes
-from .casting import random_look
+from .casting import random_look, told_by_name
 from .figure import Figure
 from .looks import COLORS, Look
 from .presets import checked
@@ -35,7 +35,7 @@ def add_actor(name: str, seed: int | None = None, **look: Any) -> bpy.types.Obje
     actor.theater_actor.is_actor = actor.theater_actor.is_figure = True
     actor.theater_actor.seed = seed % (LARGEST_SEED + 1)
     _cast_collection(scene).objects.link(actor)
-    restyle(actor, random_look(seed, look))
+    restyle(actor, random_look(seed, told_by_name(slug(name)) | look))
     rig = Rig(actor)
     rig.show(actor, Pose(STANCE[None], rig.body.joints[:1], np.zeros((1, len(face.UNITS)))))
     return actor

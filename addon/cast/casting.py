@@ -21,6 +21,16 @@ _SHIRTS = ("#f4f2ec", "#b9d0ea", "#ecc9c6", "#c5d6bd", "#efdca8", "#7fa3c9")
 _BOLD = ("#b23a3f", "#2f7f86", "#d9a036", "#4c7d4c", "#4268ad", "#7d4c8c", "#cf6b3c", "#c9667f")
 _PLAIN = ("#3b4763", "#45474e", "#6b5a48", "#a6957a", "#4f6584", "#55604a")
 _LEATHERS = ("#2a2626", "#4a3024", "#74482a")
+_WOMEN = "mrs ms miss madam madame mme frau lady dame queen princess duchess countess mother aunt sister wife daughter"
+_WOMEN += " woman widow maid waitress hostess barmaid"
+_MEN = "mr sir monsieur herr lord king prince duke count father uncle brother husband son man waiter barman butler"
+
+
+def told_by_name(role: str) -> Look:
+    """Mrs. Hale is a woman. The last such word counts, as in the king's daughter."""
+    sexes = dict.fromkeys(_WOMEN.split(), 0.0) | dict.fromkeys(_MEN.split(), 1.0)
+    words = [word for word in role.split("_") if word in sexes]
+    return {"sex": sexes[words[-1]]} if words else {}
 
 
 class _Draw:
@@ -38,7 +48,7 @@ class _Draw:
         return options[int(self.share(name) * len(options))]
 
     def keep(self, name: str, value: Any) -> Any:
-        return self.look.setdefault(name, value)
+        return self.look.setdefault(name, round(value, 2) if isinstance(value, float) else value)
 
     def pick(self, name: str, options: Sequence[Any]) -> Any:
         return self.keep(name, self.among(name, options))
@@ -59,7 +69,7 @@ def random_look(seed: int, given: Look) -> Look:
     man = draw.pick("sex", (0.0, 1.0)) >= 0.5
     age = draw.keep("age", 22 + int(50 * draw.share("age") ** 1.7))
     draw.around("height", 1.76 if man else 1.70, 0.03)
-    draw.around("weight", 0.05, 0.65)
+    draw.around("weight", -0.05, 0.55)
     draw.around("brow_thickness", 0.35 if man else -0.2, 0.3)
     for group, sliders in SLIDERS.items():
         for name in sliders:

@@ -79,7 +79,15 @@ def _look_settings() -> dict[str, Any]:
         "sex": _share("Sex", "From female (0) to male (1)", 0.5),
         "age": _setting(IntProperty, "Age", "In years. Every figure is an adult", default=30, min=young, max=old),
         "height": _setting(
-            FloatProperty, "Height", "Without hair or hat", default=1.73, min=short, max=tall, step=1, unit="LENGTH"
+            FloatProperty,
+            "Height",
+            "Without hair or hat",
+            default=1.73,
+            min=short,
+            max=tall,
+            step=1,
+            precision=3,
+            unit="LENGTH",
         ),
         **{name: _share(title(name), f"The share of {title(name)} features", 0.5) for name in looks.ANCESTRIES},
         **{

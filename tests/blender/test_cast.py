@@ -50,7 +50,7 @@ def test_each_new_actor_is_someone_else_somewhere_else():
         bpy.ops.theater.add_actor()
         bpy.context.object.name = f"Role {number}"
     cast = actors(bpy.context.scene)
-    assert len({look_of(actor)["nose_size"] for actor in cast}) == len({actor.location.x for actor in cast}) == 3
+    assert len({str(look_of(actor)) for actor in cast}) == len({actor.location.x for actor in cast}) == 3
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,10 @@ def test_a_saved_look_dresses_another_actor(ann, tmp_path):
     bpy.ops.theater.add_actor(name="Bo")
     bo, hers = bpy.context.object, look_of(ann)
     bpy.ops.theater.apply_actor_look(name="Lady Bracknell", costume_only=True)
-    assert (look_of(bo)["top_color"] == hers["top_color"], look_of(bo)["height"] == hers["height"]) == (True, False)
+    assert (look_of(bo)["top_color"] == hers["top_color"], look_of(bo)["skin_color"] == hers["skin_color"]) == (
+        True,
+        False,
+    )
     bpy.ops.theater.apply_actor_look(name="Lady Bracknell")
     assert look_of(bo) == hers
     bpy.ops.theater.delete_actor_look(name="lady_bracknell")

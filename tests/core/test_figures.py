@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from virtual_theater.addon.cast import figure, wardrobe
-from virtual_theater.addon.cast.casting import random_look, redrawn
+from virtual_theater.addon.cast.casting import random_look, redrawn, told_by_name
 from virtual_theater.addon.cast.figure import Figure
 from virtual_theater.addon.cast.looks import CHOICES, COSTUME, SLIDERS
 from virtual_theater.animations.face import UNITS
@@ -26,9 +26,9 @@ def painted(surface, *paints):
 def test_a_seed_decides_a_person():
     assert look(7) == look(7)
     people = [look(seed) for seed in range(200)]
-    assert len({person["nose_size"] for person in people}) == 200
+    assert len({tuple(person[name] for name in SHAPES) for person in people}) == 200
     assert {person["hair"] for person in people} == set(CHOICES["hair"]) - {"BALD"}
-    assert np.ptp([person["height"] for person in people]) <= 0.12
+    assert np.ptp([person["height"] for person in people]) < 0.121
 
 
 def test_what_is_drawn_suits_what_is_given():
@@ -36,6 +36,11 @@ def test_what_is_drawn_suits_what_is_given():
         woman = look(seed, sex=0.0, top="SUIT", top_color=(0.1, 0.2, 0.3))
         assert not woman["beard"]
         assert woman["bottom_color"] == (0.1, 0.2, 0.3)
+
+
+def test_a_title_tells_the_sex():
+    told = [told_by_name(role).get("sex") for role in ("mrs_hale", "king_lear", "the_king_s_daughter", "manager")]
+    assert told == [0.0, 1.0, 0.0, None]
 
 
 def test_a_new_costume_or_face_leaves_the_rest():

@@ -7,6 +7,7 @@ import numpy as np
 
 from .decimation import decimated
 from .form import AXIS, LEG, along_limb, girth, joints_of
+from .head import crew_neck
 from .mesh import Array, Mesh, circle, grid, join, level, ramp, through, vectors, welded
 from .model import Binder, Model, Piece, adjusted, bone, reskinned
 from .tops import Tops
@@ -147,7 +148,8 @@ class Bottoms:
         bib = join(*(patch(trunk, left, right, 8, lift, "apron") for left, right in pairwise(lines)))
 
         def from_neck(x: Array, y: Array, z: Array) -> Array:
-            return np.hypot(x, np.maximum(y + 0.035, 0.0))
+            behind = ramp(y, -0.05, 0.01)
+            return (1 - behind) * np.abs(x) + behind * (0.066 - crew_neck(x, y, z))
 
         strap = trunk.kept(above(1.26), lambda *p: from_neck(*p) - 0.078, lambda *p: 0.096 - from_neck(*p))
         strap = strap.kept(lambda x, y, z: np.maximum(-y, z - 1.34)).painted("apron").lifted(lift - 0.001)

@@ -98,11 +98,22 @@ _STYLE_BY_SEX = {
     },
 }
 
+# MakeHuman's heaviest figure is no Falstaff.
+_STOUT = {
+    "measure-waist-circ-incr": 0.7,
+    "torso-scale-depth-incr": 0.35,
+    "head-fat-incr": 0.5,
+    "hip-scale-depth-incr": 0.2,
+}
 _GAINS = {"noseSneer": 1.35, "mouthUpperUp": 1.4, "mouthFrown": 1.2, "eyeBlink": 1.06}
 
 
+def _mixed(source: MakeHuman, weights: dict[str, float]) -> Array:
+    return np.sum([weight * source.target(name) for name, weight in weights.items()], axis=0)
+
+
 def style(source: MakeHuman, sex: str) -> Array:
-    return np.sum([weight * source.target(name) for name, weight in (_STYLE | _STYLE_BY_SEX[sex]).items()], axis=0)
+    return _mixed(source, _STYLE | _STYLE_BY_SEX[sex])
 
 
 def people(source: MakeHuman) -> Iterator[tuple[str, Array]]:
@@ -118,7 +129,8 @@ def people(source: MakeHuman) -> Iterator[tuple[str, Array]]:
 def adjustments(source: MakeHuman) -> Iterator[tuple[str, Array]]:
     for sex in _SEXES:
         for sign, end in zip("-+", ("min", "max")):
-            yield f"weight{sign} {sex}", source.target(f"universal-{sex}-young-averagemuscle-{end}weight")
+            fat = source.target(f"universal-{sex}-young-averagemuscle-{end}weight")
+            yield f"weight{sign} {sex}", fat if sign == "-" else 1.3 * fat + _mixed(source, _STOUT)
             yield f"muscle{sign} {sex}", source.target(f"universal-{sex}-young-{end}muscle-averageweight")
     for slider, targets in _SLIDERS.items():
         for side, sign in enumerate("-+"):

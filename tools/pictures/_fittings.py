@@ -23,7 +23,7 @@ def plain_studio() -> None:
     """With back faces hidden, as they are on a built stage."""
     studio()
     scene: Any = bpy.context.scene
-    scene.display.render_aa = "8"
+    scene.display.render_aa = "5"
     scene.display.shading.show_backface_culling = True
 
 

@@ -23,7 +23,8 @@ heads[4] = ("Receding, moustache", {"hair": "RECEDING", "sex": 1.0, "age": 62, "
 heads += [(title(hat), {"hat": hat, "sex": 1.0}) for hat in CHOICES["hat"] if hat != "NONE"]
 heads += [("Glasses", {"glasses": True, "sex": 0.0}), ("Make-up", {"sex": 0.0, "lipstick": 1.0, "eye_shadow": 1.0})]
 for number, (label, look) in enumerate(heads):
-    actor = add_actor(label, 20 + number, **{"height": 1.7, "age": 32, "beard": False, "glasses": False} | look)
+    plain = {"height": 1.7, "age": 32, "beard": False, "glasses": False}
+    actor = add_actor(label, 20 + number, **plain | look)
     x, z = number % 5 * 0.46, number // 5 * 3.0
     place(actor, x, z, 40 if look.get("hair") in ("PONYTAIL", "BUN") else 20)
     caption(label, x, z + 1.84, 0.04)

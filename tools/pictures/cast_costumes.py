@@ -12,7 +12,7 @@ COSTUMES = {
     "Shirt": {"sex": 1.0, "top": "SHIRT", "top_color": "#b9d0ea"},
     "Sweater": {"sex": 0.0, "top": "SWEATER", "bottom": "TROUSERS", "top_color": "#d9a036"},
     "Dress": {"sex": 0.0, "top": "DRESS", "top_color": "#2f7f86"},
-    "Waistcoat": {"sex": 1.0, "top": "WAISTCOAT", "weight": 0.9, "belly": 0.6},
+    "Waistcoat": {"sex": 1.0, "top": "WAISTCOAT", "weight": 1.0, "belly": 0.5},
     "Robe": {"sex": 1.0, "top": "ROBE", "top_color": "#7d4c8c"},
     "Long skirt, apron": {"sex": 0.0, "top": "SHIRT", "top_color": "#c9667f", "bottom": "LONG_SKIRT", "apron": True},
 }
