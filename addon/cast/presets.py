@@ -1,7 +1,7 @@
 """Saved looks: one small JSON file each, in the user's settings, so that every production can use them."""
 
 import json
-from numbers import Real
+import math
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +32,17 @@ def _checked(name: str, value: Any) -> Any:
         if setting.type == "BOOLEAN":
             return bool(_within(value, 0, 1))
         number = _within(value, setting.hard_min, setting.hard_max)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         kind = "a colour such as #3f5f8a" if name in COLORS else "a number"
         raise TheaterError(f"The look's {name} cannot be {str(value)[:40]}. Give {kind}.") from None
     return round(number) if setting.type == "INT" else number
 
 
 def _within(value: Any, low: float, high: float) -> float:
-    if not isinstance(value, Real) or value != value:
+    number = float(value)
+    if math.isnan(number):
         raise ValueError
-    return float(min(max(value, low), high))
+    return min(max(number, low), high)
 
 
 def _folder() -> Path:

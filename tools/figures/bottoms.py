@@ -44,7 +44,7 @@ class Bottoms:
         self._hanging = adjusted(model.on_form, stretch, lambda mesh: (mesh.home - mesh.points)[:, 2] / 0.807)
 
     def parts(self) -> dict[str, list[Piece]]:
-        parts = {"belt": [self._belt()], "legs": [self._legs(0.57)], "ankles": [self._legs(0.18)]}
+        parts = {"belt": [self._belt()], "legs": [self._legs(0.57)], "ankles": [self._legs(0.23)]}
         parts |= {"insteps": [self._legs(0.13)], "socks": [self._legs(0.13, "dark")]}
         for suffix, top in (("", WAIST), (" covered", _COVERED)):
             parts["trousers" + suffix] = self._trousers(top)
@@ -74,7 +74,7 @@ class Bottoms:
         skin = self._model.group("body", paint)
         x, y, z = skin.centres.T
         leg = skin.only((x > 0) & (z < top) & (z > (0.022 if paint == "skin" else 0.055)) & (y > -0.16))
-        leg = leg.lifted(-0.014 * ramp(leg.points[:, 2], 0.48, 0.56))
+        leg = leg.lifted(-0.014 * ramp(leg.points[:, 2], max(top - 0.09, 0.13), max(top - 0.01, 0.2)))
         leg = decimated(leg, int(top * 1300), leg.points[:, 2] > 0.12)
         return Piece(leg.paired(), self._model.on_skin, decimated(leg, 10 + int(top * 80)).paired())
 

@@ -111,6 +111,7 @@ class Hair:
         half = (width * size * through(shares, {0.0: 0.5, 0.25: 0.9, 0.6: 1.0, 0.85: 0.8, 1.0: 0.22}))[..., None] / 2
         rise = (relief * size**2 * through(shares, {0.0: 0.1, 0.2: 0.9, 0.7: 1.0, 1.0: 0.3}))[..., None]
         ribs = np.stack([paths - half * across, paths + (rise + 0.001) * out, paths + half * across], axis=2)
+        ribs[:, :, ::2] -= (half**2 / 0.12 * out)[:, :, None]  # the edges follow the head's curve
         ribs += (0.0012 * np.sin(np.pi * shares) - 0.0004)[:, None, None] * out[:, :, None]
         paints = self._random.choice(["hair", "hair", "hair light"], len(paths))
         return join(*(grid(rib, paint, home=home[:, None]) for rib, paint, home in zip(ribs, paints, homes)))

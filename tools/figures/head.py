@@ -70,7 +70,7 @@ class Head:
         skin = skin.painted("lips", mouth > 0).painted("mouth", mouth > 6)
         skin = skin.painted("eyelids", upper & (eye > -6)).painted("lips", eye > 1)
         skin = skin.painted("lashes", upper & (eye > -1))
-        head = (z > 1.29) & (np.abs(x) < 0.125) & (eye < 3)
+        head = (z > 1.29) & (np.abs(x) < 0.125) & (eye < 5)
         ear = (np.abs(x) > 0.064) & (np.hypot(y + 0.046, (z - 1.535) / 1.4) < 0.023)
         self.outside = skin.only(head & (mouth < 5))
         self.face = skin.only(head & (mouth < 5) & (y < -0.02) & (z > 1.42))
