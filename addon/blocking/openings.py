@@ -3,10 +3,50 @@
 import bpy
 from mathutils import Matrix
 
+from ..rigs.faces import face_keys
+
 BEFORE = "theater_before_picture"
+_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle")
 
 
 def opening(actor: bpy.types.Object) -> tuple[tuple[float, float, float], float]:
     """The position and the heading with which the actor opens the play."""
-    place = Matrix(actor[BEFORE]["world"]) if BEFORE in actor else actor.matrix_world
-    return place.translation[:], place.to_euler().z
+    place = opening_matrix(actor)
+    x, y, z = place.translation
+    return (x, y, z), place.to_euler().z
+
+
+def opening_matrix(actor: bpy.types.Object) -> Matrix:
+    return Matrix(actor[BEFORE]["world"]) if BEFORE in actor else actor.matrix_world.copy()
+
+
+def remember(actor: bpy.types.Object) -> None:
+    if BEFORE not in actor:
+        actor[BEFORE] = {"world": [row[:] for row in actor.matrix_world]}
+
+
+def remember_pose(actor: bpy.types.Object) -> None:
+    if "pose" not in actor[BEFORE]:
+        bones = actor.pose.bones
+        actor[BEFORE]["pose"] = {name: [value for bone in bones for value in getattr(bone, name)] for name in _CHANNELS}
+        actor[BEFORE]["face"] = [block.value for keys in face_keys(actor) for block in keys.key_blocks]
+
+
+def restore_pose(actor: bpy.types.Object) -> None:
+    before, bones = actor[BEFORE], actor.pose.bones
+    if "pose" not in before:
+        return
+    for name, values in before["pose"].items():
+        if len(values) == len(bones) * len(getattr(bones[0], name)):
+            bones.foreach_set(name, list(values))
+    for block, value in zip((block for keys in face_keys(actor) for block in keys.key_blocks), before["face"]):
+        block.value = value
+    del before["pose"], before["face"]
+    actor.update_tag()
+
+
+def restore(actor: bpy.types.Object) -> None:
+    if BEFORE in actor:
+        restore_pose(actor)
+        actor.matrix_world = opening_matrix(actor)
+        del actor[BEFORE]

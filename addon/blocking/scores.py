@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from ...errors import TheaterError
 from ..scripts import script_of
 
 if TYPE_CHECKING:
@@ -22,3 +23,10 @@ def score_of(scene: bpy.types.Scene) -> "Score":
 
         _last = script, score(script)
     return _last[1]
+
+
+def chosen(scene: bpy.types.Scene) -> int:
+    """The number of the chosen beat, which cuts in the script may have left past the end."""
+    if not (count := len(score_of(scene).beats)):
+        raise TheaterError("There is no line to block. Import or write a script in the Play panel.")
+    return min(scene.theater_blocking.line, count - 1)

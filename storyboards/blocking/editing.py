@@ -10,7 +10,7 @@ from ...errors import TheaterError
 from ..scripts import fountain, writing
 from ..scripts.model import Direction, Element, Insert, Script, Speech
 from . import syntax
-from .model import Beat, Cue, Orphan, Remark, Score
+from .model import Beat, Cue, Remark, Score
 from .reading import passages
 
 _NOTE = r"(?P<note>\[\[.*?\]\]+)|(?P<hidden>/\*.*?\*/)"
@@ -39,7 +39,7 @@ class Edit:
     def add(self, beat: Beat, cues: Iterable[Cue]) -> None:
         """After whatever is at their places already."""
         words = len(beat.text.split())
-        for word, same in groupby(cues, lambda cue: {"before": 0, "after": words}.get(cue.place, cue.word)):
+        for word, same in groupby(cues, lambda cue: {"before": 0, "word": cue.word, "after": words}[cue.place]):
             for text in self.written(beat, list(same)):
                 self.add_text(beat, word, text)
 
@@ -173,8 +173,3 @@ def switch_version(edit: Edit, score: Score, scene: int) -> None:
 def drop_version(edit: Edit, score: Score, scene: int) -> None:
     for beat in score.beats[score.scenes[scene].start : score.scenes[scene].stop]:
         edit.replace(beat, dict.fromkeys(beat.shelved, ()))
-
-
-def adopt(edit: Edit, orphan: Orphan, beat: Beat) -> None:
-    edit.replace_text(orphan.element, orphan.slot)
-    edit.add_text(beat, 0, orphan.text)

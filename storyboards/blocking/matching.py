@@ -17,9 +17,10 @@ def words_of(beat: Beat) -> tuple[str, ...]:
 
 
 def renames(old: Sequence[Beat], new: Sequence[Beat]) -> dict[str, str]:
-    """The roles that are gone, each with the role that now has most of its lines."""
+    """The roles that are gone, each with the role that now has a third or more of its lines."""
     speaking = {role for beat in new for role in beat.roles}
-    gone = Counter(role for beat in old for role in beat.roles if role not in speaking)
+    lines = {(role, words_of(beat)) for beat in old for role in beat.roles if role not in speaking}
+    gone = Counter(role for role, _ in lines)
     if not gone:
         return {}
     pairs = _unique([words_of(beat) for beat in old], [words_of(beat) for beat in new])

@@ -32,7 +32,7 @@ def revise(old: Script, text: str, new: Script, edited: bool = False) -> Revisio
     renamed = renames(before.beats, after.beats)
     pairs = match(before.beats, after.beats, renamed)
     alike = sum(before.beats[a].text == after.beats[b].text for a, b in pairs.items())
-    if not after.beats or alike < _SAME_PLAY * min(len(before.beats), len(after.beats)):
+    if not (before.beats and after.beats) or alike < _SAME_PLAY * min(len(before.beats), len(after.beats)):
         return Revision(text, {})
     edit, sources = Edit(text, new), passages(old)
     has_own = edited or 2 * _cued(after) > _cued(before) > 0

@@ -61,7 +61,7 @@ def read(text: str, speakers: tuple[str, ...], roles: Collection[str]) -> tuple[
     doers = tuple(filter(None, map(slug, who.split("&"))))
     rest, timing = _timing(rest.strip())
     verb, words = _verb(rest), rest.partition(" ")[2]
-    is_sentence = rest[:1].isupper() and not rest.isupper() and (len(rest.split()) > 3 or rest[-1] in ".?!")
+    is_sentence = rest[:2].istitle() and (len(_FILLER.sub("", words).split()) > 2 or rest[-1] in ".?!")
     if verb not in CUE_VERBS or is_sentence:
         meant = difflib.get_close_matches(verb[:20], CUE_VERBS, 1, 0.8) if len(rest.split()) < 4 else []
         if meant and rest[:1].islower():

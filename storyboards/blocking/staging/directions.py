@@ -13,7 +13,8 @@ LONGEST = 4000  # letters; more than that is an essay, of which only the start i
 _SENTENCE = re.compile(r"[.;!?:](?:\s+|$)|\.?--(?=ex|ent)")
 _RUN = re.compile(r"@(?!'s)(?:(?: \w+)?(?:,? (?:and|et|und|y|&|then)|,) (?:then )?@(?!'s))*")
 _GOVERNED = re.compile(
-    r"\b(?:to|at|with|by|of|on|for|from|towards?|upon|behind|beside|near|past|except|but|avec|a|\w\w+(?<!ward)s|\w\w+ing) $"
+    r"\b(?:to|at|with|by|of|on|for|from|towards?|upon|behind|beside|near|past|except|but|avec|a|\w\w+(?<!ward)s|"
+    r"\w\w+ing) $"
 )
 _COMPANIONS = re.compile(r"\b(?:with|followed by|accompanied by|following|pursuing|leading|after|avec|mit) (?=@(?!'s))")
 _EXCEPT = re.compile(r"\b(?:except|but|save|sauf|manet|manent) (?=@)")
@@ -76,7 +77,7 @@ def _marked(direction: str, company: Company) -> tuple[str, list[str]]:
         if not text[mention.start()].islower() or lower.endswith("the ", 0, mention.start())
     ]
     found += [(*group.span(), f"?{group[0]}") for group in GROUP.finditer(lower)]
-    pieces, people, position = [], [], 0
+    pieces, people, position = [], list[str](), 0
     for start, stop, who in sorted(found):
         gap = re.sub(r"\b(?:the|an?|le|la|old|young|mr|dr|sir|canon) $", "", lower[position:start])
         if start < position or (people and who == people[-1] and not gap.strip(" -")):

@@ -71,11 +71,12 @@ DEEDS = (
         "",
         rf"(?:foot)?steps (?:\w+ ){{0,3}}(?:on|coming down) the stairs|(?:is|are) heard(?: {_COME}\b(?: down| in)?)?",
     ),
-    ("enter", "", rf"(?:re-?)?enter(?:s|ed|ing)?|(?:re-?)?appear(?:s|ing)?(?! to)|arriv(?:es?|ing)|emerg(?:es?|ing)"),
+    ("enter", "", r"(?:re-?)?enter(?:s|ed|ing)?|(?:re-?)?appear(?:s|ing)?(?! to)|arriv(?:es?|ing)|emerg(?:es?|ing)"),
     (
         "enter",
         "",
-        rf"{_COME}{_HOW} (?:in(?:to)?|on(?! @)|down ?(?:the )?stairs|out of|from|back)|{_GO}{_HOW} in(?! {_ELSEWHERE}| (?:front|an?|the)\b)",
+        rf"{_COME}{_HOW} (?:in(?:to)?|on(?! @)|down ?(?:the )?stairs|out of|from|back)|"
+        rf"{_GO}{_HOW} in(?! {_ELSEWHERE}| (?:front|an?|the)\b)",
     ),
     ("enter", "", r"return(?:s|ed)?(?! (?:to|the|it|an?|his|her)\b)|(?:is|are) (?:shown|ushered|brought|led) in"),
     ("enter", "", r"r?entr(?:e|ent|ant)|revient|(?:tritt|treten) (?:\w+ )?(?:auf|ein)|kommt|kommen|entran?"),
@@ -83,51 +84,59 @@ DEEDS = (
     (
         "exit",
         "",
-        rf"{_GO}{_HOW} (?:out(?:side)?|off(?:-?stage)?|away(?! from)|up ?(?:the )?stairs|downstairs|(?:in|into|through) (?:the door|{_ELSEWHERE}))",
+        rf"{_GO}{_HOW} (?:out(?:side)?|off(?:-?stage)?|away(?! from)|up ?(?:the )?stairs|downstairs|(?:in|into|"
+        rf"through) (?:the door|{_ELSEWHERE}))",
     ),
     (
         "exit",
         "",
-        rf"leav(?:es?|ing)(?= *$| *[,(]| (?:the (?:room|stage|house)|by|through|with|and|\w+ly)\b)|go(?:es)?(?= *$)",
+        r"leav(?:es?|ing)(?= *$| *[,(]| (?:the (?:room|stage|house)|by|through|with|and|\w+ly)\b)|go(?:es)?(?= *$)",
     ),
     (
         "exit",
         "",
-        rf"follows? @(?: \w+ly)? (?:out|off|upstairs|into {_ELSEWHERE})|(?:is|are) (?:led|carried|dragged|taken) (?:out|off|away)",
+        rf"follows? @(?: \w+ly)? (?:out|off|upstairs|into {_ELSEWHERE})|(?:is|are) (?:led|carried|dragged|"
+        rf"taken) (?:out|off|away)",
     ),
     (
         "exit",
         "",
-        r"(?<=il )sort|(?<=elle )sort|(?<=@ )sort|sortent|sortant|sen ?v(?:a|ont)|senfui\w+|(?:geht|gehen) (?:\w+ )?ab|ab(?= *$)|salen?(?= *$)|va[n]?se",
+        r"(?<=il )sort|(?<=elle )sort|(?<=@ )sort|sortent|sortant|sen ?v(?:a|ont)|senfui\w+|(?:geht|"
+        r"gehen) (?:\w+ )?ab|ab(?= *$)|salen?(?= *$)|va[n]?se",
     ),
     ("follow", "", r"(?:is|are) followed by|follow(?:s|ing)?(?= *$| *,| (?:him|her|them|@)(?: *$|,))"),
     ("gesture", "sit_on_floor", r"sit(?:s|ting)?(?: down)? on the (?:floor|ground|grass)"),
     (
         "stand",
         "",
-        r"(?:stand(?:s|ing)?|(?:get|jump|spring|leap|start)(?:s|[tp]?ing)?) up(?! on)|(?:a?ris(?:es?|ing))(?! voice)|a?wak(?:es?|ing)",
+        r"(?:stand(?:s|ing)?|(?:get|jump|spring|leap|start)(?:s|[tp]?ing)?) up(?! on)|(?:a?ris(?:es?|ing))(?! voice)|"
+        r"a?wak(?:es?|ing)",
     ),
     ("stand", "", rf"(?:\w+ )to {_OWN} feet|stands(?= *$)|se lev\w+|steht auf|se levanta"),
     (
         "sit",
         "",
-        rf"sit(?:s|ting)?(?! up)|seated|seat(?:s|ing)? \w+sel(?:f|ves)|tak(?:es?|ing) (?:a|{_OWN}) (?:seat|chair)s?|(?:pulls|draws) up a chair",
+        rf"sit(?:s|ting)?(?! up)|seated|seat(?:s|ing)? \w+sel(?:f|ves)|tak(?:es?|ing) (?:a|{_OWN}) (?:seat|chair)s?|"
+        rf"(?:pulls|draws) up a chair",
     ),
     (
         "sit",
         "",
-        r"(?:sink|drop|fall|collaps|flop|slump|settl)\w*(?: \w+)? (?:in|on)(?:to)?(?= \w+ (?:\w+[ -])?(?:\w*chair|sofa|couch|seat|bench|stool))|sass(?:ied|eoit|ey\w+)|setz(?:t|en) sich|se sientan?",
+        r"(?:sink|drop|fall|collaps|flop|slump|settl)\w*(?: \w+)? (?:in|on)(?:to)?(?= \w+ (?:\w+[ -])?(?:\w*chair|"
+        r"sofa|couch|seat|bench|stool))|sass(?:ied|eoit|ey\w+)|setz(?:t|en) sich|se sientan?",
     ),
     ("present", "", r"(?:is |are )?discovered|(?:is|are) (?:standing|on stage|present)"),
     (
         "goto",
         "",
-        rf"(?:{_GO}|{_COME}){_HOW}(?: up| down)? (?:to(?:wards?)?|behind|(?=(?:up|down)?(?:stage)? ?(?:left|right|cent[er]+)\b))|approach(?:es|ing)?|joins?",
+        rf"(?:{_GO}|{_COME}){_HOW}(?: up| down)? (?:to(?:wards?)?|behind|(?=(?:up|down)?(?:stage)? ?(?:left|right|"
+        rf"cent[er]+)\b))|approach(?:es|ing)?|joins?",
     ),
     (
         "goto",
         "",
-        rf"stand(?:s|ing)?(?: \w+){{0,2}} (?:near|by|at|beside)|look(?:s|ing) (?:in|out of|through)(?= (?:the )?(?:cupboard|window))",
+        r"stand(?:s|ing)?(?: \w+){0,2} (?:near|by|at|beside)|look(?:s|ing) (?:in|out of|"
+        r"through)(?= (?:the )?(?:cupboard|window))",
     ),
     ("nearer", "", rf"(?:{_COME}|draws?|drawing|{_GO}) (?:a little )?(?:near(?:er)?|closer|forward)"),
     ("gesture", "kneel", rf"kneel(?:s|ing)?|(?:on|to) {_OWN} knees|a genoux"),
@@ -168,28 +177,32 @@ DEEDS = (
     (
         "emotion",
         "angry",
-        r"angr(?:y|ily)|furious(?:ly)?|indignant(?:ly)?|irritabl[ey]|annoyed|crossly|sternly|rage|resentful(?:ly)?|fiercely|severely|sharply|furieu\w+",
+        r"angr(?:y|ily)|furious(?:ly)?|indignant(?:ly)?|irritabl[ey]|annoyed|crossly|sternly|rage|resentful(?:ly)?|"
+        r"fiercely|severely|sharply|furieu\w+",
     ),
     (
         "emotion",
         "happy",
-        r"smil(?:es?|ing)|grin(?:s|ning)|happ(?:y|ily)|joyful(?:ly)?|cheer(?:ful(?:ly)?|ily)|gaily|delighted(?:ly)?|brightly|merrily|souriant",
+        r"smil(?:es?|ing)|grin(?:s|ning)|happ(?:y|ily)|joyful(?:ly)?|cheer(?:ful(?:ly)?|ily)|gaily|delighted(?:ly)?|"
+        r"brightly|merrily|souriant",
     ),
     (
         "emotion",
         "melancholy",
-        r"sad(?:ly)?|sigh(?:s|ing)|mournful(?:ly)?|gloomily|sorrowful(?:ly)?|miserably|bitterly|tearful(?:ly)?|(?<=her )tears",
+        r"sad(?:ly)?|sigh(?:s|ing)|mournful(?:ly)?|gloomily|sorrowful(?:ly)?|miserably|bitterly|tearful(?:ly)?|"
+        r"(?<=her )tears",
     ),
     (
         "emotion",
         "fear",
-        r"frightened|afraid|fearful(?:ly)?|nervous(?:ly)|terrified|anxious(?:ly)?|uneasily|alarmed|scared|in horror|timidly",
+        r"frightened|afraid|fearful(?:ly)?|nervous(?:ly)|terrified|anxious(?:ly)?|uneasily|alarmed|scared|in horror|"
+        r"timidly",
     ),
     ("emotion", "surprise", r"surprised?|astonish\w+|amaze\w+|astounded|startled|shocked|taken aback"),
     ("emotion", "disgust", r"disgust\w*|contempt\w*|scornful(?:ly)?|scoffing(?:ly)?|sneer\w+|disdain\w*"),
     ("emotion", "teasing", r"teasing(?:ly)?|playful(?:ly)?|mocking(?:ly)?|facetious(?:ly)?|sarcastic\w*|ironic\w*"),
     ("emotion", "cunning", r"sly(?:ly)?|cunning(?:ly)?|craftily|slily"),
-    ("look", "", rf"(?:look|glanc|star|gaz|glar)(?:e?s|e|ing)?(?: \w+ly)? at|turn(?:s|ing) to|^to(?= @| the audience)"),
+    ("look", "", r"(?:look|glanc|star|gaz|glar)(?:e?s|e|ing)?(?: \w+ly)? at|turn(?:s|ing) to|^to(?= @| the audience)"),
     ("pause", "", r"^(?:an? |there is a )?(?:\w+ )?(?:pause|silence|beat)s?(?= *$| *,)"),
     ("curtain", "close", r"^(?:the |slow |quick )?(?:curtain(?: falls)?|act drop|rideau|vorhang|telon)(?= *$)"),
     ("light", "blackout", r"^black-?out|lights (?:go )?(?:out|down)|(?:lights )?fades? to black"),
@@ -199,11 +212,13 @@ DEED = re.compile("|".join(rf"(?<![\w-])({words})(?![\w-])" for _, _, words in D
 
 # What is only thought of, or begun and given up.
 NOT_DONE = re.compile(
-    r"\b(?:about to|going to|as if|as though|(?:tr|start|begin|mak|attempt|want|prepar|offer|motion|sign|tell|invit)\w* "
+    r"\b(?:about to|going to|as if|as though|(?:tr|start|begin|mak|attempt|want|prepar|offer|motion|sign|tell|"
+    r"invit)\w* "
     r"(?:@ |him |her )?to|not|never|without|would|before|cannot|cant|(?:wh\w+) @ had)\b(?: [\w@]+){0,3} $"
 )
 SIDE = re.compile(
-    r"\b(?:(up|down|rear|back)(?:stage)?[ -])?(?:stage )?(left(?! (?:with|behind|alone))|right|cent(?:er|re))\b(?! (?:hand|arm|foot))"
+    r"\b(?:(up|down|rear|back)(?:stage)?[ -])?(?:stage )?(left(?! (?:with|behind|alone))|right|cent(?:er|"
+    r"re))\b(?! (?:hand|arm|foot))"
 )
 GROUP = re.compile(
     r"\b(?:(?:the|both) (?:two |three |four )?(?:other )?(?:women|ladies|girls|men|gentlemen|boys)|they all|"

@@ -219,7 +219,7 @@ class _Follower:
         self._discover(
             role
             for role in missing
-            if self._number < self._early or role in self._left_on and not self.plot.is_described and not self._came
+            if self._number < self._early or (role in self._left_on and not self.plot.is_described and not self._came)
         )
         for role in missing:
             if role not in self.on:

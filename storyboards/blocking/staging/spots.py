@@ -23,7 +23,7 @@ def before(piece: Piece, distance: float) -> complex:
 def _gaps(piece: Piece, points: np.ndarray) -> np.ndarray:
     own = (points - centre(piece)) * cmath.exp(-1j * piece.heading)
     beyond = (np.maximum(np.abs(along) - side / 2, 0) for along, side in zip((own.real, own.imag), piece.size))
-    return np.hypot(*beyond)  # type: ignore[no-any-return]
+    return np.hypot(*beyond)
 
 
 class Spots:
@@ -72,4 +72,4 @@ class Spots:
 def _in_line(points: np.ndarray, other: complex, width: float) -> np.ndarray:
     """From 0 to 1: how far each point hides `other`, or is hidden by it, from the middle of the house."""
     apart = np.abs(np.angle((points - _HOUSE) / (other - _HOUSE))) * abs(other - _HOUSE)
-    return np.maximum(1 - apart / width, 0) ** 0.5  # type: ignore[no-any-return]
+    return np.maximum(1 - apart / width, 0) ** 0.5
