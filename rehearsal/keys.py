@@ -42,6 +42,15 @@ class Keys:
     def role(self, slug: str) -> str:
         return self._derived(f"role {slug}", 12)
 
+    def day_pass(self, sender: str, until: int) -> str:
+        """Lets a page that was admitted at the door back in for the next take. It is good for that page alone."""
+        return f"{until}-{self._derived(f'pass {sender} {until}', 24)}"
+
+    def honours(self, day_pass: object, sender: str, now: float) -> bool:
+        until = day_pass.partition("-")[0] if isinstance(day_pass, str) else ""
+        dated = until.isdecimal() and len(until) < 12 and int(until) > now
+        return dated and matches(day_pass, self.day_pass(sender, int(until)))
+
 
 def matches(shown: object, key: str) -> bool:
     """Phones capitalize what is typed, so case does not count."""

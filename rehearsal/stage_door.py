@@ -1,6 +1,11 @@
-"""Who may drive which role. A sender is an IP address, since apps send from changing ports."""
+"""Who may drive which role.
+
+Over UDP a sender is an IP address, since apps send from changing ports. Several phones may share one address, so a
+page is "web ID", and a TCP connection "tcp IP:PORT".
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 from .keys import Keys, matches
 
@@ -45,6 +50,8 @@ class StageDoor:
         self.keys = keys
         self.admitted: dict[str, Admission] = {}  # by role
         self.waiting: dict[str, tuple[str, float]] = {}  # by sender: the role asked for, and when
+        self.muted: set[str] = set()  # roles
+        self.removed: dict[str, None] = {}  # senders whose keys count for nothing until the director admits them
         self._strangers: dict[str, Quota] = {}
         self._all_strangers = Quota(ALL_STRANGERS_QUOTA)
 
@@ -58,30 +65,54 @@ class StageDoor:
                 admission.heard = now
             return any(admission.quota.allows(now) for admission in held)
         if sender not in self._strangers:
-            _make_room(self._strangers, _STRANGERS_TRACKED)
+            make_room(self._strangers, _STRANGERS_TRACKED)
             self._strangers[sender] = Quota(STRANGER_QUOTA)
         return self._strangers[sender].allows(now) and self._all_strangers.allows(now)
 
     def may_drive(self, sender: str, role: str) -> bool:
-        return is_local(sender) or (role in self.admitted and self.admitted[role].sender == sender)
+        holds = is_local(sender) or (role in self.admitted and self.admitted[role].sender == sender)
+        return holds and role not in self.muted
+
+    def why_not(self, sender: str, role: str) -> str:
+        if role in self.muted and (is_local(sender) or role in self.roles_of(sender)):
+            return f"The director has muted {role}. Wait, or ask to be heard again."
+        return f"This device does not hold the role {role}. The director can admit it at the stage door."
 
     def join(self, sender: str, role: str, key: object, now: float) -> bool:
         """A role's own key always takes it; the company's key takes it only while it is free."""
         free = role not in self.admitted or self.admitted[role].sender == sender
         accepted = matches(key, self.keys.role(role)) or (free and matches(key, self.keys.company))
-        if accepted:
-            self.admit(sender, role, now)
-        return accepted
+        if not accepted or sender in self.removed:
+            return False
+        self.admit(sender, role, now)
+        return True
 
     def knock(self, sender: str, role: str, now: float) -> None:
+        if role in self.roles_of(sender):
+            return
         if sender not in self.waiting:
-            _make_room(self.waiting, LONGEST_QUEUE)
+            make_room(self.waiting, LONGEST_QUEUE)
         self.waiting[sender] = (role or self.waiting.get(sender, ("",))[0], now)
 
     def admit(self, sender: str, role: str, now: float) -> None:
+        """With no role, it only leaves the queue: a page then picks its own."""
         self.waiting.pop(sender, None)
-        if role not in self.roles_of(sender):
+        self.removed.pop(sender, None)
+        if role and role not in self.roles_of(sender):
             self.admitted[role] = Admission(sender, now, Quota(ROLE_QUOTA))
+
+    def leave(self, sender: str) -> list[str]:
+        """Returns the roles that have become free."""
+        self.waiting.pop(sender, None)
+        freed = self.roles_of(sender)
+        for role in freed:
+            del self.admitted[role]
+        return freed
+
+    def remove(self, sender: str) -> None:
+        self.muted -= set(self.leave(sender))
+        make_room(self.removed, _STRANGERS_TRACKED)
+        self.removed[sender] = None
 
     def expire(self, now: float) -> list[str]:
         """Returns the roles that have become free."""
@@ -92,6 +123,6 @@ class StageDoor:
         return freed
 
 
-def _make_room(table: dict[str, Quota] | dict[str, tuple[str, float]], size: int) -> None:
+def make_room(table: dict[str, Any], size: int) -> None:
     if len(table) >= size:
         del table[next(iter(table))]

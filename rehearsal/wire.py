@@ -4,6 +4,8 @@ Text messages are JSON with a `type`. A binary message's first byte says what th
 """
 
 PATH = "/link"
+PAGE_PATH = "/play"  # a phone's page, which speaks JSON alone
+LARGEST_PAGE_MESSAGE = 16 * 1024
 LARGEST_MESSAGE = 256 * 1024 * 1024
 
 BUNDLE = b"B"  # a packed Bundle: the director's edit, or the one that later snapshots follow
