@@ -12,7 +12,7 @@ _HIDDEN = "theater_hidden"
 
 
 def hide(scene: bpy.types.Scene, original: bpy.types.Object) -> None:
-    if original.visible_get():
+    if original.name in bpy.context.view_layer.objects and not original.hide_get():
         if _HIDDEN not in scene:
             scene[_HIDDEN] = {}
         original[_HIDDEN] = scene[_HIDDEN][str(len(scene[_HIDDEN]))] = {
