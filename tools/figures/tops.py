@@ -152,7 +152,11 @@ class Tops:
 
     def suit(self) -> list[Piece]:
         opening = {1.0: -0.04, 1.1: 0.0, 1.335: 0.052, 1.42: 0.062}
-        whole = self._eased(self._loose, {0.85: 0.012, 1.05: 0.006, 1.25: 0.004}, {0.0: 0.003, 2.0: 0.005})
+        whole = self._eased(
+            self._loose,
+            {0.85: 0.012, 1.05: 0.006, 1.25: 0.004},
+            {0.0: 0.001, 0.25: 0.002, 0.6: 0.007, 1.0: 0.007, 2.0: 0.005},
+        )
         x, _, z = whole.points.T
         pads = 0.008 * ramp(np.abs(x), 0.1, 0.2) * ramp(np.abs(x), 0.28, 0.21) * ramp(z, 1.31, 1.37)
         whole = self._tubular(whole.at(whole.points + vectors(0.0, 0.0, pads)), 0.88)
@@ -172,7 +176,9 @@ class Tops:
     def _shirt(self, paint: str) -> tuple[Mesh, Mesh, Mesh]:
         """The whole cloth, the shirt cut from it, and its cuffs."""
         bloused = {0.98: -0.012, WAIST + 0.005: -0.002, 1.05: 0.006, 1.25: 0.002}
-        whole = self._eased(self._easy, bloused, {0.0: 0.002, 1.6: 0.004, 1.78: 0.002, 1.86: -0.003}).painted(paint)
+        whole = self._eased(
+            self._easy, bloused, {0.0: 0.0, 0.25: 0.0, 0.6: 0.005, 1.6: 0.004, 1.78: 0.002, 1.86: -0.003}
+        ).painted(paint)
         cloth = whole.kept(outside(crew_neck, -0.012), self._sleeve(1.97), above(WAIST - 0.015))
         return whole, cloth, self._band(cloth, paint, 0.003, outside(self._sleeve(1.78)))
 
@@ -209,7 +215,9 @@ class Tops:
 
     def sweater(self) -> list[Piece]:
         trunk = {0.9: 0.007, 0.95: 0.009, 0.99: 0.013, 1.1: 0.007, 1.25: 0.004}
-        whole = self._eased(self._loose, trunk, {0.0: 0.003, 1.65: 0.007, 1.8: 0.001, 1.9: -0.004})
+        whole = self._eased(
+            self._loose, trunk, {0.0: 0.001, 0.25: 0.001, 0.6: 0.006, 1.65: 0.007, 1.8: 0.001, 1.9: -0.004}
+        )
         cloth = whole.kept(outside(crew_neck, -0.002), self._sleeve(1.98), above(0.91))
         cloth = cloth.dyed("trim", below(0.95)).dyed("trim", outside(self._sleeve(1.8)))
         neckband = self._neckband(whole)
