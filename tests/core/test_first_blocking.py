@@ -105,34 +105,13 @@ def test_sex_and_age_come_from_titles_cast_lists_and_directions():
     assert (people["kim"].age > 60, people["robin"].age) == (True, 31)
 
 
+WORDS = ("BEN", "she", "they", "all", "exit", "enter", "sits", "rises", "goes to", "the door", "except", "with", "of")
+WORDS += ("and", ",", ".", "@", "'s")
+
+
 @seed(3)
 @settings(max_examples=40, deadline=None)
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "BEN",
-                "she",
-                "they",
-                "all",
-                "exit",
-                "enter",
-                "sits",
-                "rises",
-                "goes to",
-                "the door",
-                "and",
-                ",",
-                ".",
-                "with",
-                "of",
-                "@",
-                "'s",
-                "except",
-            ]
-        )
-    )
-)
+@given(st.lists(st.sampled_from(WORDS)))
 def test_any_direction_gives_cues_that_can_be_read(words):
     assert not staged(f"{CAST}Then {' '.join(words)}\n\nBEN\n({' '.join(words)}) So.").problems
 
