@@ -11,6 +11,7 @@ from virtual_theater.storyboards.reference import address_table
 LAYERS = ["errors", "animations", "storyboards", "rehearsal", "addon", "operators", "panels"]
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils", "gpu", "gpu_extras", "blf", "aud", "addon_utils"}
 BUNDLED = {"numpy", "pythonosc", "serial", "websockets", "ifaddr", "platformdirs", "charset_normalizer", "segno"}
+BUNDLED |= {"py2tosc"}
 
 
 def imports(path):
