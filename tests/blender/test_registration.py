@@ -1,3 +1,5 @@
+import subprocess
+
 import addon_utils
 import bpy
 from bl_ext.user_default.virtual_theater import registration
@@ -34,3 +36,8 @@ def test_every_button_and_field_has_a_tooltip():
             if not grouping and not keywords.get("description"):
                 bare.append(f"{cls.__name__}.{name}")
     assert not bare
+
+
+def test_enabling_imports_no_numpy():
+    code = f"import sys; sys.exit(('numpy' in sys.modules) + 2 * ({MODULE + '.registration'!r} not in sys.modules))"
+    assert subprocess.run([bpy.app.binary_path, "-b", "--python-expr", code], check=False).returncode == 0
