@@ -13,14 +13,16 @@ from .addon.cast import properties as cast_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
 from .addon.live import guards
+from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
-from .operators import bvh, cast, devices, gestures, play, rehearse, rigs, scripts, stage, takes, walking
+from .operators import bvh, cast, devices, gestures, play, playing, rehearse, rigs, scripts, stage, takes, walking
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
 from .panels import devices as device_panels
 from .panels import gestures as gesture_panels
 from .panels import play as play_panels
+from .panels import playing as playing_panels
 from .panels import rehearse as rehearse_panels
 from .panels import rigs as rig_panels
 from .panels import scripts as script_panels
@@ -35,6 +37,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_properties,
     gesture_properties,
     device_properties,
+    playing_properties,
     subtitles,
     guards,
     play,
@@ -45,6 +48,7 @@ MODULES: tuple[ModuleType, ...] = (
     gestures,
     bvh,
     rehearse,
+    playing,
     walking,
     devices,
     takes,
@@ -55,6 +59,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_panels,
     gesture_panels,
     rehearse_panels,
+    playing_panels,
     walking_panels,
     device_panels,
     take_panels,

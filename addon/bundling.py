@@ -1,34 +1,41 @@
 """Reads the scene into a production bundle."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import bpy
 import numpy as np
 
 from ..animations.body import Body
 from ..errors import TheaterError
-from ..storyboards.bundle import Bundle, Line, Role
+from ..storyboards.bundle import Bundle, Role
 from ..storyboards.names import slug
+from .blocking.openings import opening
+from .blocking.scores import score_of
 from .cast.properties import actors
-from .doubles import families
+from .doubles import STAND_IN, families
 from .gestures.clips import production_gestures
 from .landmarks import measured_body
+from .playing import equipment, settings
 from .production import FORMAT
 from .rigs.rig import Rig
-from .scripts import script_of
-from .stage.plan import ground_plan
+from .stage import curtain
 
 LARGEST_CAST = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """One actor, as last measured. A new Member means that the actor has been edited."""
+    """One actor, as last measured. A new Member means that the actor has been edited or moved."""
 
     name: str
     fingerprint: int
-    rig: Rig
+    place: str
     body: Body
+
+    @cached_property
+    def rig(self) -> Rig:
+        return Rig(bpy.data.objects[self.name])
 
 
 class Bundler:
@@ -42,16 +49,26 @@ class Bundler:
         if production.format_version > FORMAT:
             raise TheaterError("This file was made by a newer Virtual Theater. Install the newest release.")
         self.measure(scene)
-        roles = []
-        for role, member in self.cast.items():
-            place = scene.objects[member.name].matrix_world
-            roles.append(Role(role, member.name, member.body, place.translation[:], place.to_euler().z))
+        roles = [Role(role, one.name, one.body, *opening(scene.objects[one.name])) for role, one in self.cast.items()]
         gestures, variants = production_gestures(scene)
-        lines = tuple(
-            Line(speech.role, speech.text) for speech in script_of(scene).speeches if speech.role in self.cast
+        plans = {name: settings.plan_of(scene, name) for name in settings.by_name(scene)}
+        first = next(iter(plans), "")
+        return Bundle(
+            title=production.title,
+            production_id=production.identity or bpy.data.filepath,
+            roles=tuple(roles),
+            plan=plans.get(first) or settings.plan_of(scene, first),
+            gestures=gestures,
+            variants=variants,
+            score=score_of(scene),
+            settings=plans,
+            setting=first,
+            looks=tuple(slug(look.name) for look in scene.theater_stage.looks),
+            cameras=tuple(equipment.cameras(scene)),
+            sounds=tuple(equipment.sounds()),
+            has_curtain=bool(curtain.halves(scene)),
+            seats=equipment.spectators(scene),
         )
-        identity = production.identity or bpy.data.filepath
-        return Bundle(production.title, identity, tuple(roles), ground_plan(scene), gestures, variants, lines)
 
     def measure(self, scene: bpy.types.Scene) -> dict[str, Member]:
         company = actors(scene)
@@ -65,9 +82,11 @@ class Bundler:
             if role in cast:
                 raise TheaterError(f"'{actor.name}' and '{cast[role].name}' are both the role {role}. Rename one.")
             fingerprint, member = _fingerprint(actor, children), self.cast.get(role)
+            place = str(actor.matrix_world)
             if not member or member.fingerprint != fingerprint:
-                rig = Rig(actor)
-                member = Member(actor.name, fingerprint, rig, measured_body(actor, rig))
+                member = Member(actor.name, fingerprint, place, measured_body(actor, Rig(actor)))
+            elif member.place != place:
+                member = Member(actor.name, fingerprint, place, member.body)
             cast[role] = member
         self.cast = cast
         return cast
@@ -78,11 +97,11 @@ def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> i
         actor.name,
         actor.session_uid,
         actor.get("theater_rig_revision"),
-        str(actor.matrix_world),
+        tuple(round(scale, 4) for scale in actor.matrix_world.to_scale()),
         _points(actor.data.bones, "head_local"),
     ]
     for child in children:
-        if child.type == "MESH":
+        if child.type == "MESH" and STAND_IN not in child:
             # Doubles share a mesh with their original, and so follow it, unless it has shape keys.
             shape = child.data.shape_keys and _points(child.data.attributes["position"].data, "vector")
             parts += [child.session_uid, child.data.session_uid, child.hide_viewport, len(child.data.vertices), shape]

@@ -27,11 +27,6 @@ class THEATER_PT_rehearse(TheaterPanel):
         row = layout.row()
         row.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
         row.operator("theater.direct", text="Freeze", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
-        for role, text in status["next_line"]:
-            paragraph(layout, context, f"{title(role)}: {text[:120]}")
-        row = layout.row(align=True)
-        row.operator("theater.direct", text="Back", icon="TRIA_LEFT").verb = "back"
-        row.operator("theater.direct", text="GO", icon="TRIA_RIGHT").verb = "go"
 
 
 class THEATER_PT_phones(TheaterPanel):

@@ -57,8 +57,8 @@ class Expression:
         else:
             self._targets[role] = target
 
-    def _say(self, role: str, text: str) -> None:
-        self._lips[role] = (1.0, self._world.time + speaking_time(text))
+    def _say(self, role: str, text: str, seconds: float = 0.0) -> None:
+        self._lips[role] = (1.0, self._world.time + (seconds or speaking_time(text)))
 
     def _voice(self, role: str, level: float) -> None:
         self._lips[role] = (level, self._world.time + _VOICE_TIMEOUT)

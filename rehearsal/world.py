@@ -9,17 +9,22 @@ import numpy as np
 from ..animations.body import stack
 from ..animations.clip import Clip
 from ..animations.state import ACTOR, PROP
+from ..errors import TheaterError
 from ..storyboards.bundle import Bundle
 from ..storyboards.commands import Command, Value
 from ..storyboards.names import known
 from .expression import Expression
 from .gesturing import Gesturing
 from .movement import Movement
+from .playing.stagecraft import Stagecraft
+from .playing.understudies import Understudies
+from .playing.wings import Wings
 from .prompter import Prompter
 from .walkers import Walkers
 
 STEPS_PER_SECOND = 60
 STEP = 1 / STEPS_PER_SECOND
+_NEED_THE_STAGE = frozenset({"walk", "hips", "goto", "move", "approach", "sit", "use", "give", "enter"})
 
 
 class Event(NamedTuple):
@@ -58,14 +63,36 @@ class World:
         self.walkers = Walkers(self)
         self.gesturing = Gesturing(self)
         self.expression = Expression(self)
+        self.wings = Wings(self)
+        self.stagecraft = Stagecraft(self)
+        self.understudies = Understudies(self)
         self.prompter = Prompter(self)
-        self._parts: tuple[Part, ...] = (self.walkers, self.movement, self.gesturing, self.expression, self.prompter)
+        self._parts: tuple[Part, ...] = (
+            self.walkers,
+            self.movement,
+            self.gesturing,
+            self.expression,
+            self.stagecraft,
+            self.understudies,
+            self.prompter,
+        )
         self._verbs = {verb: action for part in self._parts for verb, action in part.verbs.items()}
         self._verbs |= {"stop": self._stop, "freeze": self._freeze}
         self.revise(bundle)
 
+    @property
+    def seconds(self) -> float:
+        return self.steps * STEP
+
     def revise(self, bundle: Bundle) -> None:
         """Takes in the director's edits. Actors carry on from where they are, and so do props she has not moved."""
+        self._restage(bundle.in_setting(self.bundle.setting))
+
+    def change_setting(self, name: str) -> None:
+        if (bundle := self.bundle.in_setting(name)) is not self.bundle:
+            self._restage(bundle)
+
+    def _restage(self, bundle: Bundle) -> None:
         actors = np.zeros(len(bundle.roles), ACTOR)
         for actor, role in zip(actors, bundle.roles):
             actor["position"], actor["heading"] = role.position, role.heading
@@ -92,7 +119,10 @@ class World:
         """Carries a command out and records it, or refuses it with TheaterError."""
         role = known("role", command.role, self.rows) if command.role else ""
         consequences = len(self.events)
-        self._verbs[command.verb](role, *command.args)
+        if role and source == "performer" and role not in self.understudies.holders:
+            self._take_over(role, command)
+        else:
+            self._carry_out(role, command)
         self.events.insert(consequences, Event(self.steps * STEP, role, command.verb, command.args, source))
 
     def step(self) -> None:
@@ -109,6 +139,21 @@ class World:
     def notify(self, role: str, message: str) -> None:
         """Tells the director, and that role's performer, of a problem that came up after a command was accepted."""
         self.notices.append((role, message))
+
+    def _take_over(self, role: str, command: Command) -> None:
+        """The understudy stops first, so as not to undo the command. One that is refused takes no role."""
+        self.understudies.hold(role)
+        try:
+            self._carry_out(role, command)
+        except TheaterError:
+            self.understudies.release(role)
+            raise
+
+    def _carry_out(self, role: str, command: Command) -> None:
+        if command.verb in _NEED_THE_STAGE:
+            self.wings.call(role, str(command.args[0]) if command.verb == "enter" else "")
+        if not (command.verb == "exit" and self.wings.away(role)):
+            self._verbs[command.verb](role, *command.args)
 
     def _stop(self, role: str) -> None:
         self.movement.halt(role)

@@ -1,9 +1,10 @@
 """The production bundle: all that a rehearsal needs, with no Blender data in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..animations.body import Body
 from ..animations.clip import Clip
+from .blocking.model import Score
 from .ground_plan import GroundPlan
 
 
@@ -17,12 +18,6 @@ class Role:
 
 
 @dataclass(frozen=True)
-class Line:
-    role: str
-    text: str
-
-
-@dataclass(frozen=True)
 class Bundle:
     title: str = "Untitled"
     production_id: str = ""
@@ -30,4 +25,17 @@ class Bundle:
     plan: GroundPlan = field(default_factory=GroundPlan)
     gestures: dict[str, Clip] = field(default_factory=dict)  # the director's own; they outrank the library's
     variants: dict[str, tuple[str, ...]] = field(default_factory=dict)  # one button that picks among gestures
-    lines: tuple[Line, ...] = ()
+    score: Score = field(default_factory=Score)
+    settings: dict[str, GroundPlan] = field(default_factory=dict)  # each scene's own set; the play opens in the first
+    setting: str = ""  # the one that `plan` is
+    looks: tuple[str, ...] = ()  # what stage cues may name
+    cameras: tuple[str, ...] = ()
+    sounds: tuple[str, ...] = ()
+    has_curtain: bool = False
+    seats: tuple[tuple[tuple[float, float, float], ...], ...] = ()  # the spectators' eyes, row by row
+
+    def in_setting(self, name: str) -> "Bundle":
+        """Unchanged if it has no setting of that name."""
+        if name == self.setting or name not in self.settings:
+            return self
+        return replace(self, setting=name, plan=self.settings[name])

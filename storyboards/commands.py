@@ -57,12 +57,20 @@ VERBS = {
     "give": Verb("name", "ROLE", "Hand the prop to another actor"),
     "put": Verb("button", "", "Put the prop down"),
     "stop": Verb("button", "", "Stop walking, and end every gesture"),
+    "understudy": Verb("button", "", "Hand my role back to its understudy"),
     "join": Verb("text", "the role's key", "Take this role from another device"),
 }
 
 DIRECTOR_VERBS = {
-    "go": Verb("button", "", "Have the script's next line spoken"),
-    "back": Verb("button", "", "Go back one line"),
+    "go": Verb("button", "", "Run the play, or end whatever it is waiting for"),
+    "hold": Verb("button", "", "Stand by after this line"),
+    "back": Verb("button", "", "Go back one line, set the stage for it, and stand by"),
+    "restart": Verb(
+        "numbers",
+        "the line's number",
+        "Set the stage for the line whose number follows the key, and stand by",
+        ((1.0, 1e6),),
+    ),
     "freeze": Verb("button", "", "Freeze the stage, or let it go on"),
 }
 
@@ -74,7 +82,9 @@ def command(role: str, verb: str, values: Sequence[object]) -> Command | None:
         raise TheaterError(f"There is no command '{verb[:40]}'. Use one of: {', '.join(table)}.")
     meaning = table[verb]
     if meaning.kind == "numbers":
-        return Command(role, verb, _numbers(verb, meaning, values))
+        # The director's key comes with her numbers.
+        given = values if role else [value for value in values if not isinstance(value, str)]
+        return Command(role, verb, _numbers(verb, meaning, given))
     if meaning.kind == "text":
         return Command(role, verb, (_text(verb, meaning, values),))
 

@@ -12,9 +12,11 @@ from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.rehearsal import osc
 from virtual_theater.rehearsal.link import Link
 from virtual_theater.rehearsal.takes.reading import read_events
-from virtual_theater.storyboards.bundle import Bundle, Line, Role
+from virtual_theater.storyboards.blocking.reading import score
+from virtual_theater.storyboards.bundle import Bundle, Role
 from virtual_theater.storyboards.ground_plan import GroundPlan, Piece
 from virtual_theater.storyboards.packing import pack
+from virtual_theater.storyboards.scripts.fountain import parse
 
 THEATER = [sys.executable, "-m", "virtual_theater.cli.main"]
 BUNDLE = Bundle(
@@ -22,7 +24,7 @@ BUNDLE = Bundle(
     production_id="two hander",
     roles=(Role("ann", "Ann", REFERENCE, (-1.0, 0.0, 0.0)), Role("mrs_hale", "Mrs. Hale", REFERENCE, (1.0, 0.0, 0.0))),
     plan=GroundPlan(pieces=(Piece("center", "mark", (0.0, 0.0, 0.0)), Piece("bell", "prop", (0.0, 2.0, 0.8)))),
-    lines=(Line("ann", "First."), Line("mrs_hale", "Second."), Line("ann", "Third.")),
+    score=score(parse("ANN\nFirst.\n\nMRS. HALE\nSecond.\n\nANN\nThird.\n")),
 )
 
 

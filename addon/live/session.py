@@ -13,10 +13,12 @@ from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
 from ...rehearsal.server.ports import LOOPBACK
 from ...storyboards.folders import recordings_folder
+from ...storyboards.names import title
 from ...storyboards.speech import subtitles
 from ..bundling import Bundler
 from ..devices.properties import connections
 from ..gestures.properties import being_edited
+from ..playing.equipment import sound_named
 from ..production import identify
 from ..screens import redraw_views
 from ..set_aside import put_take_away
@@ -40,11 +42,11 @@ class Session:
         self.view: View | None = None
         self.next_review = 0.0
         self._devices: list[dict[str, Any]] = []
-        self._speeches: deque[tuple[float, str, str]] = deque(maxlen=_SPEECHES_KEPT)
+        self._speeches: deque[tuple[Any, ...]] = deque(maxlen=_SPEECHES_KEPT)
         self._speaker = ""
         production = scene.theater
         key = Keys(self.production_id).director
-        self.server = ChildServer(self._sent, _takes_folder(scene), production.osc_port, production.web_port)
+        self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port)
         try:
             self.link = Link(LOOPBACK, self.server.whereabouts["http_port"], key)
         except (TheaterError, OSError):
@@ -57,8 +59,8 @@ class Session:
 
     def subtitles(self) -> list[tuple[str, str]]:
         cast, now = self._bundler.cast, 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
-        showing = (line for line in subtitles(self._speeches) if line.end > now and line.role in cast)
-        return [(cast[line.role].name, line.text) for line in showing]
+        showing = (line for line in subtitles(self._speeches) if line.end > now)
+        return [(cast[line.role].name if line.role in cast else title(line.role), line.text) for line in showing]
 
     def tick(self) -> None:
         scene = self.scene
@@ -75,6 +77,11 @@ class Session:
             self._review(scene, stale)
         if self.view:
             self.view.show(scene, self.link, self._speaker)
+
+    def review(self) -> None:
+        """Passes edits on at once, ahead of a command that depends on them."""
+        if self.scene and self.view:
+            self._review(self.scene, not self.view.intact())
 
     def _review(self, scene: bpy.types.Scene, stale: bool) -> None:
         """Passes the director's edits on to the server and to the stand-ins."""
@@ -107,10 +114,10 @@ class Session:
             case {"type": "notice", "text": text}:
                 _tell(text)
             case {"type": "say", "role": role, "text": text, "time": start}:
-                self._speeches.append((start, role, text))
+                self._speeches.append((start, role, text, *news.get("seconds", ())))
                 self._speaker = role
-            case {"type": "sound", "text": name} if name in bpy.data.sounds:
-                _play(bpy.data.sounds[name])
+            case {"type": "sound", "text": name} if sound := sound_named(name):
+                _play(sound)
 
 
 def _problems(status: dict[str, Any]) -> set[str]:
@@ -132,7 +139,7 @@ def _tell(message: str) -> None:
     redraw_views()
 
 
-def _takes_folder(scene: bpy.types.Scene) -> Path:
+def takes_folder(scene: bpy.types.Scene) -> Path:
     chosen = scene.theater.takes_folder or "//takes"
     unsaved = chosen.startswith("//") and not bpy.data.filepath
     return recordings_folder() if unsaved else Path(bpy.path.abspath(chosen))

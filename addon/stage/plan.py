@@ -1,6 +1,6 @@
 """Reads the scene's tagged objects as the ground plan. A rehearsal asks twice a second, so this must be quick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 from math import copysign, cos, dist, pi, sin
@@ -17,6 +17,7 @@ from .openings import REACH, heading_of, is_wall, world
 from .parts import BOUNDS, given_name
 
 OUTLINE = "theater_outline"
+STRUCK = "theater_struck"  # on a piece that is hidden because it belongs to another scene
 _THINNEST = 0.08
 
 
@@ -45,9 +46,9 @@ def _altered(obj: bpy.types.Object) -> bool:
     return obj.type != "MESH" or dist((*corners[0], *corners[6]), obj.data.get(BOUNDS, (0.0,) * 6)) > 1e-4
 
 
-def _whole(name: str, obj: bpy.types.Object) -> Piece:
+def _whole(name: str, obj: bpy.types.Object, matrix: Matrix) -> Piece:
     """The upright box round an object."""
-    settings, matrix = obj.theater_piece, world(obj)
+    settings = obj.theater_piece
     if settings.model and not _altered(obj):
         half = Vector(settings.size) / 2
         centre = Vector((0, 0, half.z))
@@ -122,12 +123,19 @@ def _pieces(whole: Piece, obj: bpy.types.Object, doorways: list[Piece]) -> Itera
                 yield _within(whole, "_step", "platform", x * sx, y * sy, (w * sx, d * sy, h * sz))
 
 
-def ground_plan(scene: bpy.types.Scene) -> GroundPlan:
-    objects = tagged(scene)
-    wholes = [_whole(name, obj) for name, obj in objects.items()]
+def as_shown(obj: bpy.types.Object) -> Matrix | None:
+    return None if STRUCK in obj else world(obj)
+
+
+def ground_plan(scene: bpy.types.Scene, place: Callable[[bpy.types.Object], Matrix | None] = as_shown) -> GroundPlan:
+    """`place` says where each object is, or None for one that is not there."""
+    everything = tagged(scene)
+    places = {name: matrix for name, obj in everything.items() if (matrix := place(obj)) is not None}
+    objects = {name: everything[name] for name in places}
+    wholes = [_whole(name, obj, places[name]) for name, obj in objects.items()]
     doorways = [piece for piece in wholes if piece.kind == "entrance"]
     pieces: dict[str, Piece] = {}
-    taken = set(objects)
+    taken = set(everything)
     for whole, obj in zip(wholes, objects.values()):
         for piece in _pieces(whole, obj, doorways):
             if piece.slug != whole.slug or piece.slug in pieces:

@@ -16,7 +16,7 @@ from ...animations.gait import footwork
 from ...animations.gait.styles import MANNERS, STYLES
 from ...errors import TheaterError
 from ...storyboards.names import known
-from . import seating, steering
+from . import rushing, seating, steering
 from .errands import Errands, Meeting
 from .floor import BERTH, ahead, point
 from .mover import Control, Errand, Mover, Perch
@@ -31,6 +31,7 @@ FASTEST = 4.0  # metres a second
 _DEAD_ZONE = 0.08
 _FULL_PAD = 1.15  # times the style's own speed
 _TO_GET_UP = 0.25  # a weaker wish, in metres a second, leaves a seated actor seated
+_LONGEST_RUSH = 200  # steps
 _SETTLING = 3.0  # seconds after which a cast with nothing to do costs nothing
 
 
@@ -152,6 +153,31 @@ class Movement:
         if floor.clearance(mover.at + way) < BERTH:
             way *= floor.boxes.hits(mover.at, mover.at + way, floor.berths(mover.at, BERTH)).min(initial=1.0)
         self._put(mover, mover.at + way, heading)
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene
+
+    def appear(self, role: str, at: complex, heading: float, perch: Perch | None = None) -> None:
+        """Has the actor drop everything and be exactly there, as when a scene opens."""
+        self.halt(role)
+        self._put(self._scene.movers[role], at, heading, perch)
+
+    def rush(self, role: str) -> rushing.Trip:
+        """Ends the actor's errand at once, as it would have ended."""
+        mover = self._scene.movers[role]
+        trips = {each: rushing.Trip([each.hips]) for each in (mover, mover.partner) if each}
+        for _ in range(_LONGEST_RUSH):
+            if not mover.errand:
+                break
+            for each, trip in trips.items():
+                rushing.leap(self._scene, each, self._world.actors[each.row], trip)
+                each.rest()
+                self._pursue(each)
+        for each in trips:
+            each.rest()
+            self.appear(each.slug, each.at, math.remainder(each.heading, math.tau), each.perch)
+        return trips[mover]
 
     def _verb(self, plan: Callable[..., Errand]) -> Callable[..., None]:
         def obey(role: str, *args: object) -> None:

@@ -57,6 +57,7 @@ class Scene:
 
     def __init__(self) -> None:
         self.movers: dict[str, Mover] = {}
+        self.sight = _IN_SIGHT
         self.floor = Floor(GroundPlan())
         self.paths = paths.Paths(self.floor)
 
@@ -72,7 +73,7 @@ class Scene:
 
     def vacant(self, mover: Mover, spots: Array | complex, start: complex | None = None) -> Array:
         taken = np.array([other.middle for other in self.standing(mover)], complex)
-        taken = taken[np.abs(taken - (mover.at if start is None else start)) < _IN_SIGHT]
+        taken = taken[np.abs(taken - (mover.at if start is None else start)) < self.sight]
         return (np.abs(np.asarray(spots)[..., None] - taken) > APART + 0.01).all(axis=-1)
 
     def route_near(

@@ -61,13 +61,12 @@ class Desk:
     def status(self) -> dict[str, Any]:
         rehearsal, door, world = self._rehearsal, self._rehearsal.door, self._rehearsal.world
         self._dismiss(door.expire(time.monotonic()))
-        upcoming = world.bundle.lines[world.prompter.place : world.prompter.place + 1]
         return {
             "type": "status",
             **rehearsal.whereabouts(),
             "seconds": int(rehearsal.seconds),
             "frozen": world.frozen,
-            "next_line": [[line.role, line.text] for line in upcoming],
+            "play": world.prompter.status(),
             "admitted": {role: admission.sender for role, admission in door.admitted.items()},
             "waiting": {sender: role for sender, (role, _) in door.waiting.items()},
             "company_key": door.keys.company,

@@ -14,6 +14,7 @@ from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from .. import snapshot
 from ..keys import Keys
+from ..playing.outbox import send_cues
 from ..stage_door import StageDoor
 from ..takes.recorder import Recorder
 from ..walkers.devices import Devices
@@ -143,10 +144,17 @@ class Rehearsal:
         events, world.events = world.events, []
         self.shown_bundle, self.shown_state = world.bundle, snapshot.capture(world)
         self._recorder.record(world, self.shown_state, events)
+        send_cues(world, events)
         if self._recorder.fault:
             world.notify("", self._recorder.fault)
         news = [
-            {"type": event.verb, "role": event.role, "text": event.args[0], "time": world.time}
+            {
+                "type": event.verb,
+                "role": event.role,
+                "text": event.args[0],
+                "time": world.time,
+                "seconds": event.args[1:],
+            }
             for event in events
             if event.verb in _SHOWN_EVENTS
         ]

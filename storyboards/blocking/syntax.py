@@ -19,7 +19,7 @@ Args = tuple[Value, ...]
 ROLE_VERBS = {
     name: (verb.arguments, verb.summary)
     for name, verb in VERBS.items()
-    if not verb.continuous and name not in ("hips", "join", "line")
+    if not verb.continuous and name not in ("hips", "join", "line", "understudy")
 } | {"place": ("MARK, SEAT, off, or x y degrees", "Be there at once, as when a scene opens")}
 STAGE_VERBS = {
     "light": ("LOOK 3s", "Fade to a saved look"),

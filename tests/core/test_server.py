@@ -92,13 +92,13 @@ def test_a_continuous_control_keeps_its_newest_value_and_its_place_before_a_trig
 def test_the_director_needs_her_key_with_each_message_even_here(server):
     server.send("go", server.keys["company"])
     assert "director" in server.refusal()
-    server.send("go", server.keys["director"])
+    server.send("restart", server.keys["director"], 2)
     server.send("go")
     assert "director" in server.refusal()
     server.send("ann/line")
     server.send("ann/join", server.keys["roles"]["ann"])
-    assert server.stop() == [("", "go"), ("ann", "line")]
-    assert [event.args for event in read_take(server.take).events if event.verb == "say"] == [("First.",), ("Third.",)]
+    assert server.stop() == [("", "restart", 2), ("ann", "line")]
+    assert [event.args for event in read_take(server.take).events if event.verb == "say"] == [("Third.",)]
     recorded = server.take.read_bytes()
     assert not any(key.encode() in recorded for key in (server.keys["director"], server.keys["roles"]["ann"]))
 

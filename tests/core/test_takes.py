@@ -94,7 +94,7 @@ def test_state_from_another_release_keeps_the_fields_that_it_has():
 
 def test_a_bundle_reads_back():
     read = unpack(Bundle, pack(BUNDLE))
-    assert (read.plan, read.lines, read.roles[1].position) == (BUNDLE.plan, BUNDLE.lines, (1, 0, 0))
+    assert (read.plan, read.score, read.roles[1].position) == (BUNDLE.plan, BUNDLE.score, (1, 0, 0))
     assert np.allclose(read.roles[0].body.joints, BUNDLE.roles[0].body.joints)
     with pytest.raises(TheaterError, match="damaged"):
         unpack(Bundle, pack(BUNDLE)[:-30])

@@ -1,0 +1,1 @@
+"""Playing a blocked play in Blender: each scene's setting, and stage cues both live and in the timeline."""

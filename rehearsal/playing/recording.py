@@ -1,0 +1,61 @@
+"""Has the understudies play the play as fast as they can, and records it as a take."""
+
+from collections.abc import Generator
+from pathlib import Path
+
+from ...errors import TheaterError
+from ...storyboards.bundle import Bundle
+from ...storyboards.commands import Command
+from .. import snapshot
+from ..takes.recorder import Recorder
+from ..world import STEPS_PER_SECOND, World
+from .walkthrough import GO_SECONDS, walkthrough
+
+LONGEST_MINUTES = 240
+_LEAD_IN, _LEAD_OUT = 0.5, 1.5  # seconds
+
+
+def record_play(bundle: Bundle, folder: Path, beats: range | None = None) -> Generator[float, None, Path]:
+    """Yields its progress, and returns the take. One that is cancelled leaves no file. No OSC cue is sent."""
+    beats = beats or range(len(bundle.score.beats))
+    if not beats or not bundle.roles:
+        raise TheaterError("There is no play to perform. Import a script, and press Stage This Play.")
+    timing = walkthrough(bundle).timing()
+    expected = [*timing.starts, timing.total][beats.stop] - timing.starts[beats.start]
+    if expected > LONGEST_MINUTES * 60:
+        raise TheaterError(f"This runs for over {LONGEST_MINUTES} minutes. Bake it one scene at a time.")
+    world, recorder = World(bundle), Recorder(folder, f"{bundle.title} as blocked")
+    try:
+        for _ in _perform(world, beats):
+            events, world.events, world.notices = world.events, [], []
+            recorder.record(world, snapshot.capture(world), events)
+            if world.steps % STEPS_PER_SECOND == 0:
+                yield min(world.time / (expected + _LEAD_IN + _LEAD_OUT), 1.0)
+    except BaseException:
+        recorder.close()
+        recorder.path.unlink()
+        raise
+    recorder.close()
+    return recorder.path
+
+
+def _perform(world: World, beats: range) -> Generator[None, None, None]:
+    """Yields for each step, from the opening on."""
+    prompter = world.prompter
+
+    def wait(seconds: float) -> Generator[None, None, None]:
+        for _ in range(max(round(seconds * STEPS_PER_SECOND), 1)):
+            world.step()
+            yield
+
+    prompter.restart(beats.start)
+    prompter.last = beats[-1]
+    yield
+    yield from wait(_LEAD_IN)
+    world.obey(Command("", "go"), "world")
+    while not prompter.idle:
+        holds = prompter.state == "go"
+        yield from wait(GO_SECONDS * holds)
+        if holds:
+            world.obey(Command("", "go"), "world")
+    yield from wait(_LEAD_OUT)
