@@ -22,6 +22,7 @@ FEET = np.dtype(
         ("aim", "c16", 2),  # where a foot in the air will land
         ("aim_level", "f8", 2),
         ("aim_yaw", "f8", 2),
+        ("leeway", "f8", 2),  # how far a stair may have put it from where it was meant to go
         ("cycle", "f8", 2),  # see curves
         ("beat", "f8"),  # from 0 to 1 between one foot's lifting and the other's
         ("last", "i8"),  # the foot that lifted last
@@ -140,7 +141,7 @@ def _lift(feet: Array, travel: Travel, facing: Array, stance: Array, leg: Array)
         return lifted
     astray = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None] - stance
     askew = wrapped(feet["yaw"] - (travel.heading + travel.turn)[:, None] - SIDE * TOE_OUT)
-    wrong = np.maximum(np.abs(astray) / (_OUT_OF_PLACE * leg[:, None]), np.abs(askew) / _ASKEW)
+    wrong = np.maximum(np.abs(astray) / (_OUT_OF_PLACE * leg[:, None] + feet["leeway"]), np.abs(askew) / _ASKEW)
     intent = travel.intent * facing.conj()
     going = (np.abs(intent) > 0.04) & (travel.room > 0.05)
     # From rest, the foot on the side of the turn or the side step leads, or else the one that is behind.
@@ -152,7 +153,7 @@ def _lift(feet: Array, travel: Travel, facing: Array, stance: Array, leg: Array)
     down = feet["cycle"] >= 1
     go = due & down[rows, foot] & (going | ((wrong.max(axis=1) > 1) & down.all(axis=1)))
     lifted[rows, foot] = go
-    feet["cycle"][lifted] = 0.0
+    feet["cycle"][lifted] = feet["leeway"][lifted] = 0.0
     feet["last"][go] = foot[go]
     feet["beat"] = np.where(go, np.minimum(feet["beat"] - 1, 0.1), np.minimum(feet["beat"], 1.0))
     return lifted
@@ -178,6 +179,7 @@ def _aim(
         spot = mix(feet["aim"], spot, open_)
         fitted, level = footholds(spot, yaw, feet["level"][:, ::-1])
         free = open_ > 0.12
+        feet["leeway"] = np.maximum(feet["leeway"], np.abs(fitted - spot) * free)
         feet["aim"][free], feet["aim_level"][free] = fitted[free], level[free]
     else:
         feet["aim"] = mix(feet["aim"], spot, open_)

@@ -13,7 +13,7 @@ BERTH = 0.2  # how near an actor's middle comes to furniture, walls and edges
 HIGHEST_STEP = 0.31
 _HEADROOM, _RUG, _WALL = 1.7, 0.04, 1.4
 _EDGE_SAMPLES = 0.1
-_SHIFTS = np.linspace(-0.28, 0.16, 12)
+_SHIFTS = np.linspace(-0.28, 0.2, 13)
 
 
 def point(position: Sequence[float] | Array) -> complex:
@@ -53,6 +53,9 @@ class Boxes:
         self.centre, self.axis, half = np.array([box[:3] for box in boxes], complex).reshape(-1, 3).T.copy()
         self.width, self.depth, self._unturn = half.real.copy(), half.imag.copy(), self.axis.conj()
         self.walls, self.edges = (np.array([box.kind == kind for box in boxes], bool) for kind in ("wall", "edge"))
+
+    def near(self, at: complex, distance: float) -> "Boxes":
+        return Boxes([self.all[index] for index in np.flatnonzero(self.margins(at) < distance).tolist()])
 
     def local(self, points: Array | complex) -> Array:
         return (np.asarray(points)[..., None] - self.centre) * self._unturn
@@ -149,5 +152,5 @@ class Floor:
         faults = (
             (heel < ball) + 2 * (heel > ball) + 2 * (toes > ball) + 3 * (abs(level - beside[..., None]) > HIGHEST_STEP)
         )
-        best = (faults + 3 * np.abs(_SHIFTS)).argmin(axis=-1)[..., None]
+        best = (faults + 3 * np.abs(_SHIFTS) - _SHIFTS).argmin(axis=-1)[..., None]
         return np.take_along_axis(tried, best, -1)[..., 0], np.take_along_axis(level, best, -1)[..., 0]

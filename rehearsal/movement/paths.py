@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...animations.quat import Array
-from .floor import BERTH, Floor
+from .floor import BERTH, Boxes, Floor
 
 _TIGHT, _ROOMY = BERTH - 0.005, 0.34
 _CRAMPED = 0.5  # metres of detour that are worth it, not to brush past something
@@ -36,25 +36,19 @@ class Paths:
 
     def find(self, start: complex, goal: complex, people: Sequence[complex] = ()) -> list[complex] | None:
         """The turning points after `start`, ending with `goal`, or None if there is no way. It avoids `people`."""
-        leaving, arriving = self._floor.berths(start, _ROOMY), self._floor.boxes.berths(goal, _ROOMY)
-        direct = float(self._costs(start, np.array(goal), np.minimum(leaving, arriving), people))
+        boxes = self._floor.boxes
+        leaving, arriving = self._floor.berths(start, _ROOMY), boxes.berths(goal, _ROOMY)
+        direct = float(_costs(boxes, start, np.array(goal), np.minimum(leaving, arriving), people))
         if direct < abs(goal - start) + _CRAMPED / 2:
             return [goal]
         nodes, links = self._round(np.array(people)) if people else (self._nodes, self._links)
-        first, last = self._costs(start, nodes, leaving, people), self._costs(goal, nodes, arriving, people)
+        first, last = _costs(boxes, start, nodes, leaving, people), _costs(boxes, goal, nodes, arriving, people)
         return _search(nodes, links, first, last, goal, direct)
 
-    def _costs(self, start: complex, ends: Array, berths: Array | float, people: Sequence[complex] = ()) -> Array:
-        """The length of each straight walk, and more if it brushes past something. Infinite if it is blocked."""
-        margins = np.broadcast_to(berths, self._floor.boxes.width.shape)
-        margins = np.stack([np.minimum(margins, _TIGHT), margins])
-        blocked, cramped = np.moveaxis(
-            np.isfinite(self._floor.boxes.hits(start, ends[..., None], margins)).any(-1), -1, 0
-        )
-        return np.where(blocked | ~_passes(start, ends, people), np.inf, np.abs(ends - start) + _CRAMPED * cramped)
-
     def _link(self, links: list[dict[int, float]], nodes: Array, node: int, others: Array) -> None:
-        for other, cost in zip(others.tolist(), self._costs(nodes[node], nodes[others], _ROOMY).tolist()):
+        at, ends = nodes[node], nodes[others]
+        boxes = self._floor.boxes.near(at, np.abs(ends - at).max(initial=0.0) + _ROOMY)
+        for other, cost in zip(others.tolist(), _costs(boxes, at, ends, _ROOMY).tolist()):
             if cost < np.inf:
                 links[node][other] = links[other][node] = cost
 
@@ -84,6 +78,13 @@ def distances(starts: Array | complex, ends: Array | complex, points: Array | co
 
 def length(start: complex, route: Sequence[complex]) -> float:
     return sum(abs(end - begin) for begin, end in zip([start, *route], route))
+
+
+def _costs(boxes: Boxes, start: complex, ends: Array, berths: Array | float, people: Sequence[complex] = ()) -> Array:
+    """The length of each straight walk, and more if it brushes past something. Infinite if it is blocked."""
+    roomy = np.broadcast_to(berths, boxes.width.shape)
+    met = np.isfinite(boxes.hits(start, ends[..., None], np.stack([np.minimum(roomy, _TIGHT), roomy]))).any(axis=-1)
+    return np.where(met[..., 0] | ~_passes(start, ends, people), np.inf, np.abs(ends - start) + _CRAMPED * met[..., 1])
 
 
 def _passes(starts: Array | complex, ends: Array, people: Sequence[complex]) -> Array:

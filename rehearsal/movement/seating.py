@@ -11,6 +11,7 @@ from ...animations.quat import Array
 from ...storyboards.ground_plan import Piece
 from ...storyboards.names import title
 from . import paths
+from .crowd import APART
 from .floor import BERTH, Box, Boxes, ahead, heading_of, point
 from .mover import Errand, Mover, Perch
 from .wayfinding import ELBOW_ROOM, Scene, Way, come_to_rest, no_way, turn, walk
@@ -154,6 +155,17 @@ def _in_the_open(scene: Scene, perch: Perch, at: complex) -> bool:
 
 
 def _all_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[complex]]:
+    """Those that disturb no one who is sitting, if there are any."""
+    sitters = np.array([other.middle for other in scene.movers.values() if other.seated and other is not mover])
+    passages = _possible_passages(scene, mover, perch)
+
+    def is_polite(points: Array) -> bool:
+        return bool((paths.distances(points[:-1], points[1:], sitters[:, None]) > APART).all())
+
+    return [passage for passage in passages if is_polite(np.array(passage))] or passages
+
+
+def _possible_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[complex]]:
     """Upright to the front of the seat if there is room to stand there, or else to its sides, to slide in."""
     forward = ahead(perch.seat.heading)
     for entry in (perch.feet, perch.feet + 0.03 * forward, perch.feet - 0.03 * forward):

@@ -153,6 +153,7 @@ def test_steps_are_taken_one_at_a_time_with_each_foot_on_a_tread():
     stairs = [piece(f"step_{n}", "platform", 0, 0.15 * n + 1, (1.4, 2 - 0.3 * n, 0.18 * (n + 1))) for n in range(3)]
     run = Run(*stairs, ann=(0, -1, np.pi)).tell("ann", "move", 0, 1.3).finish()
     assert run.now("ann")["position"][2] == pytest.approx(0.54, abs=0.01)
+    run.tell("ann", "move", 0, 0.33).finish(8)  # even astride an edge, the feet come to rest
     toes = run.tell("ann", "move", 0, -1).finish().joints("ann")[:, legs.TOES]
     clearance = toes[..., 2] - 0.016 - run.movement._scene.floor.height(toes[..., 0] + 1j * toes[..., 1])
     planted = run.history("ann")["foot_lift"] == 0

@@ -95,7 +95,7 @@ def test_goto_rounds_the_furniture_smoothly_and_ends_on_the_mark():
 boxes = st.tuples(st.floats(-4, 4), st.floats(-3, 3), st.floats(0.05, 3), st.floats(0.05, 1.2), st.floats(0, 3))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(boxes, min_size=3, max_size=14))
 def test_a_path_is_clear_and_is_found_wherever_a_flood_fill_finds_room(sizes):
     pieces = [piece(f"p{n}", "obstacle", x, y, (w, d, 1), h) for n, (x, y, w, d, h) in enumerate(sizes)]

@@ -61,9 +61,9 @@ def beside_a_capture() -> None:
 
 
 def styles() -> None:
-    (play, _), page, labels = rehearsal(), Page(1.15, 2.1), []
+    (play, _), page, labels = rehearsal(), Page(1.2, 2.1), []
     for number, style in enumerate(("brisk", "weary", "drunk", "run", "backward", "sidestep")):
-        column, row = number % 2 * 5, number // 2
+        column, row = number % 2 * 4.5, number // 2
         play.world.movement.place("sam", (0, 0), np.pi * (style == "backward"))
         play.tell("sam", "gait", style)
         play.tell("sam", "walk", *((1.0, 0.0) if style == "sidestep" else (0.0, -1.0)))
@@ -83,7 +83,7 @@ def errands() -> None:
     play.wait(6)
     play.tell("sam", "use", "glass")
     play.until("sam", lambda actor: actor["reaching"] > 0)
-    for moment, seconds in enumerate((0.0, 0.4, 0.75, 0.45, 0.3, 0.8)):
+    for moment, seconds in enumerate((0.0, 0.45, 0.55, 0.35, 0.3, 0.5)):
         play.wait(seconds)
         page.add([*play.show("sam"), pieces["stool"], pieces["glass"]], moment, 1, (3, -1.7), 90)
     page.save(IMAGES / "walk-errands.jpg", 1300)
