@@ -31,9 +31,13 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     shoulder, elbow, wrist = (joints[:, pair[0], 0] for pair in (_SHOULDERS, _ELBOWS, _WRISTS))
     skin = landmarks.of(bodies)
     hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
-    clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.05 - shoulder) / (elbow - shoulder))
+    clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.035 - shoulder) / (elbow - shoulder))
+    clear = np.clip(clear, 0.12, 0.6)
+    # Where a wide waist holds the elbow out, the forearm hangs back in toward the hip.
+    spare = shoulder + clear * (wrist - shoulder) - hip - 0.085
+    drop = np.clip(spare / (wrist - elbow), 0.0, np.minimum(clear - 0.08, 0.22))[:, None]
     striding, running, brisk, drunk = (state[name][:, None] for name in ("striding", "running", "brisk", "drunk"))
-    spread = np.clip(clear, 0.12, 0.6)[:, None] + 0.025 * striding + 0.13 * running + 0.13 * drunk
+    spread = clear[:, None] + 0.025 * striding + 0.13 * running + 0.13 * drunk
     spread += 0.15 * state["reaching"][:, None]
     spread = spread + SIDE * (trunk[:, :4, 1].sum(axis=1)[:, None] + trunk[:, 6:, 1])
 
@@ -46,7 +50,9 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
 
     inward = quat.about(X, 0.22 + 0.25 * running * forward)
     upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
-    lower = quat.multiply(quat.about(Z, -SIDE * bend), quat.about(X, 0.12))
+    lower = quat.multiply(
+        quat.from_vector(SIDE[:, None] * (drop[..., None] * Y - bend[..., None] * Z)), quat.about(X, 0.12)
+    )
     hands = quat.from_vector(np.broadcast_to(np.array([0.08, 0.06, 0.05]) * _MIRROR, (len(state), 2, 3)))
     return np.concatenate([upper, lower, hands], axis=1)
 

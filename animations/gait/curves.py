@@ -29,8 +29,8 @@ def ease(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> Array:
     return part * part * (3.0 - 2.0 * part)
 
 
-def mix(a: Array | float, b: Array | float, weight: Array) -> Array:
-    return a + (b - a) * weight
+def mix(a: Array | float, b: Array | float, weight: Array | float) -> Array:
+    return np.asarray(a + (b - a) * weight)
 
 
 def froude(speed: Array, leg: Array) -> Array:

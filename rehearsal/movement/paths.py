@@ -83,7 +83,7 @@ def length(start: complex, route: Sequence[complex]) -> float:
 def _costs(boxes: Boxes, start: complex, ends: Array, berths: Array | float, people: Sequence[complex] = ()) -> Array:
     """The length of each straight walk, and more if it brushes past something. Infinite if it is blocked."""
     roomy = np.broadcast_to(berths, boxes.width.shape)
-    met = np.isfinite(boxes.hits(start, ends[..., None], np.stack([np.minimum(roomy, _TIGHT), roomy]))).any(axis=-1)
+    met = boxes.hits(start, ends[..., None], np.stack([np.minimum(roomy, _TIGHT), roomy])).min(-1, initial=1.0) < 1
     return np.where(met[..., 0] | ~_passes(start, ends, people), np.inf, np.abs(ends - start) + _CRAMPED * met[..., 1])
 
 
@@ -97,7 +97,7 @@ def _passes(starts: Array | complex, ends: Array, people: Sequence[complex]) -> 
 def _search(
     nodes: Array, links: list[dict[int, float]], first: Array, last: Array, goal: complex, direct: float
 ) -> list[complex] | None:
-    """`first`, `last` and `direct` are costs: from the start to each node, from each to the goal, and straight there."""
+    """`first`, `last` and `direct` are costs: from the start to each node, on to the goal, and straight there."""
     remaining, best, finish = np.abs(nodes - goal).tolist(), first.tolist(), last.tolist()
     queue = [(best[node] + remaining[node], node) for node in np.flatnonzero(np.isfinite(first)).tolist()]
     heapq.heapify(queue)

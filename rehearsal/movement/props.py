@@ -120,6 +120,7 @@ class Props:
         at, floor = point(target()), self._scene.floor
         offset, height = (at - mover.hips) / ahead(mover.heading), (target()[2] - floor.height(at)) / mover.leg
         furthest = float(np.interp(height, _HEIGHTS, _FURTHEST)) * mover.leg
+        nearest = (0.62 if 0.3 < height < 0.85 else 0.48) * mover.leg  # bent knees need room at a low table
         near = abs(offset) < furthest and offset.real > -0.1 and _FROM_A_SEAT[0] < height < _FROM_A_SEAT[1]
         if near and mover.perch and mover.perch.sitting:
             yield from come_to_rest(mover)
@@ -127,7 +128,7 @@ class Props:
 
         def choose(start: complex) -> Way:
             at = point(target())
-            route = self._scene.route_near(mover, start, at, np.linspace(0.48 * mover.leg, furthest, 6), what)
+            route = self._scene.route_near(mover, start, at, np.linspace(nearest, furthest, 6), what)
             return Way(route, heading_of(at - route[-1]))
 
         yield from self._errands.travel(mover, choose)

@@ -105,7 +105,7 @@ def test_the_stride_law_fits_the_real_walks(shared_data):
 
 
 def test_the_thighs_swing_as_in_a_real_walk_at_the_same_speed(shared_data):
-    _, left, right, _, speed = np.loadtxt(shared_data / "walks/cmu_cgspeed_walk.csv", delimiter=",", skiprows=2).T
+    _, left, _, _, speed = np.loadtxt(shared_data / "walks/cmu_cgspeed_walk.csv", delimiter=",", skiprows=2).T
     run = Run(outline=FIELD, body=sized(0.92 / 0.875), ann=(0, 0))
     run.movement.stride("ann", speed.mean(), 0)
     joints = run.wait(4).joints("ann")[90:]

@@ -20,7 +20,7 @@ class Rehearsal:
     """The open scene, rehearsed without a server, on a floor with no near edge."""
 
     def __init__(self) -> None:
-        bpy.context.view_layer.update()
+        bpy.context.evaluated_depsgraph_get()  # brings world matrices up to date
         self.scene: Any = bpy.context.scene
         bundler = Bundler()
         bundle = bundler.bundle(self.scene)

@@ -25,7 +25,9 @@ def rehearsal(**furniture: tuple[Any, ...]) -> tuple[Rehearsal, dict[str, Any]]:
     return Rehearsal(), pieces
 
 
-def stride(play: Rehearsal, page: Page, views: list[tuple[float, int, float]], moments: int = MOMENTS) -> None:
+def stride(
+    play: Rehearsal, page: Page, views: list[tuple[float, int, float]], moments: int = MOMENTS, spread: int = 1
+) -> None:
     """One stride, from the left heel's landing. A view is its first column, its row and its angle."""
 
     def next_landing() -> float:
@@ -36,7 +38,7 @@ def stride(play: Rehearsal, page: Page, views: list[tuple[float, int, float]], m
     play.wait(2)
     period = -next_landing() + (start := next_landing())
     for moment in range(moments):
-        play.wait(start + moment * period / MOMENTS - play.world.time)
+        play.wait(start + moment * spread * period / MOMENTS - play.world.time)
         for column, row, degrees in views:
             page.add(play.show("sam"), column + moment, row, play.state("sam")["position"], degrees)
 
@@ -67,7 +69,7 @@ def styles() -> None:
         play.world.movement.place("sam", (0, 0), np.pi * (style == "backward"))
         play.tell("sam", "gait", style)
         play.tell("sam", "walk", *((1.0, 0.0) if style == "sidestep" else (0.0, -1.0)))
-        stride(play, page, [(column, row, {"drunk": 20, "sidestep": 0}.get(style, 90))], 4)
+        stride(play, page, [(column, row, {"drunk": 20, "sidestep": 0}.get(style, 90))], 4, 1 + 4 * (style == "drunk"))
         labels.append((style.title(), column, row))
     page.save(IMAGES / "walk-styles.jpg", 1400, labels)
 
