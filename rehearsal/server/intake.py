@@ -8,6 +8,7 @@ from ...storyboards.commands import VERBS, Command
 from ...storyboards.names import known, slug
 from .. import osc
 from ..keys import matches
+from ..osc.addresses import is_ours
 from ..stage_door import StageDoor, is_local
 from ..walkers.devices import Devices
 from ..world import World
@@ -65,7 +66,7 @@ class Intake:
             self.replies[role][1](osc.encode(osc.ERROR, message))
 
     def _route(self, message: osc.Message, sender: str, reply: Callable[[bytes], None], now: float) -> None:
-        if not osc.is_ours(message):
+        if not is_ours(message.address):
             self._foreign(message, sender, now)
             return
         # Answering an answer could go on for ever.
