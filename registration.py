@@ -9,6 +9,7 @@ from types import ModuleType
 import bpy
 
 from .addon import production, subtitles
+from .addon.blocking import properties as blocking_properties
 from .addon.cast import properties as cast_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
@@ -16,7 +17,22 @@ from .addon.live import guards
 from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
-from .operators import bvh, cast, devices, gestures, play, playing, rehearse, rigs, scripts, stage, takes, walking
+from .operators import (
+    blocking,
+    bvh,
+    cast,
+    devices,
+    gestures,
+    play,
+    playing,
+    rehearse,
+    rigs,
+    scripts,
+    stage,
+    takes,
+    walking,
+)
+from .panels import blocking as blocking_panels
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
 from .panels import devices as device_panels
@@ -37,6 +53,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_properties,
     gesture_properties,
     device_properties,
+    blocking_properties,
     playing_properties,
     subtitles,
     guards,
@@ -47,6 +64,7 @@ MODULES: tuple[ModuleType, ...] = (
     rigs,
     gestures,
     bvh,
+    blocking,
     rehearse,
     playing,
     walking,
@@ -58,6 +76,7 @@ MODULES: tuple[ModuleType, ...] = (
     cast_panels,
     rig_panels,
     gesture_panels,
+    blocking_panels,
     rehearse_panels,
     playing_panels,
     walking_panels,

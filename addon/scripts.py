@@ -29,7 +29,7 @@ And what they do goes in parentheses. [[Notes go in double brackets.]]
 
 
 @lru_cache(maxsize=4)
-def _parsed(text: str) -> "Script":
+def parsed(text: str) -> "Script":
     from ..storyboards.scripts.fountain import parse
 
     return parse(text)
@@ -38,7 +38,7 @@ def _parsed(text: str) -> "Script":
 def script_of(scene: bpy.types.Scene) -> "Script":
     """The same object for as long as the text stays the same; empty where there is no script."""
     text = scene.theater.script
-    return _parsed(text.as_string() if text else "")
+    return parsed(text.as_string() if text else "")
 
 
 def text_of(scene: bpy.types.Scene) -> bpy.types.Text:
@@ -68,12 +68,17 @@ def rewrite(text: bpy.types.Text, fountain: str) -> None:
 
 
 def rename_roles(scene: bpy.types.Scene, names: dict[str, str]) -> None:
-    """An actor follows their role, unless it merges into one that has an actor already."""
-    from ..storyboards.scripts.model import display_name
     from ..storyboards.scripts.roles import renamed
 
     text = text_of(scene)
     rewrite(text, renamed(text.as_string(), names))
+    rename_actors(scene, names)
+
+
+def rename_actors(scene: bpy.types.Scene, names: dict[str, str]) -> None:
+    """An actor follows their role, unless it merges into one that has an actor already."""
+    from ..storyboards.scripts.model import display_name
+
     cast = {slug(actor.name): actor for actor in actors(scene)}
     for role, name in names.items():
         if slug(role) in cast and slug(name) not in cast:

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, CollectionProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..addon import scripts
+from ..addon.blocking import revisions
 from ..errors import TheaterError
 from .base import TheaterOperator
 
@@ -29,9 +30,15 @@ class _Reading(TheaterOperator):
         if imported.plays and self.options.is_invoke and not bpy.app.background:
             _offer_plays(context, self.bl_idname, filepath, imported.plays)
             return
-        scripts.set_script(context.scene, imported.title, imported.text)
-        script = imported.script
-        self.report({"INFO"}, f"{imported.title}: {len(script.speeches)} speeches for {len(script.roles)} roles")
+        scene, script = context.scene, imported.script
+        revisions.settle(scene)
+        earlier = scene.theater.script.as_string() if scene.theater.script else ""
+        scripts.set_script(scene, imported.title, imported.text)
+        revision = revisions.carry_over(scene, earlier)
+        kept = f"; {revision.carried} cues kept, {revision.orphaned} orphans" * bool(
+            revision.carried + revision.orphaned
+        )
+        self.report({"INFO"}, f"{imported.title}: {len(script.speeches)} speeches for {len(script.roles)} roles{kept}")
 
 
 def _offer_plays(context: bpy.types.Context, operator: str, filepath: str | None, plays: tuple[str, ...]) -> None:

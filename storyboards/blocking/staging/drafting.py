@@ -46,7 +46,7 @@ class Draft:
         self._number, self._word, self._in_turn = plot.scene.start, 0, False
         numbers = range(plot.scene.start, plot.scene.stop)
         self._lines_left = Counter(role for number in numbers for role in score.beats[number].roles)
-        deeds = {number: sorted(plot.deeds[number], key=lambda deed: deed.word) for number in numbers}
+        deeds = self._deeds = {number: sorted(plot.deeds[number], key=lambda deed: deed.word) for number in numbers}
         self._open(plot, deeds, to_clear, were_at)
         for self._number in numbers:
             self._follow(score.beats[self._number], deeds[self._number])
@@ -135,13 +135,24 @@ class Draft:
         for order, role in enumerate(deed.roles):
             self._cue(role, "enter", door.slug, wait=round(order * _BEHIND_EACH_OTHER, 1))
             self._doors[role] = door
-        for role in deed.roles:
             if role in placed_later:
                 self._move(role, before(door, 1.4))
                 continue
             is_brief = not any(role in beat.roles for beat in self._beats[self._number + 4 : self._number + 14])
             wish = self._spots.in_the_talk(math.copysign(1, centre(door).real + 0.01), self._lines_left[role] < 4)
-            self._cross(role, self._spots.near(before(door, 2.0) if is_brief else wish, self._others(role)), True)
+            if is_brief:
+                beside = (before(door, 1.5) + side * 1.2 * cmath.exp(1j * door.heading) for side in (1, -1))
+                wish = min(beside, key=lambda at: abs(at - wish))
+            self._cross(role, self._spots.near(wish, self._others(role)), not self._is_busy_next())
+
+    def _is_busy_next(self) -> bool:
+        """Whether someone moves before a cross that nothing waited for would be over."""
+        seconds = 0.0
+        for number in range(self._number + 1, self._number + 4):
+            if seconds < 4 and any(deed.verb in ERRANDS for deed in self._deeds.get(number, ())):
+                return True
+            seconds += speaking_time(self._beats[number].text) if number in self._deeds else 0.0
+        return False
 
     def _exit(self, role: str, deed: Deed) -> None:
         places, first = self._places, deed.roles[0]

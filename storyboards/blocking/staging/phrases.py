@@ -206,7 +206,6 @@ DEEDS = (
     ("pause", "", r"^(?:an? |there is a )?(?:\w+ )?(?:pause|silence|beat)s?(?= *$| *,)"),
     ("curtain", "close", r"^(?:the |slow |quick )?(?:curtain(?: falls)?|act drop|rideau|vorhang|telon)(?= *$)"),
     ("light", "blackout", r"^black-?out|lights (?:go )?(?:out|down)|(?:lights )?fades? to black"),
-    ("sound", "bell", r"bell (?:rings|is heard)"),
 )
 DEED = re.compile("|".join(rf"(?<![\w-])({words})(?![\w-])" for _, _, words in DEEDS))
 

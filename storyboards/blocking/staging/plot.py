@@ -26,7 +26,7 @@ _PLACE = re.compile(
     r"ext|garden|woods?|forest|field|park|street|heath|terrace|yard|jardin)\b",
     re.IGNORECASE,
 )
-_OF_THE_STAGE = ("pause", "curtain", "light", "sound")
+_OF_THE_STAGE = ("pause", "curtain", "light")
 
 
 @dataclass(frozen=True)

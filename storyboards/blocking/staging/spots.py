@@ -43,7 +43,8 @@ class Spots:
         self._cost = np.zeros(len(points))
         for piece in plan.pieces:
             if piece.kind == "entrance":
-                self._cost += 12 * np.maximum(1.0 - np.abs(points - before(piece, 0.7)), 0)
+                way_in = np.minimum(*(np.abs(points - before(piece, along)) for along in (0.7, 1.4)))
+                self._cost += 25 * np.maximum(0.9 - way_in, 0)
             elif piece.kind == "seat":
                 self._cost += 8 * np.maximum(0.9 - np.abs(points - before(piece, 0.45)), 0)
             elif piece.kind == "obstacle" and piece.size[2] > 1.3 and max(piece.size[:2]) < 2.5:

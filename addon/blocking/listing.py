@@ -1,0 +1,74 @@
+"""What the Blocking panel lists. It is worked out once for each state of the script, not at each redraw."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import bpy
+
+from ...storyboards.blocking.model import ERRANDS, Beat, Score
+from ..screens import redraw_views
+from ..scripts import script_of
+from . import revisions
+from .scores import score_of
+
+if TYPE_CHECKING:
+    from ...storyboards.blocking.revising import Revision
+
+
+class Listing:
+    def __init__(self, score: Score, names: dict[str, str], stamp: str = "") -> None:
+        self.score, self.names, self.stamp = score, names, stamp
+        self.pending: Revision | None = None
+        self.starts: Sequence[float] = ()  # of each beat, then the end of the play
+        self.has_moves = any(cue.verb in ERRANDS for beat in score.beats for cue in beat.cues)
+
+    def label(self, beat: Beat, letters: int = 90) -> str:
+        who = " & ".join(self.names.get(role, role) for role in beat.roles)
+        text = " ".join(beat.text[:letters].split()) + "\u2026" * (len(beat.text) > letters)
+        return f"{who}: {text}" if who else text or "Cues"
+
+    @cached_property
+    def searchable(self) -> list[str]:
+        return [
+            f"{self.label(beat, 10**5)} {' '.join(cue.verb for cue in beat.cues)}".casefold()
+            for beat in self.score.beats
+        ]
+
+    def clock(self, number: int) -> str:
+        return f"{_time(self.starts[number])} of {_time(self.starts[-1])}" if number < len(self.starts) else ""
+
+
+shown = Listing(Score(), {})
+
+
+def of(scene: bpy.types.Scene) -> Listing:
+    global shown
+    if (score := score_of(scene)) is not shown.score:
+        names = {role: entry.name for role, entry in script_of(scene).roles.items()}
+        shown = Listing(score, names, str(hash(scene.theater.script.as_string())) if score.beats else "")
+        shown.pending = revisions.pending(scene)
+    return shown
+
+
+def refresh(context: bpy.types.Context) -> Listing:
+    """A panel may not change data while it draws, so the list's rows are counted out just afterward."""
+    listing = of(context.scene)
+    is_stale = len(context.window_manager.theater_blocking.rows) != len(listing.score.beats)
+    if is_stale and not bpy.app.timers.is_registered(count_rows):
+        bpy.app.timers.register(count_rows)
+    return listing
+
+
+def count_rows() -> None:
+    rows, count = bpy.context.window_manager.theater_blocking.rows, len(shown.score.beats)
+    if len(rows) > count:
+        rows.clear()
+    for _ in range(count - len(rows)):
+        rows.add()
+    redraw_views()
+
+
+def _time(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
