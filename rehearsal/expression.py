@@ -18,6 +18,9 @@ _HALF_LIFE = 0.1
 _LIPS_HALF_LIFE = 0.03
 _VOICE_TIMEOUT = 0.5
 _SEATED_DROP = 0.42  # in leg lengths
+_GLANCE = np.radians([80.0, 38.0])  # a gaze pad at its rim: sideways, and up
+_GLANCE_DISTANCE = 4.0
+_DEAD_ZONE = 0.03
 _HOUSE = (0.0, -12.0, 1.5)
 
 
@@ -26,13 +29,22 @@ class Expression:
         self._world = world
         self._emotions: dict[str, tuple[int, float]] = {}
         self._targets: dict[str, str] = {}
+        self._glances: dict[str, tuple[float, float]] = {}  # a pad that is off centre outranks the target
         self._lips: dict[str, tuple[float, float]] = {}  # level, and until when
         self.verbs: dict[str, Callable[..., None]] = {
             "emotion": self._feel,
             "look": self._look,
+            "gaze": self._glance,
             "say": self._say,
             "voice": self._voice,
         }
+
+    def emotion_of(self, role: str) -> str:
+        return EMOTIONS[self._emotions.get(role, (0, 0.0))[0]]
+
+    def speaks_for(self, role: str) -> float:
+        """Seconds of the role's line that are left."""
+        return max(self._lips.get(role, (0.0, 0.0))[1] - self._world.time, 0.0)
 
     def restage(self) -> None:
         world = self._world
@@ -43,6 +55,7 @@ class Expression:
         self._places["audience"] = _HOUSE
         self._choices = dict.fromkeys(["ahead", "audience", *world.rows, *self._places])
         self._emotions = {role: felt for role, felt in self._emotions.items() if role in world.rows}
+        self._glances = {role: glance for role, glance in self._glances.items() if role in world.rows}
         self._lips = {role: lips for role, lips in self._lips.items() if role in world.rows}
         self._targets = {role: at for role, at in self._targets.items() if role in world.rows and at in self._choices}
 
@@ -56,6 +69,12 @@ class Expression:
             self._targets.pop(role, None)
         else:
             self._targets[role] = target
+
+    def _glance(self, role: str, x: float, y: float) -> None:
+        if max(abs(x), abs(y)) > _DEAD_ZONE:
+            self._glances[role] = (x, y)
+        else:
+            self._glances.pop(role, None)
 
     def _say(self, role: str, text: str, seconds: float = 0.0) -> None:
         self._lips[role] = (1.0, self._world.time + (seconds or speaking_time(text)))
@@ -79,6 +98,11 @@ class Expression:
             row = world.rows[role]
             gazing[row] = 1.0
             gaze[row] = heads[world.rows[target]] if target in world.rows else self._places[target]
+        for role, glance in self._glances.items():
+            row, (turn, rise) = world.rows[role], _GLANCE * glance
+            turn += actors["heading"][row]
+            gazing[row] = 1.0
+            gaze[row] = heads[row] + _GLANCE_DISTANCE * np.array([np.sin(turn), -np.cos(turn), np.tan(rise)])
         # A look that is just starting has no earlier point to travel from.
         starting = actors["gazing"] == 0
         actors["gaze"][starting] = gaze[starting]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...storyboards.names import known
 from .repertoire import Repertoire
-from .running import Running
+from .running import Playing, Running
 from .whole_body import WholeBody
 
 if TYPE_CHECKING:
@@ -38,6 +38,10 @@ class Gesturing:
     def names(self) -> list[str]:
         """Every gesture that can be played: the director's, then the library's."""
         return list(self._repertoire.names)
+
+    def newest(self, role: str) -> Playing | None:
+        """The gesture that the actor began last, of those that are not giving way."""
+        return next((one for one in reversed(self._running.of(role)) if not one.fade), None)
 
     def release(self, role: str) -> None:
         """Ends the actor's gestures. One who is on the floor gets up."""
