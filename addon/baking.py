@@ -6,21 +6,26 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..animations import holding, quat
+from ..animations import holding
 from ..animations.body import stack
 from ..animations.quat import Array
 from ..errors import TheaterError
+from ..rehearsal.playing.wings import is_away
 from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
 from ..rehearsal.takes.reading import Take, read_take
+from ..storyboards.names import title
 from ..storyboards.speech import subtitles
 from . import doubles, versions
 from .bundling import Bundler, Member
-from .curves import CONSTANT, write_curves
 from .held import new_card, new_prop
+from .playing import keying
+from .playing.equipment import sound_named
+from .playing.settings import VERSIONS
 from .set_aside import hide_behind_double, put_take_away, set_aside
 from .stage import parts
 from .stage.cameras import SPEAKER
 from .stage.following import key_speakers
+from .stage.openings import world
 from .stage.plan import ground_plan, prop_objects
 
 _SOUND_CHANNEL = 3
@@ -45,11 +50,16 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
 
     put_take_away(scene)
     frames = np.arange(1.0, len(times) + 1)
+    for member in cast.values():
+        set_aside(scene, scene.objects[member.name])
+    on = keying.settings_of(scene, take, times)
+    carried = _bake_things(scene, take, list(played.values()), times, on)
+    # Costumes come before the actors' keys, so that their faces are keyed too.
+    keying.key_settings(scene, on, frames, carried)
     for role, member in cast.items():
-        actor = scene.objects[member.name]
-        set_aside(scene, actor)
-        member.rig.key(actor, f"{take.name} {role}", frames, played[role].pose)
-    _bake_things(scene, take, list(played.values()), times, frames)
+        member.rig.key(scene.objects[member.name], f"{take.name} {role}", frames, played[role].pose)
+    keying.key_fades(scene, take, fps)
+    keying.key_cameras(scene, take, played, frames, fps)
     _bake_speech(scene, take, cast, played, fps)
     _bake_sounds(scene, take, fps)
     scene.theater.baked_take = take.name
@@ -57,55 +67,52 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     scene.frame_set(1)
 
 
-def _bake_things(scene: bpy.types.Scene, take: Take, played: list[Performance], times: Array, frames: Array) -> None:
-    actors = np.stack([part.state for part in played], axis=1)
-    if not actors["held"].any() and not actors["cards"].any():
-        return
-    hands = [holding.grips(part.pose, stack([part.body]), part.state["heading"]) for part in played]
-    grasps, pinches = np.stack(hands, axis=2)
-    originals, pieces = prop_objects(scene), ground_plan(scene).of_kind("prop")
+def _bake_things(
+    scene: bpy.types.Scene, take: Take, played: list[Performance], times: Array, on: dict[str, Array]
+) -> set[str]:
+    """Returns the names of the objects that doubles now stand in for."""
+    actors, frames = np.stack([part.state for part in played], axis=1), np.arange(1.0, len(times) + 1)
+    grasps = pinches = np.broadcast_to(0.0, (*actors.shape, 2, 7))
+    if actors["held"].any() or actors["cards"].any():
+        hands = [holding.grips(part.pose, stack([part.body]), part.state["heading"]) for part in played]
+        grasps, pinches = np.stack(hands, axis=2)
+    originals, pieces, carried = prop_objects(scene), ground_plan(scene, world).of_kind("prop"), set()
     for number, prop in enumerate(prop_names(take), start=1):
-        if prop in originals and (actors["held"] == number).any():
-            resting = resting_places(take, prop, times)
+        if prop not in originals or pieces[prop].fixed:
+            continue
+        resting = resting_places(take, prop, times)
+        if (actors["held"] == number).any() or np.ptp(resting["position"], axis=0).any() or VERSIONS in originals[prop]:
             places = holding.prop_places(resting, number, pieces[prop].size[2], actors, grasps)
             (family,) = doubles.families(scene, [originals[prop]])
-            _key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
+            copies = keying.key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
+            keying.key_presence(copies, frames, keying.presence(scene, family[0], on))
             for original in family:
                 hide_behind_double(original)
+                carried.add(original.name)
 
     for row, part in enumerate(played):
         digits = holding.card_digits(part.state)
         for hand, column in enumerate(digits.T):
             for digit in np.unique(column[column >= 0]):
                 shown = column == digit
-                curves = _key_places(scene, new_card(scene, int(digit)), frames[shown], pinches[shown, row, hand])
-                for channel in ("hide_viewport", "hide_render"):
-                    write_curves(curves, channel, frames, ~shown, interpolation=CONSTANT)
-
-
-def _key_places(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, places: Array) -> object:
-    for member in doubles.families(scene, [thing])[0]:
-        member[doubles.BAKED] = True
-        member.hide_select = False
-    action = bpy.data.actions.new(thing.name.removeprefix("~"))
-    curves = versions.curves_of(action, create=True)
-    write_curves(curves, "location", frames, places[:, :3])
-    write_curves(curves, "rotation_quaternion", frames, quat.continuous(places[:, 3:]))
-    versions.assign_action(thing, action)
-    return curves
+                card = keying.key_places(scene, new_card(scene, int(digit)), frames[shown], pinches[shown, row, hand])
+                keying.key_presence(card, frames, shown)
+    return carried
 
 
 def _bake_speech(
     scene: bpy.types.Scene, take: Take, cast: dict[str, Member], played: dict[str, Performance], fps: float
 ) -> None:
-    speeches = [(e.time, e.role, str(e.args[0])) for e in take.events if e.verb == "say" and e.role in cast]
+    speeches = [(e.time, e.role, *e.args) for e in take.events if e.verb == "say"]
     cuts = {}
     for start, end, role, text in subtitles(speeches):
         line = scene.theater.subtitles.add()
-        line.speaker, line.text, line.start, line.end = cast[role].name, text, 1 + start * fps, 1 + end * fps
-        headings = played[role].state["heading"]
-        frame = min(round(line.start), len(headings))
-        cuts[frame] = (frame, scene.objects[line.speaker], float(headings[frame - 1]))
+        line.speaker = cast[role].name if role in cast else title(role)
+        line.text, line.start, line.end = text, 1 + start * fps, 1 + end * fps
+        if role in cast:
+            frame = min(round(line.start), len(played[role].state))
+            if not is_away((state := played[role].state[frame - 1])["position"]):
+                cuts[frame] = (frame, scene.objects[line.speaker], float(state["heading"]))
     if cuts and (aim := parts.built(scene).get(SPEAKER)):
         set_aside(scene, aim)
         key_speakers(scene, cuts.values())
@@ -113,7 +120,7 @@ def _bake_speech(
 
 def _bake_sounds(scene: bpy.types.Scene, take: Take, fps: float) -> None:
     for event in take.events:
-        sound = event.verb == "sound" and bpy.data.sounds.get(event.args[0])
+        sound = event.verb == "sound" and sound_named(str(event.args[0]))
         if sound and Path(file := bpy.path.abspath(sound.filepath)).is_file():
             strip = versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(1 + event.time * fps))
             strip[doubles.BAKED] = True

@@ -6,6 +6,7 @@ from mathutils import Matrix
 from ..storyboards.ground_plan import Piece
 from . import doubles
 from .stage.furniture import score_card
+from .stage.openings import world
 
 
 def new_card(scene: bpy.types.Scene, digit: int) -> bpy.types.Object:
@@ -15,13 +16,20 @@ def new_card(scene: bpy.types.Scene, digit: int) -> bpy.types.Object:
     return _movable(scene, f"~Card {digit}", mesh)
 
 
-def new_prop(scene: bpy.types.Scene, family: list[bpy.types.Object], piece: Piece) -> bpy.types.Object:
-    """A double of the prop on an empty at the middle of its base, wherever its own origin and axes are."""
+def new_prop(
+    scene: bpy.types.Scene, family: list[bpy.types.Object], piece: Piece, place: Matrix | None = None
+) -> bpy.types.Object:
+    """A double of the prop on an empty at the middle of its base, wherever its own origin and axes are.
+
+    `place` is the prop's matrix when it is where `piece` says, if that is not where it is now.
+    """
     carrier = _movable(scene, f"~{family[0].name}", None)
     carrier.empty_display_size = 0.01
     copy = doubles.double(scene, family)
-    copy.parent = carrier
-    copy.matrix_parent_inverse = (Matrix.Translation(piece.position) @ Matrix.Rotation(piece.heading, 4, "Z")).inverted()
+    copy.parent, copy.matrix_basis = carrier, place or world(family[0])
+    copy.matrix_parent_inverse = (
+        Matrix.Translation(piece.position) @ Matrix.Rotation(piece.heading, 4, "Z")
+    ).inverted()
     return carrier
 
 

@@ -5,7 +5,39 @@ import bpy
 from . import doubles, versions
 
 _BEFORE = "theater_before_take"
+_CAMERA = "theater_camera_before_take"
+CUED, UNCUED = "~Cue", "~Auto"  # the markers of a take's camera cues, and of the stretches with none
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
+
+
+def values_of(owner: bpy.types.ID, name: str) -> tuple[float, ...]:
+    value = getattr(owner, name)
+    return (float(value),) if isinstance(value, int | float) else tuple(value)
+
+
+def set_values(owner: bpy.types.ID, name: str, values: tuple[float, ...]) -> None:
+    if values != values_of(owner, name):
+        setattr(owner, name, values if len(values) > 1 else type(getattr(owner, name))(values[0]))
+
+
+def lend(owner: bpy.types.ID, name: str) -> None:
+    """Before one property of a light or of a piece of the stage is keyed."""
+    if _BEFORE not in owner:
+        _remember(owner, {"lent": {}})
+    if "lent" not in owner[_BEFORE]:
+        owner[_BEFORE]["lent"] = {}
+    owner[_BEFORE]["lent"][name] = values_of(owner, name)
+
+
+def own_camera(scene: bpy.types.Scene) -> bpy.types.Object | None:
+    """The scene's camera, whichever one a take has cut to."""
+    return scene[_CAMERA].get("camera") if _CAMERA in scene else scene.camera
+
+
+def add_cut(scene: bpy.types.Scene, frame: int, camera: bpy.types.Object | None, is_cued: bool) -> None:
+    if _CAMERA not in scene:
+        scene[_CAMERA] = {"camera": scene.camera} if scene.camera else {}
+    scene.timeline_markers.new(CUED if is_cued else UNCUED, frame=frame).camera = camera
 
 
 def hide_behind_double(thing: bpy.types.Object) -> None:
@@ -36,8 +68,14 @@ def _shape_keys(scene: bpy.types.Scene, actor: bpy.types.Object) -> list[bpy.typ
 
 
 def put_take_away(scene: bpy.types.Scene) -> None:
-    for thing in [thing for thing in scene.objects if _BEFORE in thing]:
+    lights = {thing.data for thing in scene.objects if thing.type == "LIGHT"}
+    for thing in [thing for thing in (*scene.objects, *lights) if _BEFORE in thing and doubles.STAND_IN not in thing]:
         before = thing[_BEFORE]
+        for name, values in before.get("lent", {}).items():
+            set_values(thing, name, tuple(values))
+        if "lent" in before and "pose" not in before:
+            _restore_action(thing, keep=False)
+            continue
         if "hidden" in before:
             thing.hide_viewport, thing.hide_render = map(bool, before["hidden"])
             del thing[_BEFORE]
@@ -54,6 +92,11 @@ def put_take_away(scene: bpy.types.Scene) -> None:
                 for block, value in zip(keys.key_blocks, keys[_BEFORE]["values"]):
                     block.value = value
                 _restore_action(keys)
+    for marker in [marker for marker in scene.timeline_markers if marker.name in (CUED, UNCUED)]:
+        scene.timeline_markers.remove(marker)
+    if _CAMERA in scene:
+        scene.camera = own_camera(scene)
+        del scene[_CAMERA]
     doubles.remove([thing for thing in scene.objects if doubles.BAKED in thing])
     if scene.sequence_editor:
         for strip in [strip for strip in versions.strips_of(scene) if doubles.BAKED in strip]:
@@ -62,10 +105,10 @@ def put_take_away(scene: bpy.types.Scene) -> None:
     scene.theater.baked_take = ""
 
 
-def _restore_action(owner: bpy.types.ID) -> None:
+def _restore_action(owner: bpy.types.ID, keep: bool = True) -> None:
     baked, earlier = owner.animation_data and owner.animation_data.action, owner[_BEFORE].get("action")
     if baked and baked != earlier:
-        baked.use_fake_user = True  # she may have polished it by hand
+        baked.use_fake_user = keep  # she may have polished it by hand
     versions.assign_action(owner, earlier)
     del owner[_BEFORE]
     owner.update_tag()

@@ -9,8 +9,9 @@ from bpy_extras.io_utils import ImportHelper
 from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import TheaterOperator
+from .base import LongOperator, Steps, TheaterOperator
 from .rehearse import LiveOperator
+from .takes import clear_for_baking
 
 _items: dict[str, list[tuple[str, str, str]]] = {}  # Blender does not keep an enum's strings alive
 
@@ -53,6 +54,35 @@ class THEATER_OT_run_play(TheaterOperator):
                 raise TheaterError(str(refusal).removeprefix("Error: ").strip()) from None
         current.command("", "restart", self.beat + 1)
         current.command("", "go")
+
+
+def _parts(_self: object, context: bpy.types.Context) -> list[tuple[str, str, str]]:
+    from ..addon.blocking.scores import score_of
+
+    scenes = [(scene.slug, scene.title, "Bake this scene alone") for scene in score_of(context.scene).scenes]
+    _items["parts"] = [("WHOLE", "The Whole Play", "Bake every scene"), *scenes * (len(scenes) > 1)]
+    return _items["parts"]
+
+
+class THEATER_OT_bake_play(LongOperator):
+    """Put the play as it is blocked in the timeline, played by understudies, to scrub, polish or film"""
+
+    bl_idname = "theater.bake_play"
+    bl_label = "Bake the Play"
+    bl_options = {"UNDO"}
+    part: EnumProperty(name="Part", items=_parts, options={"SKIP_SAVE"}, description="What to bake")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Stop the rehearsal first")
+        return not current.running()
+
+    def steps(self, context: bpy.types.Context) -> Steps:
+        from ..addon.live.session import takes_folder
+        from ..addon.playing.plays import bake_play
+
+        clear_for_baking(context)
+        return bake_play(context.scene, takes_folder(context.scene), "" if self.part == "WHOLE" else self.part)
 
 
 class THEATER_OT_restart_from(LiveOperator):
@@ -246,6 +276,7 @@ class THEATER_OT_withdraw_destination(TheaterOperator):
 
 CLASSES = (
     THEATER_OT_run_play,
+    THEATER_OT_bake_play,
     THEATER_OT_restart_from,
     THEATER_OT_call_understudy,
     THEATER_OT_add_setting,

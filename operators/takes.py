@@ -13,6 +13,15 @@ from ..errors import TheaterError
 from .base import LongOperator, Steps, TheaterOperator
 
 
+def clear_for_baking(context: bpy.types.Context) -> None:
+    from ..addon.gestures import preview
+
+    if context.scene.theater_gestures.draft:
+        raise TheaterError("A gesture is still being edited. Save it or cancel it, then bake.")
+    preview.stop(context.scene)
+    context.view_layer.update()
+
+
 class THEATER_OT_bake_take(LongOperator):
     """Put the take in the timeline as ordinary Actions. Your own animation is set aside, not overwritten"""
 
@@ -30,15 +39,11 @@ class THEATER_OT_bake_take(LongOperator):
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.baking import bake
-        from ..addon.gestures import preview
 
         take = self.filepath or context.scene.theater.take
         if not take:
             raise TheaterError("There is no take yet. Rehearse first, or choose a .take file.")
-        if context.scene.theater_gestures.draft:
-            raise TheaterError("A gesture is still being edited. Save it or cancel it, then bake.")
-        preview.stop(context.scene)
-        context.view_layer.update()
+        clear_for_baking(context)
         return bake(context.scene, Path(bpy.path.abspath(take)))
 
 

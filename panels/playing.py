@@ -28,6 +28,7 @@ class THEATER_PT_running(TheaterPanel):
         layout, play = self.layout, current.status.get("play")
         if not play:
             layout.operator("theater.run_play", icon="PLAY")
+            layout.operator_menu_enum("theater.bake_play", "part", icon="ACTION")
             return
         self._draw_buttons(play)
         text, icon = _STATES.get(play["state"]) or (f"Waiting for {title(play['waiting_for'][0])}", "USER")

@@ -99,17 +99,23 @@ def rebuild(actor: bpy.types.Object) -> None:
     """Brings the bones, meshes and materials up to date with the look. The objects stay the same ones."""
     look = look_of(actor)
     figure = Figure(look)
-    surfaces = {"Body": figure.body, "Face": figure.face}
     children = parts_of(actor)
     if any(child.mode == "EDIT" for child in children.values()):
         bpy.ops.object.mode_set(mode="OBJECT")
     _make_own(actor)
     bones.fit(actor, figure.joints, figure.tips)
-    parts = {name: children.get(name) or _new_part(actor, name) for name in surfaces}
+    parts = {name: children.get(name) or new_part(actor, name) for name in ("Body", "Face")}
     for part in parts.values():
         _make_own(part)
+    clothe(actor.name, parts, look, figure)
+
+
+def clothe(actor_name: str, parts: dict[str, bpy.types.Object], look: Look, figure: Figure | None = None) -> None:
+    """Models and paints a Body and a Face."""
+    figure = figure or Figure(look)
+    surfaces = {"Body": figure.body, "Face": figure.face}
     wanted = {paint for surface in surfaces.values() for paint in surface.paints}
-    paints = materials.painted(actor.name, [part.data for part in parts.values()], wanted, look)
+    paints = materials.painted(actor_name, [part.data for part in parts.values()], wanted, look)
     for name, surface in surfaces.items():
         part, positions = parts[name], figure.positions(surface)
         meshes.cut(part, surface)
@@ -126,7 +132,7 @@ def _make_own(thing: bpy.types.Object) -> None:
         thing.data = thing.data.copy()
 
 
-def _new_part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
+def new_part(actor: bpy.types.Object, name: str) -> bpy.types.Object:
     title = f"{actor.name} {name.lower()}"
     part = bpy.data.objects.new(title, bpy.data.meshes.new(title))
     part[PART], part.parent = name, actor

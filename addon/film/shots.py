@@ -9,8 +9,10 @@ from mathutils import Vector
 
 from ...animations.quat import Array
 from ...animations.skeleton import INDEX
+from ...rehearsal.playing.wings import is_away
 from ..cast.properties import actors
 from ..rigs.rig import Rig
+from ..set_aside import CUED, UNCUED, own_camera
 from ..stage.cameras import close_up
 
 _SHORTEST_SHOT = 1.5  # seconds
@@ -22,20 +24,27 @@ _WATCHED = [INDEX[joint] for joint in ("Head", "LeftArm", "RightArm", "LeftFoot"
 
 
 def cut_to_speakers(scene: bpy.types.Scene) -> None:
-    """Adds cameras and timeline markers. Cuts that the director has made herself are left to stand."""
-    if any(marker.camera for marker in scene.timeline_markers):
+    """Adds cameras and timeline markers. Cuts that the director has made herself, or cued, are left to stand."""
+    marked = {marker.frame: marker for marker in scene.timeline_markers if marker.camera}
+    if any(marker.name not in (CUED, UNCUED) for marker in marked.values()):
         return
     bones = {actor.name: [Rig(actor).bone_names[joint] for joint in _WATCHED] for actor in actors(scene)}
-    house = scene.camera
-    cuts = {scene.frame_start: house}
+    house = own_camera(scene)
+    cuts = {} if marked else {scene.frame_start: house}
     for start, end, speaker in _shots(scene):
+        # A shot that begins under a cue may still have its turn, from where the cue ends.
+        last_cue = marked.get(max((frame for frame in marked if frame <= start), default=0))
+        if last_cue and last_cue.name == CUED:
+            start = min((frame for frame in marked if marked[frame].name == UNCUED and frame > start), default=end)
+            if end - start < _SHORTEST_SHOT * scene.render.fps:
+                continue
         seen = _watch(scene, bones, start, end)
         still = speaker in seen and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
         cuts[start] = _close_up(seen[speaker]) if still else _group_shot(scene, house, list(seen.values()))
     for frame, camera in cuts.items():
         if camera != house:
             scene.collection.objects.link(camera)
-        scene.timeline_markers.new(camera.name, frame=frame).camera = camera
+        (marked.get(frame) or scene.timeline_markers.new(camera.name, frame=frame)).camera = camera
 
 
 def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
@@ -63,7 +72,7 @@ def _watch(scene: bpy.types.Scene, bones: dict[str, list[str]], start: int, end:
         for name, watched in bones.items():
             actor = scene.objects[name]
             seen[name].append([actor.matrix_world @ actor.pose.bones[bone].head for bone in watched])
-    return {name: np.array(samples) for name, samples in seen.items()}
+    return {name: np.array(samples) for name, samples in seen.items() if not is_away(samples).any()}
 
 
 def _close_up(seen: Array) -> bpy.types.Object:

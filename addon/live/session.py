@@ -19,6 +19,7 @@ from ..bundling import Bundler
 from ..devices.properties import connections
 from ..gestures.properties import being_edited
 from ..playing.equipment import sound_named
+from ..playing.settings import fingerprint
 from ..production import identify
 from ..screens import redraw_views
 from ..set_aside import put_take_away
@@ -101,7 +102,7 @@ class Session:
             self.link.send({"type": "devices", "do": "connect", "devices": devices})
         cast = {role: member for role, member in self._bundler.cast.items() if member.name in scene.objects}
         in_hand = being_edited(scene) | {m.name for m in cast.values() if scene.objects[m.name].mode != "OBJECT"}
-        if stale or (cast, in_hand) != (self.view.cast, self.view.in_hand):
+        if stale or (cast, in_hand, fingerprint(scene)) != (self.view.cast, self.view.in_hand, self.view.arrangement):
             self.view = View(scene, self.link.bundle, cast, in_hand)
 
     def _hear(self, news: dict[str, Any]) -> None:

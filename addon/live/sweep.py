@@ -1,14 +1,18 @@
-"""Hides the user's objects behind their stand-ins, and puts everything back.
+"""Hides the user's objects behind their stand-ins, borrows her lights and camera, and puts everything back.
 
 All that it needs is marked on the objects themselves, so it also cleans up what an undo or an autosave brings back.
 """
 
+from math import isclose
+
 import bpy
 
 from .. import doubles
+from ..set_aside import set_values, values_of
 
 # On a hidden object, and by name on its scene: hiding is part of the scene, and undo may restore either alone.
 _HIDDEN = "theater_hidden"
+_REVEALED, _BORROWED, _CAMERA = "theater_revealed", "theater_borrowed", "theater_own_camera"
 
 
 def hide(scene: bpy.types.Scene, original: bpy.types.Object) -> None:
@@ -23,7 +27,56 @@ def hide(scene: bpy.types.Scene, original: bpy.types.Object) -> None:
         original.hide_set(True)
 
 
+def reveal(thing: bpy.types.Object) -> None:
+    """Shows a piece of another setting than the one that the director is working on."""
+    from ..stage.plan import STRUCK
+
+    if STRUCK in thing:
+        thing[_REVEALED], thing.hide_viewport = STRUCK, bool(thing[STRUCK][0])
+
+
+def own(owner: bpy.types.ID, name: str) -> tuple[float, ...]:
+    """A property as the director left it. If she has changed it since it was borrowed, that counts."""
+    now, loan = values_of(owner, name), owner.get(_BORROWED, {}).get(name)
+    return tuple(loan["was"]) if loan and all(map(isclose, now, loan["is"])) else now
+
+
+def borrow(owner: bpy.types.ID, name: str, values: tuple[float, ...]) -> None:
+    was = own(owner, name)
+    set_values(owner, name, values)
+    if _BORROWED not in owner:
+        owner[_BORROWED] = {}
+    owner[_BORROWED][name] = {"was": was, "is": values_of(owner, name)}
+
+
+def look_through(scene: bpy.types.Scene, camera: bpy.types.Object | None) -> None:
+    """With None, through the director's own camera again."""
+    loan = scene.get(_CAMERA)
+    was = loan.get("was") if loan is not None and scene.camera in (None, loan.get("is")) else scene.camera
+    if loan is not None:
+        del scene[_CAMERA]
+    if camera:
+        scene[_CAMERA] = {"is": camera} | ({"was": was} if was else {})
+    if scene.camera != (camera or was):
+        scene.camera = camera or was
+
+
+def _give_back() -> None:
+    for scene in bpy.data.scenes:
+        if _CAMERA in scene:
+            look_through(scene, None)
+    for owner in (*bpy.data.lights, *bpy.data.objects):
+        if _BORROWED in owner:
+            for name in list(owner[_BORROWED]):
+                set_values(owner, name, own(owner, name))
+            del owner[_BORROWED]
+        # The mark names the note that says that the piece is still struck.
+        if _REVEALED in owner and owner.pop(_REVEALED) in owner:
+            owner.hide_viewport = True
+
+
 def sweep() -> None:
+    _give_back()
     stand_ins = [thing for thing in bpy.data.objects if doubles.STAND_IN in thing and doubles.BAKED not in thing]
     if not stand_ins and not any(_HIDDEN in owner for owner in (*bpy.data.scenes, *bpy.data.objects)):
         return

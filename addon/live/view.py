@@ -9,13 +9,15 @@ from ...animations.motion import perform
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...rehearsal.link import Link
+from ...rehearsal.playing.wings import is_away
 from ...storyboards.bundle import Bundle
 from .. import doubles
 from ..bundling import Member
 from ..held import new_card, new_prop
+from ..playing import live, settings
 from ..stage.following import retarget
 from ..stage.plan import prop_objects
-from . import sweep
+from . import current, sweep
 
 
 class View:
@@ -37,9 +39,16 @@ class View:
         pieces = dict(zip(self._prop_names, self._props))
         originals = [scene.objects[name] for name in (*(member.name for member in cast.values()), *pieces) if name]
         self._stand_ins: dict[str, str] = {}
+        self.arrangement, self._board = settings.fingerprint(scene), live.Board()
+        setting = settings.nearest(scene, bundle.setting)
+        live.set_the_stage(scene, setting, set(pieces))
         for family in doubles.families(scene, originals):
             name = family[0].name
-            stand_in = new_prop(scene, family, pieces[name]) if name in pieces else doubles.double(scene, family)
+            if name in pieces:
+                stand_in = new_prop(scene, family, pieces[name], settings.place_in(scene, setting, family[0]))
+            else:
+                stand_in = doubles.double(scene, family)
+                live.dress(scene, setting, family[0], stand_in)
             self._stand_ins[name] = stand_in.name
             for original in () if name in in_hand else family:
                 sweep.hide(scene, original)
@@ -57,6 +66,12 @@ class View:
             member = self.cast[role]
             member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))
         self._show_things(scene, link.snapshot, pose)
+        if play := current.status.get("play"):
+            camera = play["stage"]["camera"]
+            self._board.show(scene, play["stage"], float(link.snapshot["time"]))
+            self._board.aim(scene, camera, self._rows.get("".join(camera[1:])), pose, self._bodies, actors)
+        if speaker not in self._rows or is_away(actors["position"][self._rows[speaker]]):
+            speaker = self._speaker or ""
         if speaker != self._speaker:
             self._speaker = speaker
             stand_ins = {name: objects[stand_in] for name, stand_in in self._stand_ins.items()}

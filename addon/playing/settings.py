@@ -16,6 +16,7 @@ from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import known, slug
 from .. import doubles
 from ..cast.looks import COSTUME, Look
+from ..set_aside import put_take_away
 from ..stage.openings import world
 from ..stage.plan import STRUCK, ground_plan
 
@@ -36,6 +37,11 @@ def by_name(scene: bpy.types.Scene) -> dict[str, Any]:
 
 def shown(scene: bpy.types.Scene) -> str:
     return next((name for name, one in by_name(scene).items() if one.number == scene.theater_playing.shown), "")
+
+
+def nearest(scene: bpy.types.Scene, name: str) -> str:
+    """For a name from a take or a server, which may have gone since."""
+    return name if name in by_name(scene) else shown(scene)
 
 
 def add(scene: bpy.types.Scene, name: str) -> Any:
@@ -117,6 +123,15 @@ def show(scene: bpy.types.Scene, name: str) -> None:
 def members(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """Every object that differs from one setting to another."""
     return [obj for obj in scene.objects if (ONLY_IN in obj or VERSIONS in obj) and doubles.STAND_IN not in obj]
+
+
+def fingerprint(scene: bpy.types.Scene) -> object:
+    """Changes whenever a live view must set its stage again."""
+    notes = [
+        (obj.name, list(obj.get(ONLY_IN, ())), dict(obj.get(VERSIONS, {})), VERSIONS in obj and _state(obj))
+        for obj in members(scene)
+    ]
+    return shown(scene), notes
 
 
 def is_in(scene: bpy.types.Scene, name: str, thing: bpy.types.Object) -> bool:
@@ -210,6 +225,8 @@ def _forget_version(thing: bpy.types.Object, number: int) -> None:
 
 def _arrange(scene: bpy.types.Scene, number: int) -> None:
     playing = scene.theater_playing
+    if scene.theater.baked_take:  # its keys would overrule all of this
+        put_take_away(scene)
     for thing in members(scene):
         if VERSIONS in thing and (old := _key(thing, playing.shown)) != (new := _key(thing, number)):
             thing[VERSIONS][old] = json.dumps(_state(thing))

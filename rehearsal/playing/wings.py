@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...animations.quat import Array
 from ...errors import TheaterError
@@ -25,7 +26,7 @@ _WAITING = np.array([1.5, 1.5 + 0.7j, 1.5 - 0.7j, 1.0, 0.7, 0.7 + 1j, 0.7 - 1j])
 _WING_DEPTH, _WING_WIDTH = 2.5, 2.2
 
 
-def is_away(position: Array | tuple[float, ...]) -> Array:
+def is_away(position: ArrayLike) -> Array:
     return np.asarray(position)[..., 1] > AWAY / 2
 
 

@@ -14,6 +14,7 @@ from ...storyboards.names import known
 from ..world import STEPS_PER_SECOND
 from .reading import Take
 
+_JUMP = 0.25  # metres in one step
 _ROWS_AT_ONCE = 1024  # bounds the memory of a long take, and stays in the processor's cache
 
 
@@ -52,6 +53,11 @@ def performance(take: Take, role: str, times: Array, body: Body | None = None) -
 
     pose = _poses(state[before], clock[before], body, take)
     between = np.flatnonzero(place > before)
+    # One who is placed somewhere at once is never half way there.
+    between = between[
+        np.abs(state["position"][before[between] + 1] - state["position"][before[between]]).max(axis=1, initial=0)
+        < _JUMP
+    ]
     if len(between):
         later = _poses(state[before[between] + 1], clock[before[between] + 1], body, take)
         weight = (place - before)[between, None]
