@@ -9,6 +9,7 @@ from types import ModuleType
 import bpy
 
 from .addon import production, subtitles
+from .addon.behaviour import properties as behaviour_properties
 from .addon.blocking import properties as blocking_properties
 from .addon.cast import properties as cast_properties
 from .addon.devices import properties as device_properties
@@ -55,6 +56,7 @@ MODULES: tuple[ModuleType, ...] = (
     device_properties,
     blocking_properties,
     playing_properties,
+    behaviour_properties,
     subtitles,
     guards,
     play,

@@ -49,7 +49,7 @@ class Bundler:
         if production.format_version > FORMAT:
             raise TheaterError("This file was made by a newer Virtual Theater. Install the newest release.")
         self.measure(scene)
-        roles = [Role(role, one.name, one.body, *opening(scene.objects[one.name])) for role, one in self.cast.items()]
+        roles = [_role(role, scene.objects[one.name], one.body) for role, one in self.cast.items()]
         gestures, variants = production_gestures(scene)
         plans = {name: settings.plan_of(scene, name) for name in settings.by_name(scene)}
         first = next(iter(plans), "")
@@ -68,6 +68,7 @@ class Bundler:
             sounds=tuple(equipment.sounds()),
             has_curtain=bool(curtain.halves(scene)),
             seats=equipment.spectators(scene),
+            seed=scene.theater_manners.seed,
         )
 
     def measure(self, scene: bpy.types.Scene) -> dict[str, Member]:
@@ -90,6 +91,11 @@ class Bundler:
             cast[role] = member
         self.cast = cast
         return cast
+
+
+def _role(role: str, actor: bpy.types.Object, body: Body) -> Role:
+    manners = actor.theater_manners
+    return Role(role, actor.name, body, *opening(actor), mode=manners.mode.lower(), liveliness=manners.liveliness)
 
 
 def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> int:

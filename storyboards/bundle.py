@@ -15,6 +15,8 @@ class Role:
     body: Body
     position: tuple[float, float, float] = (0.0, 0.0, 0.0)
     heading: float = 0.0
+    mode: str = "hybrid"  # or "manual" or "automatic": how much the actor does unasked
+    liveliness: float = 0.5  # from 0 to 1: how much the hands join in speech
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Bundle:
     sounds: tuple[str, ...] = ()
     has_curtain: bool = False
     seats: tuple[tuple[tuple[float, float, float], ...], ...] = ()  # the spectators' eyes, row by row
+    seed: int = 0  # of all that actors do unasked
 
     def in_setting(self, name: str) -> "Bundle":
         """Unchanged if it has no setting of that name."""

@@ -1,0 +1,1 @@
+"""What actors do by themselves, as the .blend keeps it."""
