@@ -16,6 +16,7 @@ from ..rehearsal.takes.reading import Take, read_take
 from ..storyboards.names import title
 from ..storyboards.speech import subtitles
 from . import doubles, versions
+from .blocking import picture
 from .bundling import Bundler, Member
 from .held import new_card, new_prop
 from .playing import keying
@@ -37,6 +38,8 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     Frame 1 is the take's start. Roles that are no longer in the cast are left out.
     """
     take = read_take(path)
+    picture.put_away(scene)  # Actions are made for where the actors' objects stand
+    scene.view_layers[0].update()
     cast = {role: member for role, member in Bundler().measure(scene).items() if role in take.roles}
     if not cast:
         roles = ", ".join(take.roles[:6])

@@ -67,6 +67,7 @@ class Bundler:
             cameras=tuple(equipment.cameras(scene)),
             sounds=tuple(equipment.sounds()),
             has_curtain=bool(curtain.halves(scene)),
+            boards=equipment.boards(scene),
             seats=equipment.spectators(scene),
             seed=scene.theater_manners.seed,
         )

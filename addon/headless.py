@@ -1,5 +1,6 @@
 """What the command line, and the film's job, ask of a Blender with no window."""
 
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -8,19 +9,27 @@ from ..errors import TheaterError
 from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import example
 from ..storyboards.packing import pack
+from ..storyboards.scripts import importing
 from .baking import bake
+from .blocking.scores import score_of
+from .blocking.staging import stage_play
 from .bundling import Bundler
 from .examples import load_example
 from .film.render import render_film
+from .jobs import announce
+from .playing.performing import bake_play
+from .scripts import set_script
 
 
-def open_play(play: str) -> bpy.types.Scene:
-    """An example's name, or the path of a .blend."""
+def open_play(play: str, title: str | None = None) -> bpy.types.Scene:
+    """An example's name, or the path of a .blend or of a script. `title` picks one play of a collection."""
     if play in NAMES:
         bpy.ops.wm.read_homefile(use_empty=True)
         scene = load_example(example(play))
         scene.theater.identity = f"example {play}"  # so that its keys hold from one run to the next
         return scene
+    if not play.lower().endswith(".blend"):
+        return _stage_script(Path(play), title)
     try:
         bpy.ops.wm.open_mainfile(filepath=play, load_ui=False, use_scripts=False)
     except RuntimeError as error:
@@ -28,20 +37,33 @@ def open_play(play: str) -> bpy.types.Scene:
     return bpy.context.scene  # type: ignore[return-value]
 
 
-def export_bundle(play: str, target: str) -> None:
-    bundle = Bundler().bundle(open_play(play))
+def _stage_script(path: Path, title: str | None) -> bpy.types.Scene:
+    imported = importing.read(path, title)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    set_script(scene, imported.title, imported.text)
+    announce("Staging the play")
+    for _ in stage_play(scene):
+        pass
+    scene.theater.title, scene.theater.identity = imported.title, f"script {path} {imported.title}"
+    return scene  # type: ignore[return-value]
+
+
+def export_bundle(play: str, target: str, title: str | None = None) -> None:
+    bundle = Bundler().bundle(open_play(play, title))
     if not bundle.roles:
         raise TheaterError(f"{Path(play).name} has no actors. Add some in the Theater tab, and save it.")
     Path(target).write_bytes(pack(bundle))
 
 
-def film_take(play: str, take: str | None, target: str, look: str) -> None:
-    scene = open_play(play)
-    if take:
-        for _ in bake(scene, Path(take)):
-            pass
-    elif not scene.theater.baked_take:
-        raise TheaterError("This play has no take baked into it. Name one with --take.")
+def film_take(play: str, take: str | None, target: str, look: str, title: str | None = None, part: str = "") -> None:
+    """With no take, the play as it is blocked, or the scene of it that `part` names."""
+    scene = open_play(play, title)
+    with tempfile.TemporaryDirectory() as scratch:
+        if take or score_of(scene).beats or not scene.theater.baked_take:
+            announce("Baking the take" if take else "Performing the play")
+            for _ in bake(scene, Path(take)) if take else bake_play(scene, Path(scratch), part):
+                pass
     render_film(scene, Path(target), look, scene.theater.film_cuts)
 
 

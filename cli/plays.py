@@ -8,25 +8,31 @@ from ..storyboards.bundle import Bundle
 from ..storyboards.examples import NAMES
 from ..storyboards.packing import unpack
 
-PLAY_HELP = f"a .blend, or an example: {', '.join(NAMES)}"
+PLAY_HELP = f"a script file, a .blend, or an example: {', '.join(NAMES)}"
+TITLE_HELP = "one play of a script file that holds several"
 
 
-def located(play: str) -> str:
-    """An example's name, or the full path of a .blend."""
+def located(play: str, title: str | None = None) -> str:
+    """An example's name, or the full path of a .blend or of a script, which is checked before Blender starts."""
     if play.lower() in NAMES:
         return play.lower()
-    if not play.lower().endswith(".blend") or not Path(play).is_file():
+    if not Path(play).is_file():
         raise TheaterError(f"There is no play '{play}'. Give {PLAY_HELP}.")
+    if not play.lower().endswith(".blend"):
+        from ..storyboards.scripts.importing import read
+
+        if plays := read(Path(play), title).plays:
+            raise TheaterError(f"{Path(play).name} holds {len(plays)} plays. Pick one, as in --title '{plays[0]}'.")
     return str(Path(play).resolve())
 
 
-def bundle_of(play: str) -> Bundle:
+def bundle_of(play: str, title: str | None = None) -> Bundle:
     if play.endswith(".bundle"):
         return unpack(Bundle, Path(play).read_bytes())
     from .profile import own_profile
 
-    play = located(play)
+    play = located(play, title)
     with tempfile.TemporaryDirectory() as scratch:
         exported = Path(scratch, "production.bundle")
-        own_profile().call("addon.headless:export_bundle", play=play, target=exported)
+        own_profile().call("addon.headless:export_bundle", play=play, target=exported, title=title)
         return unpack(Bundle, exported.read_bytes())

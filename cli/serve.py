@@ -15,11 +15,12 @@ from ..rehearsal.server.rehearsal import Rehearsal
 from ..storyboards.defaults import OSC_PORT, WEB_PORT
 from ..storyboards.folders import recordings_folder
 from ..storyboards.names import known
-from .plays import PLAY_HELP, bundle_of
+from .plays import PLAY_HELP, TITLE_HELP, bundle_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("play", metavar="PLAY", help=PLAY_HELP)
+    parser.add_argument("--title", metavar="T", help=TITLE_HELP)
     parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; 0.0.0.0 invites phones")
     parser.add_argument("--osc-port", type=int, default=OSC_PORT, metavar="N", help="0 picks a free one")
     parser.add_argument("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    bundle = bundle_of(arguments.play)
+    bundle = bundle_of(arguments.play, arguments.title)
     devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
     takes = arguments.takes or recordings_folder()
     rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes)

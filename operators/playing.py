@@ -79,7 +79,7 @@ class THEATER_OT_bake_play(LongOperator):
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.live.session import takes_folder
-        from ..addon.playing.plays import bake_play
+        from ..addon.playing.performing import bake_play
 
         clear_for_baking(context)
         return bake_play(context.scene, takes_folder(context.scene), "" if self.part == "WHOLE" else self.part)

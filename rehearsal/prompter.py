@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..errors import TheaterError
 from ..storyboards.blocking.model import Beat, Cue, Score
 from ..storyboards.names import title
 from ..storyboards.speech import speaking_time
-from .playing.beats import passages
+from .playing.beats import is_preset, passages
 from .playing.pacing import Pacer, Routine, Task, Wait
 from .playing.picture import bear, impose
 
@@ -114,6 +115,15 @@ class Prompter:
         impose(world, picture)
         for role, stance in picture.stances.items():
             bear(world, role, stance)
+
+    def call_beginners(self) -> None:
+        """Those whom the play opens on stage leave the wings for their places. No one else moves until GO."""
+        world, beats = self._world, self._score.beats
+        first_cues = next((beat.cues for beat in beats if beat.cues or beat.roles), ())
+        for cue in filter(is_preset, first_cues):
+            if cue.role in world.rows and cue.args != ("off",) and not world.wings.on_stage(cue.role):
+                with suppress(TheaterError):  # GO will report it
+                    world.wings.place(cue.role, *cue.args)
 
     def step(self, dt: float) -> None:
         if not self._pacer.idle:

@@ -34,6 +34,7 @@ class Bundle:
     cameras: tuple[str, ...] = ()
     sounds: tuple[str, ...] = ()
     has_curtain: bool = False
+    boards: tuple[tuple[float, float], ...] = ()  # the convex part of the floor that the audience sees
     seats: tuple[tuple[tuple[float, float, float], ...], ...] = ()  # the spectators' eyes, row by row
     seed: int = 0  # of all that actors do unasked
 

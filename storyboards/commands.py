@@ -36,6 +36,7 @@ VERBS = {
     "release": Verb("button", "", "End a gesture that holds or loops"),
     "emotion": Verb("name", "NAME", "Show an emotion. A value under 1, as from a fader, is its strength"),
     "look": Verb("name", "TARGET", "Look at a role, a mark, a piece of furniture, `audience` or `ahead`"),
+    "gaze": Verb("numbers", "x, y, -1 to 1", "Look aside, up or down. 0, 0 lets go", (_SIGNED,) * 2, True),
     "say": Verb("text", "text", "Speak, with a subtitle"),
     "line": Verb("button", "", "Speak my next line of the script"),
     "voice": Verb("numbers", "level, 0 to 1", "Move the lips", (_UNIT,), continuous=True),

@@ -11,6 +11,7 @@ import bpy
 from ...errors import TheaterError
 from .. import versions
 from ..jobs import announce
+from ..playing.keying import keyed_brightness
 from ..stage.viewing import solid_look
 from ..subtitles import baked_at, wrapped
 from .shots import cut_to_speakers
@@ -81,7 +82,11 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
     render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "HIGH"
 
     strips = versions.strips_of(film)
-    strips.new_scene("Stage", scene, _PICTURE_CHANNEL, scene.frame_start)
+    picture = strips.new_scene("Stage", scene, _PICTURE_CHANNEL, scene.frame_start)
+    if source.engine == "BLENDER_WORKBENCH":  # which knows nothing of lamps, and would show a blackout in full light
+        for frame, brightness in keyed_brightness(scene):
+            picture.color_multiply = brightness
+            picture.keyframe_insert("color_multiply", frame=frame)
     for sound in versions.strips_of(scene):
         if sound.type == "SOUND" and not sound.mute:
             render.ffmpeg.audio_codec = "AAC"

@@ -38,6 +38,7 @@ def cut_to_speakers(scene: bpy.types.Scene) -> None:
             start = min((frame for frame in marked if marked[frame].name == UNCUED and frame > start), default=end)
             if end - start < _SHORTEST_SHOT * scene.render.fps:
                 continue
+        end = min([end, *(frame - 1 for frame in marked if frame > start)])
         seen = _watch(scene, bones, start, end)
         still = speaker in seen and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
         cuts[start] = _close_up(seen[speaker]) if still else _group_shot(scene, house, list(seen.values()))

@@ -29,6 +29,10 @@ def sound_named(name: str) -> bpy.types.Sound | None:
     return bpy.data.sounds.get(name) or sounds().get(slug(name))
 
 
+def boards(scene: bpy.types.Scene) -> tuple[tuple[float, float], ...]:
+    return tuple(venue_of(scene).boards()) if scene.theater_stage.parts else ()
+
+
 def spectators(scene: bpy.types.Scene) -> tuple[tuple[tuple[float, float, float], ...], ...]:
     return _eyes(venue_of(scene)) if scene.theater_stage.parts else ()
 

@@ -17,8 +17,10 @@ from ...rehearsal.world import STEP
 from .. import doubles, versions
 from ..curves import CONSTANT, LINEAR, write_curves
 from ..set_aside import add_cut, lend, values_of
+from ..stage.lights import FULL, channels
 from . import equipment, scenery, settings, stage_cues
 
+_FULLY_LIT = 2.4  # the channels' levels, added up
 _FADE_KEYS = 12
 _FADES_REMEMBERED = 8
 
@@ -104,6 +106,19 @@ def key_fades(scene: bpy.types.Scene, take: Take, fps: float) -> None:
             moments.append(values_at(scene, begun, frame / fps + 1e-6, values_of))
         for owner, name in moments[0] if moments else ():
             key(owner, name, np.array(frames) + 1.0, np.array([moment[owner, name] for moment in moments]))
+
+
+def keyed_brightness(scene: bpy.types.Scene) -> list[tuple[float, float]]:
+    """At each key of the lights, how bright the stage is, from 0 to 1."""
+    lights = [light for light in channels(scene).values() if FULL in light]
+    actions = [light.animation_data and light.animation_data.action for light in lights]
+    curves = [action and versions.curves_of(action, "LIGHT").find("energy") for action in actions]
+    frames = sorted({point.co.x for curve in curves if curve for point in curve.keyframe_points})
+    levels = [
+        [(curve.evaluate(frame) if curve else light.energy) / light[FULL] for light, curve in zip(lights, curves)]
+        for frame in frames
+    ]
+    return [(frame, min(sum(level) / _FULLY_LIT, 1.0)) for frame, level in zip(frames, levels)]
 
 
 def key_cameras(scene: bpy.types.Scene, take: Take, played: dict[str, Performance], frames: Array, fps: float) -> None:

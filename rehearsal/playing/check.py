@@ -86,7 +86,7 @@ def _check_cross(
     walks[:] = [other for other in walks if other.times[-1] > timing.starts[number]]
     for other in walks:
         at = _meeting(walk, other) if other.role != walk.role else None
-        if at is not None and on_stage(play.plan(play.after(number)), at):
+        if at is not None and on_stage(play.bundle.in_setting(play.after(number).setting), at):
             message = f"{names[walk.role]} and {names[other.role]} run into each other. Have one of them wait."
             yield Finding(number, "collision", (walk.role, other.role), message)
     walks.append(walk)

@@ -175,5 +175,5 @@ def _stage_of(bundle: Bundle) -> object:
         [(name, clip.duration, clip.loop_end) for name, clip in bundle.gestures.items()],
         [scene.slug for scene in bundle.score.scenes],
         (bundle.plan, bundle.settings, bundle.variants),
-        (bundle.looks, bundle.cameras, bundle.sounds, bundle.has_curtain, bundle.seats),
+        (bundle.looks, bundle.cameras, bundle.sounds, bundle.has_curtain, bundle.boards, bundle.seats),
     )

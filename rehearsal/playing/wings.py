@@ -1,6 +1,7 @@
 """Putting actors somewhere at once: on a mark or a seat, behind an entrance, or off."""
 
 import math
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from ...animations.quat import Array
 from ...errors import TheaterError
+from ...storyboards.bundle import Bundle
 from ...storyboards.commands import Value
-from ...storyboards.ground_plan import GroundPlan, Piece
+from ...storyboards.ground_plan import Piece
 from ...storyboards.names import known, title
 from ..movement import seating
 from ..movement.floor import BERTH, ahead, heading_of, point
@@ -30,9 +32,15 @@ def is_away(position: ArrayLike) -> Array:
     return np.asarray(position)[..., 1] > AWAY / 2
 
 
-def on_stage(plan: GroundPlan, at: complex) -> bool:
-    offsets = ((point(door.position) - at) / ahead(door.heading) for door in plan.pieces if door.kind == "entrance")
-    return at.imag < AWAY / 2 and not any(0.1 < to.real < _WING_DEPTH and abs(to.imag) < _WING_WIDTH for to in offsets)
+def on_stage(bundle: Bundle, at: complex) -> bool:
+    """On the boards, and not behind an entrance."""
+    corners = [point(corner) for corner in bundle.boards]
+    outside = (
+        ((at - start) / (end - start)).imag * abs(end - start) < -0.1 for start, end in pairwise(corners + corners[:1])
+    )
+    behind = ((point(door.position) - at) / ahead(door.heading) for door in bundle.plan.of_kind("entrance").values())
+    in_a_wing = (0.1 < to.real < _WING_DEPTH and abs(to.imag) < _WING_WIDTH for to in behind)
+    return at.imag < AWAY / 2 and not any(outside) and not any(in_a_wing)
 
 
 class Wings:
@@ -43,7 +51,7 @@ class Wings:
         return self._world.movement.scene.movers[role].at.imag > AWAY / 2
 
     def on_stage(self, role: str) -> bool:
-        return on_stage(self._world.bundle.plan, self._world.movement.scene.movers[role].at)
+        return on_stage(self._world.bundle, self._world.movement.scene.movers[role].at)
 
     def place(self, role: str, *where: Value) -> None:
         """`off`, a piece of the set, or x, y and a heading in degrees."""

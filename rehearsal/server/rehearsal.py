@@ -35,6 +35,7 @@ _SHOWN_EVENTS = ("say", "sound")
 class Rehearsal:
     def __init__(self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path) -> None:
         self.world = World(bundle)
+        self.world.prompter.call_beginners()
         self.door = StageDoor(Keys(bundle.production_id))
         self.devices = Devices(self.world, takes)
         self.intake = Intake(self.world, self.door, self.devices)

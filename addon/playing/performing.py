@@ -1,0 +1,30 @@
+"""Bakes the play as it is blocked."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import bpy
+
+from ...rehearsal.playing.recording import record_play
+from ...storyboards.names import known
+from ..baking import bake
+from .plays import bundler
+
+_RECORDING = 0.7  # its share of the time
+
+
+def bake_play(scene: bpy.types.Scene, folder: Path, scene_name: str = "") -> Iterator[float]:
+    """Records the understudies in the whole play, or in one scene of it, and bakes that take. Yields its progress."""
+    bundle = bundler.bundle(scene)
+    parts = {part.slug: range(part.start, part.stop) for part in bundle.score.scenes}
+    beats = parts[known("scene", scene_name, parts)] if scene_name else None
+    with closing(record_play(bundle, folder, beats)) as recording:
+        try:
+            while True:
+                yield next(recording) * _RECORDING
+        except StopIteration as recorded:
+            take = recorded.value
+    for done in bake(scene, take):
+        yield _RECORDING + done * (1 - _RECORDING)
+    scene.theater.take = str(take)
