@@ -41,7 +41,7 @@ class Rehearsal:
         self.intake = Intake(self.world, self.door, self.devices)
         self.desk = Desk(self)
         self.stopping = False
-        self._web = Web(self)
+        self.web = Web(self)
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
         self._recorder = Recorder(takes, bundle.title)
@@ -83,7 +83,7 @@ class Rehearsal:
         self._read_packets()
         asyncio.get_running_loop().remove_reader(self._osc)
         self._osc.close()
-        self._web.stop_listening()
+        self.web.stop_listening()
         try:
             self._bind(host, self._osc_port, self._web_port)
         except TheaterError:
@@ -116,7 +116,7 @@ class Rehearsal:
 
     async def _listen(self) -> None:
         asyncio.get_running_loop().add_reader(self._osc, self._read_packets)
-        await self._web.listen(self._web_listener)
+        await self.web.listen(self._web_listener)
 
     def _read_packets(self, budget: float = _READING_BUDGET) -> None:
         deadline = time.perf_counter() + budget
@@ -160,7 +160,7 @@ class Rehearsal:
             if event.verb in _SHOWN_EVENTS
         ]
         news += [{"type": "notice", "text": text} for text in self._fresh_notices()]
-        self._web.publish(news, self.desk.status() if world.steps % _STEPS_PER_STATUS == 0 else None)
+        self.web.publish(news, self.desk.status() if world.steps % _STEPS_PER_STATUS == 0 else None)
 
     def _fresh_notices(self) -> list[str]:
         notices, self.world.notices = self.world.notices, []
@@ -170,6 +170,7 @@ class Rehearsal:
             if text not in self._noticed:
                 self._noticed[text] = self.seconds
                 self.intake.tell(role, text)
+                self.web.phones.tell(role, text)
                 fresh.append(text)
                 # Only a terminal is sure to be read; a full pipe would stop the clock.
                 if sys.stderr and sys.stderr.isatty():

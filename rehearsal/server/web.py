@@ -1,11 +1,13 @@
-"""The web port: a page of addresses for anyone, and the live link for whoever has the director's key."""
+"""The web port: the pages, their sockets, and the live link for a Blender that has the director's key."""
 
 import asyncio
 import json
 import socket
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +16,12 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from ...storyboards.packing import pack
-from ...storyboards.reference import address_page
 from .. import wire
 from ..keys import matches
 from ..stage_door import is_local
+from .foyer import Foyer, Visitor
+from .phones import Phones
+from .site import Site, plain
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -37,6 +41,10 @@ class Web:
         self._rehearsal = rehearsal
         self._clients: set[_Client] = set()
         self._servers: list[Server] = []
+        self._site = Site()
+        self._foyer = Foyer(self._noticed)
+        self._strays: socket.socket | None = None
+        self.phones = Phones(rehearsal, self._foyer)
 
     async def listen(self, listener: socket.socket) -> None:
         self._servers.append(
@@ -44,18 +52,23 @@ class Web:
                 self._attend,
                 sock=listener,
                 process_request=self._screen,
-                origins=[None],
+                create_connection=partial(Visitor, foyer=self._foyer),  # type: ignore[arg-type]
                 compression=None,
                 ping_interval=None,  # a busy Blender answers late, and must not be dropped for it
                 close_timeout=0.2,
-                max_size=wire.LARGEST_MESSAGE,
+                max_size=wire.LARGEST_PAGE_MESSAGE,
                 server_header=None,
             )
         )
+        self._watch_for_strays(listener.getsockname())
 
     def stop_listening(self) -> None:
         """Clients that are already linked stay."""
         self._servers[-1].server.close()
+        if self._strays:
+            asyncio.get_running_loop().remove_reader(self._strays)
+            self._strays.close()
+            self._strays = None
 
     def publish(self, news: list[dict[str, Any]], status: dict[str, Any] | None) -> None:
         """After each step. A slow client misses snapshots, and holds no one else up."""
@@ -63,21 +76,49 @@ class Web:
             client.news += news
             client.status = status or client.status
             client.behind.set()
+        with self._rehearsal.guard():
+            self.phones.step()
+
+    def _noticed(self, address: str, kind: str) -> None:
+        self._rehearsal.desk.trouble.notice(address, kind, time.monotonic())
+
+    def _watch_for_strays(self, place: tuple[str, int]) -> None:
+        """The web port's number is the one on show, so OSC apps get pointed at it. Nothing is read or answered."""
+        strays = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+
+        def notice() -> None:
+            with suppress(OSError):
+                self._noticed(strays.recvfrom(65_536)[1][0], "osc on web")
+
+        try:
+            strays.bind(place)
+        except OSError:
+            strays.close()
+            return
+        strays.setblocking(False)
+        self._strays = strays
+        asyncio.get_running_loop().add_reader(strays, notice)
 
     def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
-        if request.path == "/":
-            response = connection.respond(HTTPStatus.OK, address_page())
-            del response.headers["Content-Type"]
-            response.headers["Content-Type"] = "text/html; charset=utf-8"
-            return response
+        if refusal := self._site.refusal(request):
+            return refusal
+        if request.path == wire.PAGE_PATH:
+            return None
         if request.path != wire.PATH:
-            return connection.respond(HTTPStatus.NOT_FOUND, "There is no such page.\n")
+            return self._site.page(request)
         shown = "".join(request.headers.get_all("Authorization")).removeprefix("Bearer ")
         if not matches(shown, self._rehearsal.door.keys.director):
-            return connection.respond(HTTPStatus.FORBIDDEN, "This needs the director's key.\n")
+            return plain(HTTPStatus.FORBIDDEN, "This needs the director's key.")
+        # Before any frame is read, since the first may be a whole production.
+        connection.protocol.max_message_size = wire.LARGEST_MESSAGE
         return None
 
     async def _attend(self, connection: ServerConnection) -> None:
+        assert isinstance(connection, Visitor) and connection.request
+        if connection.request.path == wire.PAGE_PATH:
+            await self.phones.attend(connection)
+            return
+        self._foyer.leave(connection)
         client = _Client()
         self._clients.add(client)
         informing = asyncio.create_task(self._inform(connection, client))

@@ -1,0 +1,91 @@
+// The director's desk on a phone.
+
+import { button, byId, closeDialogs, fill, make, onTap, openSheet, showSignal, write } from "./dom.js";
+import { send } from "./line.js";
+import { badge, nameOf, on, roleOf, state } from "./state.js";
+
+let desk = null;
+
+const direct = (verb, ...values) => send({ type: "command", role: "", verb, values });
+const words = (first, second) => make("span", { class: "words" }, make("b", {}, first), make("small", {}, second));
+
+function choice(label, request, attributes) {
+  const choose = () => {
+    send(request);
+    closeDialogs();
+  };
+  return button(label, choose, attributes);
+}
+
+function manage(slug) {
+  const { role, sender, who, muted } = desk.company.find((one) => one.role === slug);
+  const others = desk.phones.filter((phone) => phone.sender !== sender);
+  const section = (heading, choices) => (choices.length ? [make("h3", {}, heading), ...choices] : []);
+  const moves = sender ? desk.company.filter((one) => one.sender !== sender) : [];
+  openSheet(
+    who ? `${nameOf(role)}: ${who}` : nameOf(role),
+    make(
+      "div",
+      { class: "pair" },
+      choice(muted ? "Unmute" : "Mute", { type: "mute", role, muted: !muted }),
+      ...(sender ? [choice("Free the role", { type: "dismiss", role }), choice("Remove", { type: "remove", sender }, { class: "danger" })] : []),
+    ),
+    ...section(`Move ${who} to`, moves.map((one) => choice(one.sender ? `${nameOf(one.role)} (swap with ${one.who})` : nameOf(one.role), { type: "reassign", role, to: one.role }))),
+    ...section("Give this role to", others.map((phone) => choice(phone.who, { type: "admit", sender: phone.sender, role }))),
+  );
+}
+
+function knocker({ sender, who, role, picks }) {
+  const cast = () => openSheet(`${who} will play`, ...desk.company.map((one) => choice(nameOf(one.role), { type: "admit", sender, role: one.role })));
+  const admit = button(role || picks ? "Admit" : "Admit…", role || picks ? () => send({ type: "admit", sender, role }) : cast, { class: "gold" });
+  const refuse = button("✕", () => send({ type: "remove", sender }), { "aria-label": `Turn ${who} away` });
+  return make("li", {}, make("div", { class: "row" }, words(who, role ? `asks for ${nameOf(role)}` : "asks to come in"), admit, refuse));
+}
+
+function holder({ role }) {
+  const signal = make("span", { class: "signal", role: "img" }, make("i"), make("i"), make("i"));
+  return make("li", {}, button([badge(role), words(nameOf(role), ""), make("small"), signal], () => manage(role), { class: "row", "data-role": role }));
+}
+
+function speech(element, label, [who, text] = []) {
+  fill(element, [label, who, text], () => (who || text ? [make("b", {}, who ? `${label}: ${who}` : label), " ", text] : []));
+}
+
+on("desk", (message) => {
+  desk = message;
+  if (!state.production || !desk.company.every((one) => roleOf(one.role))) return;
+  write(byId("desk-title"), state.production.title);
+  speech(byId("desk-now"), "Now", desk.play.now ?? []);
+  speech(byId("desk-next"), "Next", desk.play.next ?? []);
+  byId("transport").querySelector('[data-verb="freeze"]').setAttribute("aria-pressed", desk.frozen);
+  byId("transport").querySelector('[data-verb="hold"]').setAttribute("aria-pressed", Boolean(desk.play.holding));
+  write(byId("trouble"), desk.trouble);
+  byId("queue-heading").hidden = byId("queue").hidden = !desk.door.length;
+  fill(byId("queue"), desk.door, () => desk.door.map(knocker));
+  fill(byId("holders"), desk.company.map((one) => [one.role, nameOf(one.role)]), () => desk.company.map(holder));
+  desk.company.forEach(({ who, sender, muted, bars, delay, signal }, index) => {
+    const [, { lastChild: caption }, lag, meter] = byId("holders").children[index].firstChild.children;
+    write(caption, `${who || "Understudy"}${muted ? " · muted" : ""}`);
+    write(lag, signal);
+    meter.hidden = !sender;
+    showSignal(meter, bars, delay);
+  });
+  const idle = desk.phones.filter((phone) => !desk.company.some((one) => one.sender === phone.sender));
+  write(byId("lobby"), idle.length ? `Without a role: ${idle.map((phone) => phone.who).join(", ")}` : "");
+});
+
+on("code", ({ rows, url }) => {
+  const canvas = make("canvas", { class: "code", width: rows.length, height: rows.length, role: "img", "aria-label": "The company's QR code" });
+  const pen = canvas.getContext("2d");
+  rows.forEach((row, y) =>
+    row.forEach((dark, x) => {
+      pen.fillStyle = dark ? "#000" : "#fff";
+      pen.fillRect(x, y, 1, 1);
+    }),
+  );
+  openSheet("Scan to join", canvas, make("p", { class: "address" }, url));
+});
+
+for (const one of byId("transport").querySelectorAll("[data-verb]")) onTap(one, () => direct(one.dataset.verb));
+onTap(byId("reset"), () => openSheet("Back to the top of the play?", make("p", {}, "Everyone returns to their opening place, and keeps their role."), choice("Reset the stage", { type: "reset" }, { class: "danger" })));
+onTap(byId("show-code"), () => send({ type: "code" }));

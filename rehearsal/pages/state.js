@@ -1,0 +1,49 @@
+// What this phone knows and remembers.
+
+import { make } from "./dom.js";
+
+const COLOURS = ["#f5a65b", "#7cc4ff", "#8fdc9a", "#f29ac0", "#c3a6ff", "#6fdcd4", "#e9dc72", "#ff9185", "#b7c9e2"];
+
+export const state = {
+  production: null,
+  company: null,
+  feedback: {}, // by role
+  role: "", // the one that the controls play
+};
+
+const unsaved = new Map(); // for a browser that refuses storage
+
+export function recall(name, fallback) {
+  try {
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`theater ${name}`)) ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(`theater ${name}`, JSON.stringify(value));
+  } catch {
+    unsaved.set(name, value);
+  }
+}
+
+const events = new EventTarget();
+export const on = (type, listener) => events.addEventListener(type, (event) => listener(event.detail));
+export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
+
+export const roleOf = (slug) => state.production?.roles.find((role) => role.slug === slug);
+export const nameOf = (slug) => roleOf(slug)?.name ?? slug;
+export const colourOf = (slug) => COLOURS[state.production.roles.indexOf(roleOf(slug)) % COLOURS.length];
+
+export function initials(slug) {
+  const words = nameOf(slug).trim().split(/\s+/).map((word) => [...word]);
+  return words.length > 1 ? words[0][0] + words.at(-1)[0] : words[0].slice(0, 2).join("");
+}
+
+export function badge(slug) {
+  const element = make("span", { class: "badge", "aria-hidden": true }, initials(slug));
+  element.style.setProperty("--role", colourOf(slug));
+  return element;
+}

@@ -1,0 +1,69 @@
+"""Bounds on web connections that have shown no key yet: how many, how long, and how much they may send."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection
+
+CAPACITY = 192  # a class opens six each to load the page; Windows can watch only 512 sockets in all
+SECONDS = 8.0
+LARGEST_GREETING = 32 * 1024
+_TLS = b"\x16"
+
+
+class Foyer:
+    def __init__(self, noticed: Callable[[str, str], None]) -> None:
+        """`noticed` is told an address and what came from it: "web", "https" or "osc on web"."""
+        self.noticed = noticed
+        self._deadlines: dict[Visitor, asyncio.TimerHandle] = {}
+
+    def __contains__(self, visitor: "Visitor") -> bool:
+        return visitor in self._deadlines
+
+    def enter(self, visitor: "Visitor", seconds: float = SECONDS) -> None:
+        """When full, the address with the most connections loses its oldest, so a flood shuts out only itself."""
+        self.leave(visitor)
+        if len(self._deadlines) >= CAPACITY:
+            crowd = Counter(one.address for one in self._deadlines).most_common(1)[0][0]
+            self._eject(next(one for one in self._deadlines if one.address == crowd))
+        self._deadlines[visitor] = asyncio.get_running_loop().call_later(seconds, self._eject, visitor)
+
+    def leave(self, visitor: "Visitor") -> None:
+        if deadline := self._deadlines.pop(visitor, None):
+            deadline.cancel()
+
+    def _eject(self, visitor: "Visitor") -> None:
+        self.leave(visitor)
+        visitor.transport.abort()
+
+
+class Visitor(ServerConnection):
+    def __init__(self, *arguments: Any, foyer: Foyer, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.address = ""
+        self._foyer = foyer
+        self._received = 0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.address = (transport.get_extra_info("peername") or ("",))[0]
+        self._foyer.enter(self)
+
+    def data_received(self, data: bytes) -> None:
+        if not self._received:
+            kind = "https" if data[:1] == _TLS else "web" if data[:1].isalpha() else "osc on web"
+            self._foyer.noticed(self.address, kind)
+            if kind != "web":  # at once, so that a browser that tried https first goes on to http
+                self.transport.abort()
+                return
+        self._received += len(data)
+        if self._received > LARGEST_GREETING and self in self._foyer:
+            self.transport.abort()
+        else:
+            super().data_received(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._foyer.leave(self)
+        super().connection_lost(exc)

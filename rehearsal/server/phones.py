@@ -1,0 +1,336 @@
+"""The pages' driver: who is let in, what they may ask, and what they are shown.
+
+A page is known by a token of its own making, never by its address. Until it is inside, it is told nothing of the
+production.
+"""
+
+import asyncio
+import base64
+import hashlib
+import itertools
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from websockets.exceptions import ConnectionClosed
+
+from ...errors import TheaterError
+from ...storyboards.bundle import Bundle
+from ...storyboards.commands import command
+from ...storyboards.names import known
+from .. import invitation
+from ..feedback import feedback, is_judge
+from ..keys import matches
+from ..stage_door import KNOCK_SECONDS, LONGEST_QUEUE, Quota, is_local, make_room
+from . import programme
+from .foyer import Foyer, Visitor
+from .phone import SILENCE, Guest, Message, Phone, encoded
+
+if TYPE_CHECKING:
+    from .rehearsal import Rehearsal
+
+LARGEST_COMPANY = 64
+GREETINGS = 4  # a second, from one address, by pages that are not yet known; so also guesses at a key
+WAITING_AT_ONE_ADDRESS = 8
+_GUESTS_KEPT = 1024
+_GONE = 10.0  # seconds of silence
+_PASS_SECONDS = 12 * 3600
+_STEPS_PER_VIEW = 5
+_BUSY, _REPLACED = 1013, 4001
+_MISUNDERSTOOD = "The server did not understand this page. Reload it."
+
+
+class Phones:
+    def __init__(self, rehearsal: "Rehearsal", foyer: Foyer) -> None:
+        self._rehearsal, self._foyer = rehearsal, foyer
+        self.guests: dict[str, Guest] = {}  # by sender
+        self.present: dict[str, Phone] = {}
+        self._numbers = itertools.count(1)
+        self._greetings: dict[str, Quota] = {}
+        self._bundle: Bundle | None = None
+        self._production = ""
+        self._pictures: dict[str, Message | None] = {}
+
+    async def attend(self, connection: Visitor) -> None:
+        with suppress(ConnectionClosed):
+            phone = self._greet(connection, _parsed(await connection.recv()))
+            if not phone:
+                await connection.close(_BUSY)
+                return
+            delivering = asyncio.create_task(phone.deliver())
+            try:
+                async for text in connection:
+                    # Waiting slows a flood at its source, and drops no trigger.
+                    while not phone.quota.allows(time.monotonic()):
+                        await asyncio.sleep(1 / phone.quota.rate)
+                    if self.present.get(phone.guest.sender) is not phone:
+                        await connection.close(_REPLACED)
+                        return
+                    self._hear(phone, _parsed(text))
+            finally:
+                delivering.cancel()
+                self._part(phone)
+
+    def welcome(self, sender: str) -> None:
+        """The director has admitted it."""
+        if (guest := self.guests.get(sender)) and not guest.member:
+            guest.member = True
+            guest.day_pass = self._rehearsal.door.keys.day_pass(sender, int(time.time()) + _PASS_SECONDS)
+
+    def turn_out(self, sender: str, reason: str) -> None:
+        if guest := self.guests.get(sender):
+            guest.member, guest.day_pass = False, ""
+        if phone := self.present.get(sender):
+            phone.director, phone.reason = False, reason
+
+    def hang_up_on_the_network(self) -> None:
+        for phone in list(self.present.values()):
+            if not is_local(phone.connection.address):
+                self._drop(phone)
+
+    def tell(self, role: str, text: str) -> None:
+        holder = self._rehearsal.door.admitted.get(role)
+        for sender, phone in self.present.items():
+            if (holder and holder.sender == sender) or (phone.director and not role):
+                phone.tell({"type": "notice", "text": text})
+
+    def step(self) -> None:
+        if not self.present:
+            return
+        if self._rehearsal.world.steps % _STEPS_PER_VIEW == 0:
+            self._review(time.monotonic())
+        else:
+            self._send_pictures()
+
+    def _greet(self, connection: Visitor, hello: Message) -> Phone | None:
+        door, now, token = self._rehearsal.door, time.monotonic(), hello.get("token")
+        if hello.get("type") != "hello" or not isinstance(token, str) or len(token) < 16:
+            return None
+        sender = "web " + hashlib.sha256(token.encode(errors="replace")).hexdigest()[:16]
+        guest = self.guests.get(sender)
+        returning = bool(guest and (guest.member or door.roles_of(sender)))
+        if not self._allows(sender if returning else connection.address, now):
+            return None
+        if not guest:
+            self._forget_a_guest()
+            guest = self.guests[sender] = Guest(sender, next(self._numbers))
+        guest.rename(str(hello.get("name", "")))
+        phone = Phone(connection, guest, now)
+        self._examine(phone, hello, now)
+        inside = guest.member or bool(door.roles_of(sender))
+        peers = [other for other in self.present.values() if other.inside == inside and other.guest is not guest]
+        neighbours = sum(other.connection.address == connection.address for other in peers)
+        full = len(peers) >= LARGEST_COMPANY if inside else len(peers) >= LONGEST_QUEUE
+        if not phone.director and (full or (not inside and neighbours >= WAITING_AT_ONE_ADDRESS)):
+            return None
+        if earlier := self.present.get(sender):
+            self._part(earlier)
+        self.present[sender] = phone
+        # A new take is a new server, and the company carries on in the roles that it had.
+        if guest.member and not returning and isinstance(hello.get("roles"), list):
+            for role in self._rehearsal.world.rows:
+                if role in hello["roles"] and role not in door.admitted:
+                    door.admit(sender, role, now)
+        self._usher(phone, now)
+        return phone
+
+    def _allows(self, who: str, now: float) -> bool:
+        if who not in self._greetings:
+            make_room(self._greetings, _GUESTS_KEPT)
+            self._greetings[who] = Quota(GREETINGS)
+        return self._greetings[who].allows(now)
+
+    def _forget_a_guest(self) -> None:
+        """One who holds a role is never forgotten for the sake of a stranger."""
+        if len(self.guests) >= _GUESTS_KEPT:
+            busy = self.present.keys() | {one.sender for one in self._rehearsal.door.admitted.values()}
+            del self.guests[min(self.guests.keys() - busy, key=lambda sender: self.guests[sender].member)]
+
+    def _examine(self, phone: Phone, hello: Message, now: float) -> None:
+        door, guest, key = self._rehearsal.door, phone.guest, hello.get("key")
+        phone.director = matches(key, door.keys.director)
+        if phone.director:
+            guest.member = True
+            door.admit(guest.sender, "", now)
+        elif guest.sender in door.removed:
+            phone.reason = "removed"
+        elif matches(key, door.keys.company) or door.keys.honours(hello.get("pass"), guest.sender, time.time()):
+            guest.member = True
+        elif key and not guest.member:
+            roles = [role for role in self._rehearsal.world.rows if matches(key, door.keys.role(role))]
+            if not (roles and door.join(guest.sender, roles[0], key, now)):
+                phone.reason = "wrong key"
+                self._foyer.noticed(phone.connection.address, "wrong key")
+
+    def _usher(self, phone: Phone, now: float) -> None:
+        """Keeps a page on the side of the door where it belongs."""
+        door, sender = self._rehearsal.door, phone.guest.sender
+        inside = phone.guest.member or bool(door.roles_of(sender))
+        if inside != phone.inside:
+            phone.inside, phone.knocked = inside, now
+            phone.start_afresh()
+            if inside:
+                self._foyer.leave(phone.connection)
+                self._foyer.noticed(phone.connection.address, "admitted")
+                door.waiting.pop(sender, None)
+            else:
+                self._foyer.enter(phone.connection, KNOCK_SECONDS + _GONE)
+                door.knock(sender, "", now)
+        if not inside:
+            reason = phone.reason if now - phone.knocked < KNOCK_SECONDS else "no answer"
+            phone.show("door", encoded({"type": "door", "reason": reason}))
+
+    def _part(self, phone: Phone) -> None:
+        """Its roles wait for it."""
+        if self.present.get(phone.guest.sender) is phone:
+            del self.present[phone.guest.sender]
+            self._rehearsal.door.waiting.pop(phone.guest.sender, None)
+            self._still(phone)
+
+    def _drop(self, phone: Phone) -> None:
+        self._part(phone)
+        phone.connection.transport.abort()
+
+    def _still(self, phone: Phone) -> None:
+        door = self._rehearsal.door
+        for role in door.roles_of(phone.guest.sender):
+            if role not in door.muted:
+                self._rehearsal.desk.still(role)
+
+    def _hear(self, phone: Phone, message: Message) -> None:
+        phone.heard, phone.stalled = time.monotonic(), False
+        with self._rehearsal.guard():
+            try:
+                self._answer(phone, message)
+            except TheaterError as refusal:
+                phone.tell({"type": "notice", "text": str(refusal)})
+
+    def _answer(self, phone: Phone, message: Message) -> None:
+        rehearsal, sender = self._rehearsal, phone.guest.sender
+        door = rehearsal.door
+        match message:
+            case {"type": "ping", "at": int(at) | float(at), "delay": int() | None as delay}:
+                phone.delay = None if delay is None else min(max(delay, 0), 9999)
+                phone.tell({"type": "pong", "at": at, "bars": phone.bars(phone.heard)})
+            case {"type": "name", "name": str(name)}:
+                phone.guest.rename(name)
+            case _ if not (phone.guest.member or door.roles_of(sender)):
+                pass
+            case {"type": "command", "role": str(role), "verb": str(verb), "values": list(values)} if verb != "join":
+                if not role and not phone.director:
+                    raise TheaterError("Only the director gives that. Ask the director.")
+                if role and not door.may_drive(sender, role):
+                    raise TheaterError(door.why_not(sender, role[:40]))
+                if given := command(role, verb, values):
+                    rehearsal.intake.submit(given)
+            case {"type": "watch", "role": str(role)}:
+                phone.watching = role
+            case {"type": "picture", "name": str(name)}:
+                if name in rehearsal.world.gesturing.names():
+                    phone.pictures[name] = None
+            case {"type": "claim", "role": str(role)}:
+                door.admit(sender, self._open_role(phone, role), phone.heard)
+                rehearsal.desk.review()
+            case {"type": "leave", "role": str(role)}:
+                rehearsal.desk.dismiss([role] if role in door.roles_of(sender) else [])
+            case {"type": "layout", "app": str(app), "role": str(role), "gestures": list(gestures)}:
+                phone.tell(self._layout(phone, app, self._open_role(phone, role), gestures))
+            case {"type": "code"} if phone.director:
+                url = invitation.join_url(*phone.connection.local_address[:2], door.keys.company)
+                url = rehearsal.desk.join_url() if is_local(phone.connection.address) else url
+                phone.tell({"type": "code", "url": url, "rows": invitation.code_rows(url)})
+            case _ if phone.director:
+                rehearsal.desk.manage(message)
+            case _:
+                raise TheaterError(_MISUNDERSTOOD)
+
+    def _open_role(self, phone: Phone, name: str) -> str:
+        door = self._rehearsal.door
+        role = known("role", name, self._rehearsal.world.rows)
+        if role not in door.roles_of(phone.guest.sender) and (role in door.admitted or not phone.guest.member):
+            raise TheaterError("That role is taken. Pick another, or ask the director for it.")
+        return role
+
+    def _layout(self, phone: Phone, app: str, role: str, gestures: list[Any]) -> Message:
+        from ..layouts import APPS, layout
+
+        rehearsal, bundle = self._rehearsal, self._rehearsal.world.bundle
+        if not self._allows(phone.guest.sender, phone.heard):
+            raise TheaterError("That is many layouts at once. Wait a moment.")
+        app = known("app", app, APPS)
+        playable = rehearsal.world.gesturing.names()
+        names = [name for name in gestures[:12] if name in playable] + ["cards"] * is_judge(bundle, role)
+        host, port = phone.connection.local_address[0], rehearsal.whereabouts()["osc_port"]
+        filename, data = layout(app, bundle, role, rehearsal.door.keys.role(role), host, port, names)
+        advice = APPS[app][1].format(host=host, port=port)
+        return {"type": "layout", "filename": filename, "data": base64.b64encode(data).decode(), "advice": advice}
+
+    def _review(self, now: float) -> None:
+        for phone in list(self.present.values()):
+            if now - phone.heard > _GONE:
+                self._drop(phone)
+                continue
+            if now - phone.heard > SILENCE and not phone.stalled:
+                phone.stalled = True
+                self._still(phone)
+            self._usher(phone, now)
+        for phone, kind, text in self._views([one for one in self.present.values() if one.inside], now):
+            phone.show(kind, text)
+
+    def _views(self, phones: list[Phone], now: float) -> Iterator[tuple[Phone, str, str]]:
+        if not phones:
+            return
+        rehearsal = self._rehearsal
+        world, door = rehearsal.world, rehearsal.door
+        if world.bundle is not self._bundle:
+            own = {*world.bundle.gestures, *world.bundle.variants, *(self._bundle.gestures if self._bundle else ())}
+            self._pictures = {name: one for name, one in self._pictures.items() if name not in own}
+            self._bundle, self._production = world.bundle, encoded(programme.production(world.bundle))
+            for phone in self.present.values():
+                phone.start_afresh()
+        held = {phone: [role for role in door.roles_of(phone.guest.sender) if role in world.rows] for phone in phones}
+        mirrors = programme.mirrors(world, [one.watching for one in phones if one.watching in held[one]])
+        stage = encoded(programme.stage(world))
+        everyone = {
+            "type": "company",
+            "holders": {role: rehearsal.desk.who(admission.sender) for role, admission in door.admitted.items()},
+            "muted": sorted(door.muted),
+            "frozen": world.frozen,
+        }
+        for phone, roles in held.items():
+            for role in roles:
+                door.admitted[role].heard = phone.heard
+            own_part = {"roles": roles, "member": phone.guest.member, "director": phone.director}
+            yield phone, "production", self._production
+            yield phone, "company", encoded(everyone | own_part | {"pass": phone.guest.day_pass})
+            if phone.director:
+                yield phone, "desk", encoded(rehearsal.desk.overview(now))
+            if roles:
+                told = {role: vars(feedback(world, role)) for role in roles}
+                yield phone, "feedback", encoded({"type": "feedback", "roles": told})
+                yield phone, "stage", stage
+            if phone.watching in roles:
+                yield phone, "mirror", encoded(mirrors[phone.watching])
+
+    def _send_pictures(self) -> None:
+        """One new picture a step at most, since each takes a third of one. The shortest wish list goes first."""
+        may_draw = True
+        for phone in sorted(self.present.values(), key=lambda phone: len(phone.pictures)):
+            for name in list(phone.pictures)[:8]:
+                if name not in self._pictures and may_draw:
+                    may_draw, self._pictures[name] = False, None  # so that one that fails is not tried for ever
+                    self._pictures[name] = programme.picture(self._rehearsal.world.bundle, name)
+                if name in self._pictures:
+                    del phone.pictures[name]
+                    if picture := self._pictures[name]:
+                        phone.tell(picture)
+
+
+def _parsed(text: str | bytes) -> Message:
+    try:
+        message = json.loads(text, parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}
