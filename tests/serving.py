@@ -73,8 +73,8 @@ class Server:
 
 
 @contextmanager
-def serving(folder, *options, prefix=()):
-    (folder / "play.bundle").write_bytes(pack(BUNDLE))
+def serving(folder, *options, prefix=(), bundle=BUNDLE):
+    (folder / "play.bundle").write_bytes(pack(bundle))
     command = [*prefix, *THEATER, "serve", folder / "play.bundle", "--takes", folder, "--osc-port=0", "--http-port=0"]
     command += ["--show-keys", "--until-input-closes", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:

@@ -66,10 +66,7 @@ on("door", ({ reason }) => {
   if (reason === "no answer") rest();
   show("door");
 });
-on("production", (production) => {
-  state.production = production;
-  route();
-});
+on("production", route);
 on("company", (company) => {
   state.company = company;
   remember("roles", company.roles);

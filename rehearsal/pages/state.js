@@ -33,6 +33,8 @@ const events = new EventTarget();
 export const on = (type, listener) => events.addEventListener(type, (event) => listener(event.detail));
 export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
 
+on("production", (production) => (state.production = production));
+
 export const roleOf = (slug) => state.production?.roles.find((role) => role.slug === slug);
 export const nameOf = (slug) => roleOf(slug)?.name ?? slug;
 export const colourOf = (slug) => COLOURS[state.production.roles.indexOf(roleOf(slug)) % COLOURS.length];

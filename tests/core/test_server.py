@@ -106,7 +106,7 @@ def test_the_director_needs_her_key_with_each_message_even_here(server):
 def test_the_link_needs_the_directors_key_and_follows_edits(server):
     with pytest.raises(TheaterError):
         Link("127.0.0.1", server.first_line["http_port"], server.keys["company"])
-    with urllib.request.urlopen(server.first_line["url"]) as page:
+    with urllib.request.urlopen(server.first_line["url"] + "osc") as page:
         assert b"/theater/ROLE/gesture/NAME" in page.read()
     link = server.link()
     link.send(replace(BUNDLE, roles=BUNDLE.roles[1:]))
