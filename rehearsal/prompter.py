@@ -14,9 +14,11 @@ from .playing.pacing import Pacer, Routine, Task, Wait
 from .playing.picture import bear, impose
 
 if TYPE_CHECKING:
+    from .playing.walkthrough import Walkthrough
     from .world import World
 
 GO_GUARD = 0.5  # seconds in which a second GO is taken for a slip of the finger
+_LONG_PLAY = 100  # beats
 _SHOWN_LETTERS = 160
 
 
@@ -53,6 +55,7 @@ class Prompter:
         self._adrift = False  # lines were spoken without their cues
         self._ready: set[str] = set()  # performers who have asked for their line
         self._last_go = -math.inf
+        self._studied = 0
         self.verbs: dict[str, Callable[..., None]] = {
             "line": self._line,
             "go": self._go,
@@ -104,10 +107,8 @@ class Prompter:
         if not 0 <= number < len(beats):
             self._require_script()
             raise TheaterError(f"There is no line {number + 1}. Give a number from 1 to {len(beats)}.")
-        from .playing.walkthrough import walkthrough  # which marks the play through in a World of its own
-
         world = self._world
-        picture = walkthrough(world.bundle).before(number)
+        picture = self._walkthrough().before(number)
         self._pacer, self._run, self._current, self.place = Pacer(self), None, None, number
         self._adrift, self._last_go = False, -math.inf
         self._ready.clear()
@@ -115,6 +116,13 @@ class Prompter:
         impose(world, picture)
         for role, stance in picture.stances.items():
             bear(world, role, stance)
+
+    def study(self) -> None:
+        """Marks one more beat of a long play through, so that a restart from any line will be quick."""
+        beats = self._score.beats
+        if _LONG_PLAY < len(beats) and self._studied < len(beats):
+            self._studied = next((at for at in range(self._studied, len(beats) - 1) if beats[at].cues), len(beats) - 1) + 1
+            self._walkthrough().outcome(self._studied - 1)
 
     def call_beginners(self) -> None:
         """Those whom the play opens on stage leave the wings for their places. No one else moves until GO."""
@@ -131,7 +139,7 @@ class Prompter:
 
     def restage(self) -> None:
         """Keeps the place on the same line through an edit of the script."""
-        old, self._score = self._score, self._world.bundle.score
+        old, self._score, self._studied = self._score, self._world.bundle.score, 0
         if old is not self._score and old.beats:
             if self._current is None:
                 self.place = _same_beat(old, self._score, self.place)
@@ -217,6 +225,11 @@ class Prompter:
             text = " ".join(words[passage.start : passage.stop])
             self._world.understudies.say((role,), text, speaking_time(text))
             yield self._world.time + speaking_time(text)
+
+    def _walkthrough(self) -> "Walkthrough":
+        from .playing.walkthrough import walkthrough  # which marks the play through in a World of its own
+
+        return walkthrough(self._world.bundle)
 
     def _require_script(self) -> None:
         if not self._score.beats:

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...animations.gait.styles import STYLES
 from ...animations.quat import Array
 from . import paths
 from .crowd import APART
-from .floor import heading_of
+from .floor import BERTH, heading_of
 from .mover import Mover
 from .wayfinding import Scene
 
 # Seconds, fitted to the steered motion.
 _SETTING_OFF, _TURNING, _A_RADIAN, _SITTING, _SLIDING, _SHUFFLING, _REACHING = 0.5, 0.4, 0.2, 1.4, 1.9, 1.8, 0.8
-_BRUSHING = APART - 0.1
+_BRUSHING, _PASSING = APART - 0.1, APART + 0.08
 
 
 @dataclass
@@ -44,10 +46,7 @@ def leap(scene: Scene, mover: Mover, actor: Array, trip: Trip) -> None:
 def _walk(scene: Scene, mover: Mover, trip: Trip) -> None:
     route, standing = list(mover.route), scene.standing(mover)
     if blockers := _in_the_way(mover.at, route, standing):
-        people = [
-            other.middle for other in standing if min(abs(other.middle - end) for end in (mover.at, route[-1])) > 0.55
-        ]
-        route = scene.paths.find(mover.at, route[-1], people) or route
+        route = _dodged(scene, mover.at, route, standing) or _detour(scene, mover.at, route, standing) or route
         trip.blockers += [other.slug for other in _in_the_way(mover.at, route, blockers)]
     trip.points += route
     trip.seconds += paths.length(mover.at, route) / mover.cruise + _SETTING_OFF
@@ -56,6 +55,29 @@ def _walk(scene: Scene, mover: Mover, trip: Trip) -> None:
         mover.heading += mover.turn_to(heading_of(route[-1] - [mover.at, *route][-2]) + facing)
     mover.at = route[-1]
     del mover.route[:-1]
+
+
+def _dodged(scene: Scene, start: complex, route: list[complex], standing: list[Mover]) -> list[complex] | None:
+    """The same route, with a step to the side of each who stands on it, if there is room for that."""
+    dodged = [start]
+    for end in route:
+        for other in sorted(_in_the_way(dodged[-1], [end], standing), key=lambda other: abs(other.middle - dodged[-1])):
+            across = 1j * _PASSING * (end - dodged[-1]) / abs(end - dodged[-1])
+            sides = sorted((other.middle + across, other.middle - across), key=lambda side: abs(side - dodged[-1]))
+            free = (side for side in sides if not _in_the_way(dodged[-1], [side], standing))
+            side = next((side for side in free if scene.floor.clear(side, np.array([dodged[-1], end]), BERTH).all()), None)
+            if side is None:
+                return None
+            dodged.append(side)
+        dodged.append(end)
+    return None if _in_the_way(start, dodged[1:], standing) else dodged[1:]
+
+
+def _detour(scene: Scene, start: complex, route: list[complex], standing: list[Mover]) -> list[complex] | None:
+    people = np.array([other.middle for other in standing])
+    near = paths.distances(np.array([start, *route[:-1]]), np.array(route), people[:, None]).min(axis=1) < 2 * _PASSING
+    at_an_end = np.abs(people[:, None] - [start, route[-1]]).min(axis=1) < _PASSING
+    return scene.paths.find(start, route[-1], people[near & ~at_an_end].tolist())
 
 
 def _in_the_way(start: complex, route: list[complex], others: list[Mover]) -> list[Mover]:

@@ -46,7 +46,13 @@ class Marker:
         self.repertoire = Repertoire(world)
         self.repertoire.restage()
         self.opening = self._shown = observe(world, {})
-        self._outcomes: dict[object, Outcome] = {}
+        self._outcomes: dict[tuple[object, ...], Outcome] = {}
+
+    def inherit(self, earlier: "Marker") -> None:
+        """Keeps what was marked in the settings that an edit left alone."""
+        old, new = earlier.world.bundle.settings, self.world.bundle.settings
+        same = {name for name, plan in new.items() if old.get(name) == plan}
+        self._outcomes = {key: kept for key, kept in earlier._outcomes.items() if {key[0], kept.after.setting} <= same and not kept.refusals}
 
     def revise(self, bundle: Bundle) -> None:
         """For an edit that leaves the cast and the sets as they were."""
@@ -60,7 +66,7 @@ class Marker:
 
     def mark(self, before: Picture, cues: tuple[Cue, ...]) -> Outcome:
         """Remembered, so that after an edit only the beats that it changes are marked again."""
-        key = (*before.stances.values(), *before.props.values(), *before[2:], cues)
+        key = (*before[2:], *before.stances.values(), *before.props.values(), cues)
         if not (outcome := self._outcomes.get(key)):
             if len(self._outcomes) > 50_000:
                 self._outcomes.clear()

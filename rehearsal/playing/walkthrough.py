@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -149,31 +150,40 @@ class _Stopwatch:
         self._timing.line_ends[number] = self._pacer.now + seconds
 
 
-_last: tuple[object, Marker, Walkthrough] | None = None
+class _Kept(NamedTuple):
+    company: object
+    arrangement: object
+    marker: Marker
+    play: Walkthrough
+
+
+_last: _Kept | None = None
 
 
 def walkthrough(bundle: Bundle) -> Walkthrough:
-    """The same one for as long as the production stays the same. An edit of the script keeps what it can."""
+    """The same one for as long as the production stays the same. After an edit, it keeps what it can."""
     global _last
     bundle = bundle.in_setting(next(iter(bundle.settings), ""))
-    stage = _stage_of(bundle)
-    if not _last or _last[0] != stage:
+    company = _company_of(bundle)
+    arrangement = (bundle.plan, bundle.settings, [(role.position, role.heading) for role in bundle.roles])
+    if not _last or _last[:2] != (company, arrangement):
         marker = Marker(bundle)
-    elif _last[2].bundle.score is bundle.score and _last[2].bundle.roles == bundle.roles:
-        return _last[2]
+        if _last and _last.company == company:
+            marker.inherit(_last.marker)
+    elif _last.play.bundle.score is bundle.score and _last.play.bundle.roles == bundle.roles:
+        return _last.play
     else:
-        marker = _last[1]
+        marker = _last.marker
         marker.revise(bundle)
-    _last = stage, marker, Walkthrough(bundle, marker)
-    return _last[2]
+    _last = _Kept(company, arrangement, marker, Walkthrough(bundle, marker))
+    return _last.play
 
 
-def _stage_of(bundle: Bundle) -> object:
-    """All that marking depends on, besides the cues."""
+def _company_of(bundle: Bundle) -> object:
+    """All that marking depends on, besides the cues and where things stand."""
     return (
-        [(role.slug, role.name, role.position, role.heading, float(role.body.leg_length)) for role in bundle.roles],
+        [(role.slug, role.name, float(role.body.leg_length)) for role in bundle.roles],
         [(name, clip.duration, clip.loop_end) for name, clip in bundle.gestures.items()],
         [scene.slug for scene in bundle.score.scenes],
-        (bundle.plan, bundle.settings, bundle.variants),
-        (bundle.looks, bundle.cameras, bundle.sounds, bundle.has_curtain, bundle.boards, bundle.seats),
+        (bundle.variants, bundle.looks, bundle.cameras, bundle.sounds, bundle.has_curtain, bundle.boards, bundle.seats),
     )
