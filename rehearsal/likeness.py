@@ -10,14 +10,16 @@ from ..animations.clip import Clip
 from ..animations.editing.thumbnail import telling_pose
 from ..animations.face import UNITS
 from ..animations.pose import Pose
-from ..animations.quat import Array, Z
+from ..animations.quat import Array, Y, Z
 from ..animations.reference import REFERENCE
-from ..animations.skeleton import INDEX, JOINTS
+from ..animations.skeleton import INDEX, JOINTS, both
 
 # The joints, then the ends of the fingers and toes.
 _ENDS = [INDEX[name] for name in JOINTS if name.endswith(("3", "ToeBase"))]
 POINTS = (*JOINTS, *(f"{JOINTS[joint]}End" for joint in _ENDS))
 _HEAD = INDEX["Head"]
+_LIMBS = np.concatenate([both("Arm"), both("UpLeg")])
+_SWAY = 0.12  # radians
 _HEIGHT = 175.0
 
 
@@ -28,7 +30,10 @@ def face_units(face: Array) -> dict[str, float]:
 def of_gesture(clip: Clip) -> dict[str, Any]:
     frame, world, joints = telling_pose(clip)
     face = np.zeros(len(UNITS)) if clip.face is None else clip.face[frame]
-    return _likeness(REFERENCE, world, joints, face)
+    sideways, _, upward = np.ptp(quat.rotate(clip.rotations[:, _HEAD], Y), axis=0)
+    head_alone = not clip.mask[_LIMBS].any() and max(sideways, upward) > _SWAY
+    sway = ("nod" if upward > sideways else "shake") if head_alone else ""
+    return _likeness(REFERENCE, world, joints, face) | {"sway": sway}
 
 
 def of_actors(pose: Pose, state: Array, bodies: Body) -> list[dict[str, Any]]:

@@ -27,7 +27,7 @@ export function showCasting() {
   const open = production.roles.filter((role) => company.roles.includes(role.slug) || !Object.hasOwn(company.holders, role.slug));
   write(byId("title"), production.title);
   write(byId("casting-hint"), company.roles.length ? "Your roles" : open.length ? "Who will you play?" : "Every role is taken. The director can give you one.");
-  fill(byId("roles"), [production.roles, company.roles, company.holders, company.member], () => production.roles.map(row));
+  fill(byId("roles"), [production.roles, company.roles, company.holders, company.member], () => [...production.roles].sort((a, b) => b.lines - a.lines).map(row));
   fill(byId("layout-role"), open, () => open.map((role) => make("option", { value: role.slug }, role.name)));
   byId("resume").hidden = !company.roles.length;
   byId("apps").hidden = !open.length;

@@ -7,9 +7,9 @@ const SKIN = "#f6dcc0";
 const TROUSERS = "#8d81a0";
 const OUTLINE = "#241a2a";
 const FINGERS = ["Thumb", "Index", "Middle", "Ring", "Pinky"];
-const TURN = -0.42; // a little from the side, so that a bow or a reach shows
+const [FRONT, SIDE] = [-0.42, -1.15]; // even the front is a little turned, so that a reach shows
 
-const view = ([x, y, z]) => [x * Math.cos(TURN) - y * Math.sin(TURN), -z, x * Math.sin(TURN) + y * Math.cos(TURN)];
+const seenFrom = (turn) => ([x, y, z]) => [x * Math.cos(turn) - y * Math.sin(turn), -z, x * Math.sin(turn) + y * Math.cos(turn)];
 const mix = (a, b, share) => a.map((value, axis) => value + (b[axis] - value) * share);
 const along = (point, direction, length) => point.map((value, axis) => value + direction[axis] * length);
 
@@ -45,7 +45,7 @@ function limbs(at, side, colour) {
   const [upper, lower] = [part(colour, [[10, of("Arm"), of("ForeArm")]], 3), part(colour, [[8.5, of("ForeArm"), of("Hand")]], 5)];
   const hand = part(SKIN, fingers, 8);
   return [
-    part(TROUSERS, [[15, of("UpLeg"), of("Leg")], [11.5, of("Leg"), of("Foot")], [8, of("Foot"), of("ToeBaseEnd")]], -8),
+    part(TROUSERS, [[15, of("UpLeg"), of("Leg")], [11.5, of("Leg"), of("Foot")], [8, of("Foot"), of("ToeBaseEnd")]], -16),
     upper,
     lower,
     hand,
@@ -112,42 +112,59 @@ function head(centre, [left, back, up], units, radius) {
   return { depth: centre[2] - 4, draw };
 }
 
+/** Beside a head that nods or shakes, since one pose cannot show which. */
+function arrows(pen, [x, y], sway) {
+  for (const side of [-1, 1]) {
+    const marks = [[[-3, -4], [0, -8], [3, -4]], [[0, -8], [0, 8]], [[-3, 4], [0, 8], [3, 4]]];
+    for (const mark of marks) {
+      trace(pen, mark.map(([a, b]) => (sway === "nod" ? [x + side * 23 + a, y + b] : [x + side * 25 + b * 0.8, y + a])));
+      stroke(pen, 2, "#f5c65a");
+    }
+  }
+}
+
 /** A picture is framed on what moves. A mirror keeps one frame, so that the figure does not swim in it. */
 export function drawFigure(canvas, likeness, colour, mirror = false) {
   const sheet = surface(canvas);
   if (!sheet) return;
   const { pen, width, height } = sheet;
+  const point = (name) => likeness.points[state.production.points.indexOf(name)];
+  const bent = Math.abs(point("Neck")[1] - point("Hips")[1]) > 28; // a bow or a fall says nothing from the front
+  const view = seenFrom(bent && !mirror ? SIDE : FRONT);
   const at = Object.fromEntries(state.production.points.map((name, index) => [name, view(likeness.points[index])]));
   const axes = likeness.head.map(view);
   const radius = 14.5;
   const crown = along(along(at.Head, axes[2], 9), axes[1], -1.5);
   const feet = [at.LeftFoot, at.RightFoot];
-  const onFeet = at.Hips[1] < -78 && feet.every((foot) => foot[1] > -16);
+  const onFeet = !bent && at.Hips[1] < -78 && feet.every((foot) => foot[1] > -16);
   const framed = Object.entries(at).filter(([name]) => mirror || !onFeet || !/^(Left|Right)(Leg|Foot|Toe)/.test(name)).map(([, point]) => point);
   framed.push([crown[0] - radius + 5, crown[1] - radius + 3], [crown[0] + radius - 5, crown[1]]);
+  if (likeness.sway) framed.splice(0, Infinity, [crown[0] - 26, crown[1] - 13], [crown[0] + 26, crown[1] + 46]);
   if (mirror) framed.push([-38, -182 + (likeness.seat ? 35 : 0)], [38, 0]);
   const span = (axis) => [Math.min(...framed.map((point) => point[axis])) - 7, Math.max(...framed.map((point) => point[axis])) + 7];
   const [[x0, x1], [y0, floor]] = [span(0), span(1)];
   // A small mirror gives up the shins for the sake of the face.
   const y1 = mirror && height < 170 && at.Hips[1] < -35 ? -28 : floor - (mirror || !onFeet ? 0 : 10);
   const scale = Math.min(width / (x1 - x0), height / (y1 - y0));
-  pen.translate(width / 2, mirror ? height / 2 : height);
+  pen.translate(width / 2, mirror || !onFeet ? height / 2 : height);
   pen.scale(scale, scale);
-  pen.translate(-(x0 + x1) / 2, mirror ? -(y0 + y1) / 2 : -y1);
+  pen.translate(-(x0 + x1) / 2, mirror || !onFeet ? -(y0 + y1) / 2 : -y1);
   if (likeness.seat > 30) {
     pen.fillStyle = "#5b4534";
     pen.fillRect(-24, -likeness.seat, 48, likeness.seat);
   }
   const [chest, waist] = [["LeftArm", "RightArm"], ["LeftUpLeg", "RightUpLeg"]].map((pair) => pair.map((name) => at[name]));
-  const flank = (side) => [15, mix(chest[side], at.Spine2, 0.3), mix(mix(chest[side], waist[side], 0.6), at.Spine1, 0.35), mix(waist[side], at.Spine, 0.3)];
+  const flank = (side) => [15, mix(chest[side], at.Spine2, 0.3), mix(mix(chest[side], waist[side], 0.6), at.Spine1, 0.35), mix(mix(chest[side], waist[side], 0.85), at.Spine, 0.2)];
   const parts = [
+    part(TROUSERS, [[17, ...waist]], -20),
     part(SKIN, [[8, at.Neck, at.Head]], -6),
-    part(colour, [[24, at.Hips, at.Spine1, at.Spine2], [11, chest[0], mix(at.Neck, at.Spine2, 0.3), chest[1]], flank(0), flank(1)]),
+    part(colour, [[22, at.Spine, at.Spine1, at.Spine2], [11, chest[0], mix(at.Neck, at.Spine2, 0.3), chest[1]], flank(0), flank(1)]),
     head(crown, axes, likeness.face, radius),
     ...limbs(at, "Left", colour),
     ...limbs(at, "Right", colour),
   ];
   for (const one of parts.sort((a, b) => b.depth - a.depth)) one.draw(pen);
+  if (likeness.sway) arrows(pen, crown, likeness.sway);
 }
 
 export function drawFace(canvas, units) {

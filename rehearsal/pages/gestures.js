@@ -70,7 +70,7 @@ function choose(name) {
 function showLibrary() {
   const { library, titles } = state.production;
   const [names, wanted] = [palette(), byId("find").value.trim().toLowerCase()];
-  write(byId("library-title"), editing ? `Tap to add or remove (${names.length})` : "Tap one to play it");
+  write(byId("library-title"), editing ? `Tap to add or remove (${names.length})` : "Tap to play");
   write(byId("edit-palette"), editing ? "Done" : "Edit mine");
   byId("edit-palette").classList.toggle("gold", editing);
   fill(byId("shelves"), [state.role, library], () =>

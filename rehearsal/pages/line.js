@@ -19,7 +19,7 @@ let socket = null;
 let heard = 0;
 let lostAt = 0;
 let retryTimer;
-let delay = null;
+let delays = [];
 let resting = false; // until the performer asks
 
 function token() {
@@ -57,7 +57,7 @@ export function connect() {
     heard = performance.now();
     lostAt = 0;
     byId("lost").hidden = true;
-    if (message.type === "pong") delay = Math.round(heard - message.at);
+    if (message.type === "pong") delays = [...delays.slice(-2), Math.round(heard - message.at)];
     emit(message.type, message);
   };
   socket.onclose = ({ code }) => (code === REPLACED ? rest("replaced") : lose());
@@ -99,7 +99,7 @@ function explain(cause) {
 
 setInterval(() => {
   if (socket && performance.now() - heard > SILENCE) lose();
-  send({ type: "ping", at: performance.now(), delay });
+  send({ type: "ping", at: performance.now(), delay: [...delays].sort((a, b) => a - b)[delays.length >> 1] ?? null });
 }, HEARTBEAT);
 
 // Hanging up is what stops the actor of a phone that has been locked.

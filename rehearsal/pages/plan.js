@@ -55,7 +55,7 @@ function drawActor({ pen, width, height }, slug, [x, y, heading, speaking]) {
     pen.fill();
   }
   pen.fillStyle = "#24170a";
-  pen.font = `700 ${radius * (mine ? 0.9 : 1.05)}px system-ui, Roboto, sans-serif`;
+  pen.font = `700 ${radius * (mine ? 0.9 : 1.05)}px -apple-system, Roboto, system-ui, sans-serif`;
   pen.fillText(mine ? "You" : initials(slug), px, py + 0.5);
 }
 
@@ -81,7 +81,7 @@ function draw() {
   pen.textBaseline = "middle";
   pen.fillStyle = "#251d2a";
   pen.fillRect(0, height - footer, width, footer);
-  pen.font = "600 9px system-ui, Roboto, sans-serif";
+  pen.font = "600 9px -apple-system, Roboto, system-ui, sans-serif";
   pen.fillStyle = "#b9adc0";
   pen.fillText(goal?.label ?? "AUDIENCE  ·  tap to walk", width / 2, height - footer / 2 + 0.5);
   if (goal) disc(pen, ...frame.toPixels(goal.at), 9, "#f5c65a66");

@@ -24,6 +24,15 @@ function wording(now) {
   return [roleOf(state.role).lines ? "You have no more lines. Stay in character!" : "You have no lines. Walk, look and react as you like.", "advice"];
 }
 
+function chip([label, verb, values]) {
+  const element = button(label, () => {
+    command(verb, ...values);
+    element.classList.add("done");
+    element.nextSibling?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "smooth" });
+  });
+  return element;
+}
+
 function chime() {
   if (!sound) return;
   const [tone, volume] = [new OscillatorNode(sound, { frequency: 880 }), new GainNode(sound, { gain: 0.25 })];
@@ -45,9 +54,11 @@ function show() {
   byId("line").className = style;
   fill(byId("cue"), [now.cue_by, now.cue], () => (now.cue ? [make("b", {}, now.cue_by), " ", ending(now.cue)] : []));
   write(byId("notes"), now.notes.join(" · "));
-  fill(byId("business"), now.business, () => now.business.map(([label, verb, values]) => button(label, () => command(verb, ...values))));
+  fill(byId("business"), [state.role, now.business], () => now.business.map(chip));
   const mine = now.my_turn || now.scoring;
   byId("prompter").className = mine ? "now" : now.line && now.lines_to_go < 2 ? "soon" : "";
+  // Where there is no room for both, the cue gives way to the line once it is due.
+  if (now.my_turn && signalled !== place) byId("script").scrollTop = byId("line").offsetTop - byId("script").offsetTop;
   byId("speak").hidden = !now.line;
   write(byId("speak-when"), now.my_turn ? "Your line!" : now.lines_to_go < 2 ? "You are next" : `in ${now.lines_to_go} lines`);
   if (mine && signalled !== place) {

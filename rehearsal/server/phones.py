@@ -116,9 +116,9 @@ class Phones:
         if not guest:
             self._forget_a_guest()
             guest = self.guests[sender] = Guest(sender, next(self._numbers))
-        guest.rename(str(hello.get("name", "")))
         phone = Phone(connection, guest, now)
         self._examine(phone, hello, now)
+        guest.rename(str(hello.get("name") or "Director" * phone.director))
         inside = guest.member or bool(door.roles_of(sender))
         peers = [other for other in self.present.values() if other.inside == inside and other.guest is not guest]
         neighbours = sum(other.connection.address == connection.address for other in peers)
