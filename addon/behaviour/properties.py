@@ -14,7 +14,7 @@ class ActorManners(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Mode", description="How much the actor does unasked", items=MODES, default="HYBRID")
     liveliness: FloatProperty(
         name="Liveliness",
-        description="How often and how widely the actor gestures while speaking. At 0, the hands follow only your marks",
+        description="How often and how widely the hands join in speech. At 0, they make no beats",
         default=0.5,
         min=0.0,
         max=1.0,
