@@ -7,7 +7,10 @@ import bpy
 from ..errors import TheaterError
 from ..storyboards.examples.example import Example
 from .cast.actors import add_actor
+from .cast.selection import select
+from .playing.plays import walkthrough_of
 from .production import identify
+from .rigs.rig import Rig
 from .stage.building import build_stage
 from .stage.furniture import add_piece
 
@@ -23,12 +26,25 @@ def load_example(example: Example) -> bpy.types.Scene:
     scene.theater.script.from_string(example.script)
     build_stage(scene)
     for piece in example.furniture:
-        add_piece(scene, piece.model, piece.name, piece.position, math.radians(piece.degrees))
-    for part in reversed(example.cast):  # the lead comes last, and so is left selected
+        add_piece(scene, piece.model, piece.name, piece.position, math.radians(piece.degrees), piece.size)
+    for part in example.cast:
         actor = add_actor(part.name, **part.look)
         actor.location, actor.rotation_euler.z = part.position, math.radians(part.degrees)
     bpy.context.view_layer.update()
+    _seat_the_cast(scene)
     return scene
+
+
+def _seat_the_cast(scene: bpy.types.Scene) -> None:
+    """Those who open on a seat would else stand through it. One who stands is left selected, ready to be posed."""
+    play = walkthrough_of(scene)
+    pose, stances = play.pose(0, after=False), play.before(0).stances
+    for row, role in enumerate(play.bundle.roles):
+        actor = scene.objects[role.name]
+        if stances[role.slug].seat:
+            Rig(actor).show(actor, pose.rows(slice(row, row + 1)))
+        else:
+            select(bpy.context, actor)
 
 
 def _free_scene(title: str) -> bpy.types.Scene:

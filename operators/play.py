@@ -4,6 +4,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.live import current
+from ..storyboards.examples import ABOUT
 from .base import TheaterOperator
 
 
@@ -14,6 +15,10 @@ class THEATER_OT_load_example(TheaterOperator):
     bl_label = "Load Example"
     bl_options = {"UNDO"}
     name: StringProperty(name="Example", default="interview", description="Which example play")
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return f"{ABOUT[properties.name][1]}. {cls.__doc__}" if properties.name in ABOUT else str(cls.__doc__)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

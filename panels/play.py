@@ -2,7 +2,18 @@
 
 import bpy
 
+from ..storyboards.examples import ABOUT
 from .base import TheaterPanel
+
+
+class THEATER_MT_examples(bpy.types.Menu):
+    """Set up a short sketch with its stage, cast and cues, ready to rehearse"""
+
+    bl_label = "Load Example"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for name, (title, _) in ABOUT.items():
+            self.layout.operator("theater.load_example", text=title).name = name
 
 
 class THEATER_PT_play(TheaterPanel):
@@ -10,9 +21,9 @@ class THEATER_PT_play(TheaterPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, production = self.layout, context.scene.theater
-        layout.operator("theater.load_example", icon="COMMUNITY")
+        layout.menu("THEATER_MT_examples", icon="COMMUNITY")
         layout.prop(production, "title")
         layout.prop(production, "script")
 
 
-CLASSES = (THEATER_PT_play,)
+CLASSES = (THEATER_MT_examples, THEATER_PT_play)

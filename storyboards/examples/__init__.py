@@ -1,3 +1,7 @@
 """The example plays. Each is a module with an `EXAMPLE`, and a Fountain script of the same name."""
 
-NAMES = ("interview",)
+ABOUT = {
+    "interview": ("The Interview", "An interviewer unnerves an applicant, and three evaluators hold up their scores"),
+    "restaurant": ("The Restaurant", "A couple, a proposal, and a disastrously attentive manager"),
+}
+NAMES = tuple(ABOUT)

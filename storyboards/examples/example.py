@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..names import known
-from . import NAMES
+from . import ABOUT, NAMES
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Placed:
     degrees: float = 0.0  # its heading
     model: str = ""
     look: dict[str, Any] = field(default_factory=dict)
+    size: tuple[float, float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,23 @@ class Demonstration:
 @dataclass(frozen=True)
 class Example:
     name: str
-    title: str
     furniture: tuple[Placed, ...]
     cast: tuple[Placed, ...]
     demonstration: Demonstration
 
     @property
+    def title(self) -> str:
+        return ABOUT[self.name][0]
+
+    @property
     def script(self) -> str:
         return Path(__file__).with_name(f"{self.name}.fountain").read_text("utf-8")
+
+
+def look(sex: float, age: int, height: float, skin: str, hair: str, hair_color: str, **rest: Any) -> dict[str, Any]:
+    """Leaves no hat or beard to chance."""
+    plain = {"hat": "NONE", "beard": False, "moustache": False, "glasses": False, "apron": False, "bottom": "TROUSERS"}
+    return plain | dict(sex=sex, age=age, height=height, skin_color=skin, hair=hair, hair_color=hair_color, **rest)
 
 
 def example(name: str) -> Example:

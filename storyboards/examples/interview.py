@@ -1,26 +1,18 @@
 """The Interview: an interviewer unnerves an applicant, and three evaluators hold up their scores."""
 
-from typing import Any
-
-from .example import Demonstration, Example, Placed
-
-
-def _look(sex: float, age: int, height: float, skin: str, hair: str, hair_color: str, **rest: Any) -> dict[str, Any]:
-    plain = {"hat": "NONE", "beard": False, "moustache": False, "glasses": False, "apron": False, "bottom": "TROUSERS"}
-    return plain | dict(sex=sex, age=age, height=height, skin_color=skin, hair=hair, hair_color=hair_color, **rest)
-
+from .example import Demonstration, Example, Placed, look
 
 _STOOLS = ((-3.1, 0.55, 0.0), (-2.25, 0.9, 0.0), (-1.4, 1.2, 0.0))
 _FURNITURE = (
     Placed("Rug", (0.6, -1.1, 0.0), 0, "rug"),
     Placed("Desk", (1.15, -1.2, 0.0), -60, "desk"),
     Placed("Desk Chair", (1.97, -0.72, 0.0), -60, "chair"),
-    Placed("Chair", (-0.55, -1.35, 0.0), 60, "chair"),
+    Placed("Chair", (-0.5, -1.2, 0.0), 48, "chair"),
     Placed("Bell", (1.55, -1.5, 0.75), 0, "bell"),
     Placed("Notebook", (1.33, -1.1, 0.75), -60, "notebook"),
     *(Placed(f"Stool {number}", at, 20, "stool") for number, at in enumerate(_STOOLS, start=1)),
     Placed("Door", (0.2, 3.0, 0.0), 0, "door"),
-    Placed("Window", (2.3, 3.0, 0.9), 0, "window"),
+    Placed("Window", (2.3, 3.0, 0.0), 0, "window"),
     Placed("Bookcase", (-2.2, 2.75, 0.0), 0, "bookcase"),
     Placed("Plant", (3.3, 2.0, 0.0), 0, "plant"),
 )
@@ -30,7 +22,7 @@ _CAST = (
         "Interviewer",
         (1.97, -0.72, 0.0),
         -60,
-        look=_look(
+        look=look(
             0,
             56,
             1.72,
@@ -49,7 +41,7 @@ _CAST = (
     Placed(
         "Applicant",
         (0.2, 2.2, 0.0),
-        look=_look(
+        look=look(
             1,
             26,
             1.78,
@@ -69,7 +61,7 @@ _CAST = (
         "Evaluator 1",
         _STOOLS[0],
         20,
-        look=_look(
+        look=look(
             1,
             62,
             1.75,
@@ -88,7 +80,7 @@ _CAST = (
         "Evaluator 2",
         _STOOLS[1],
         20,
-        look=_look(
+        look=look(
             0, 34, 1.68, "#d8b08c", "BOB", "#15110f", top="SWEATER", top_color="#2f7a6b", asian=1, european=0, african=0
         ),
     ),
@@ -96,7 +88,7 @@ _CAST = (
         "Evaluator 3",
         _STOOLS[2],
         20,
-        look=_look(1, 41, 1.76, "#b07e58", "CURLY", "#2a1c14", top="SHIRT", top_color="#c9772e", beard=True),
+        look=look(1, 41, 1.76, "#b07e58", "CURLY", "#2a1c14", top="SHIRT", top_color="#c9772e", beard=True),
     ),
 )
 
@@ -140,4 +132,4 @@ _DEMONSTRATION = Demonstration(
     ),
 )
 
-EXAMPLE = Example("interview", "The Interview", _FURNITURE, _CAST, _DEMONSTRATION)
+EXAMPLE = Example("interview", _FURNITURE, _CAST, _DEMONSTRATION)
