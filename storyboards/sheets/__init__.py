@@ -1,0 +1,1 @@
+"""A blocked play on paper: the storyboard, the actors' sides and the cue sheet."""
