@@ -18,6 +18,7 @@ from .addon.live import guards
 from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
+from .addon.storyboard import properties as paper_properties
 from .operators import (
     blocking,
     bvh,
@@ -30,6 +31,7 @@ from .operators import (
     rigs,
     scripts,
     stage,
+    storyboard,
     takes,
     walking,
 )
@@ -44,6 +46,7 @@ from .panels import rehearse as rehearse_panels
 from .panels import rigs as rig_panels
 from .panels import scripts as script_panels
 from .panels import stage as stage_panels
+from .panels import storyboard as storyboard_panels
 from .panels import takes as take_panels
 from .panels import walking as walking_panels
 
@@ -57,6 +60,7 @@ MODULES: tuple[ModuleType, ...] = (
     blocking_properties,
     playing_properties,
     behaviour_properties,
+    paper_properties,
     subtitles,
     guards,
     play,
@@ -67,6 +71,7 @@ MODULES: tuple[ModuleType, ...] = (
     gestures,
     bvh,
     blocking,
+    storyboard,
     rehearse,
     playing,
     walking,
@@ -79,6 +84,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_panels,
     gesture_panels,
     blocking_panels,
+    storyboard_panels,
     rehearse_panels,
     playing_panels,
     walking_panels,

@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": "host a rehearsal",
     "take": "list what happened in a take",
     "script": "list a script's roles and speeches",
+    "storyboard": "print a play: its storyboard, the actors' sides and the cue sheet",
     "render": "film a take",
     "bvh": "convert a BVH file",
     "walk": "replay a walking device's log as speeds and headings",
