@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ..shapes import Shape
-from . import cabinets, props, scenery, seats
+from . import cabinets, household, props, scenery, seats
 
 DRAW: dict[str, Callable[[Shape, float, float, float], None]] = {
-    draw.__name__: draw for module in (cabinets, props, scenery, seats) for draw in module.MODELS
+    draw.__name__: draw for module in (cabinets, household, props, scenery, seats) for draw in module.MODELS
 }
