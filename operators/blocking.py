@@ -202,6 +202,18 @@ class THEATER_OT_edit_cue(_Editing):
         return Cue(role, self.verb, args, place, word, round(self.wait, 2), self.go, self.in_turn, self.meanwhile)
 
 
+class THEATER_OT_cues_from_directions(_Editing):
+    """Turn this line's plain directions into cues, as Stage This Play does"""
+
+    bl_idname = "theater.cues_from_directions"
+    bl_label = "Cues from Directions"
+
+    def change(self, context: bpy.types.Context, edit: "Edit", beat: "Beat") -> None:
+        from ..addon.blocking.staging import cues_from_directions
+
+        edit.add(beat, cues_from_directions(context.scene, scores.chosen(context.scene)))
+
+
 class THEATER_OT_delete_cue(_Editing):
     """Take this cue out of the script"""
 
@@ -322,6 +334,7 @@ CLASSES = (
     THEATER_OT_leave_picture,
     THEATER_OT_set_blocking,
     THEATER_OT_edit_cue,
+    THEATER_OT_cues_from_directions,
     THEATER_OT_delete_cue,
     THEATER_OT_edit_note,
     THEATER_OT_blocking_version,

@@ -168,6 +168,7 @@ class THEATER_OT_rename_role(_WithScript):
 
     def run(self, context: bpy.types.Context) -> None:
         scripts.rename_roles(context.scene, {self.role: self.into or self.name})
+        revisions.settle(context.scene)
 
 
 class TheaterRoleGuess(bpy.types.PropertyGroup):
@@ -214,6 +215,7 @@ class THEATER_OT_tidy_roles(_WithScript):
         if not self.guesses:
             self._guess(context)
         scripts.rename_roles(context.scene, {guess.role: guess.name for guess in self.guesses if guess.use})
+        revisions.settle(context.scene)
 
 
 def _import_menu(self: bpy.types.Menu, context: bpy.types.Context) -> None:

@@ -29,8 +29,9 @@ class THEATER_UL_lines(bpy.types.UIList):
         if index < len(beats := listing.shown.score.beats):
             beat = beats[index]
             icon = "BOOKMARKS" if beat.kind == "heading" else "LAYER_ACTIVE" if beat.cues else "BLANK1"
-            layout.active = beat.kind != "direction"
-            layout.label(text=listing.shown.label(beat), icon=icon, translate=False)
+            # Blender would cut the middle out of a label that is too long.
+            letters = int((context.region.width / (context.preferences.system.ui_scale or 1.0) - 112) / 6.0)
+            layout.label(text=listing.shown.label(beat, max(letters, 12)), icon=icon, translate=False)
 
     def draw_filter(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
@@ -115,7 +116,10 @@ class THEATER_PT_cues(_Part):
 
         layout, beat, names = self.layout, _chosen(context), listing.shown.names
         if beat.text:
-            paragraph(layout.box(), context, listing.shown.label(beat, _QUOTED))
+            box = layout.box()
+            paragraph(box, context, listing.shown.label(beat, _QUOTED))
+            if directions := " ".join(f"({text})" for _, text in beat.directions):
+                paragraph(box, context, directions[:_QUOTED])
         column, heading = layout.column(align=True), ""
         for index, cue in enumerate(beat.cues[:_MOST]):
             if beat.roles and heading != (heading := _place(beat, cue)):
@@ -132,6 +136,7 @@ class THEATER_PT_cues(_Part):
         row = layout.row(align=True)
         row.operator("theater.edit_cue", icon="ADD")
         row.operator("theater.edit_note", icon="ADD")
+        row.operator("theater.cues_from_directions", text="", icon="SHADERFX")
         row.operator("theater.show_line", text="", icon="TEXT")
 
 

@@ -23,10 +23,12 @@ class Listing:
         self.starts: Sequence[float] = ()  # of each beat, then the end of the play
         self.has_moves = any(cue.verb in ERRANDS for beat in score.beats for cue in beat.cues)
 
-    def label(self, beat: Beat, letters: int = 90) -> str:
+    def label(self, beat: Beat, letters: int) -> str:
         who = " & ".join(self.names.get(role, role) for role in beat.roles)
-        text = " ".join(beat.text[:letters].split()) + "\u2026" * (len(beat.text) > letters)
-        return f"{who}: {text}" if who else text or "Cues"
+        text = (f"{who}: {beat.text}" if who else f"({beat.text})" if beat.kind == "direction" else beat.text).replace(
+            "\n", " "
+        )
+        return text[:letters] + "\u2026" * (len(text) > letters) if who or beat.text else "(Cues)"
 
     @cached_property
     def searchable(self) -> list[str]:

@@ -35,6 +35,7 @@ _DRAGGED, _TURNED = 0.05, 0.12  # metres and radians
 def show(scene: bpy.types.Scene) -> None:
     """A rehearsal has the stage to itself."""
     revisions.settle(scene)
+    listing.of(scene).pending = None
     if current.running() or not (company := actors(scene)):
         return
     blocking, number = scene.theater_blocking, scores.chosen(scene)
@@ -153,5 +154,8 @@ def set_moves(scene: bpy.types.Scene) -> list[Cue]:
             written += new
         edit.replace(beat, dict.fromkeys(gone, ()))
         edit.add(beat, written)
-    show(scene)
+    if opens or scene.theater_blocking.moment == "END":
+        show(scene)
+    else:
+        scene.theater_blocking.moment = "END"
     return written

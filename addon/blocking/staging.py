@@ -1,5 +1,6 @@
 """Stage This Play: a cast, a stage, its sets and a first blocking. Whatever the director has made already is kept."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,10 +12,10 @@ from ...rehearsal.playing.check import check
 from ...storyboards.blocking.model import ERRANDS, Cue, Score
 from ...storyboards.blocking.staging import sets
 from ...storyboards.blocking.staging.drafting import Draft, is_blocked
-from ...storyboards.blocking.staging.people import Company, Person
+from ...storyboards.blocking.staging.people import Company, Person, plain
 from ...storyboards.blocking.staging.places import thing_named
 from ...storyboards.blocking.staging.plot import follow
-from ...storyboards.blocking.staging.spots import centre
+from ...storyboards.blocking.staging.spots import before, centre
 from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import slug
 from ..bundling import LARGEST_CAST
@@ -28,10 +29,16 @@ from ..stage import parts
 from ..stage.building import build_stage, venue_of
 from ..stage.catalogue import MODELS
 from ..stage.furniture import add_piece
-from ..stage.plan import tagged
 from . import picture, revisions, scores, wings
 
 _TRIES = 3
+_COSTUMES: tuple[tuple[str, dict[str, object]], ...] = (
+    ("king|queen|duke|duchess|roi|reine|judge|friar|priest|wizard|witch|fairy|ghost", {"top": "ROBE"}),
+    ("mrs|miss|lady|madame|mere|widow", {"bottom": "LONG_SKIRT"}),
+    ("maid|cook|waitress|nurse", {"apron": True}),
+    ("butler|waiter|barman|valet|footman|sheriff", {"top": "WAISTCOAT"}),
+    ("attorney|lawyer|inspector|doctor|dr|lord|sir|manager|mayor", {"top": "SUIT"}),
+)
 _IN_FULL_DETAIL = 16  # the roles with most to say; the others are simple figures, which cost far less
 
 
@@ -59,10 +66,12 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
     scene.view_layers[0].update()
     plots = follow(score, company)
     stage_sets = sets.group(plots)
-    for number, stage_set in enumerate(stage_sets):
-        if not any(is_blocked(score, plot) for plot in stage_set.plots):
-            _furnish(scene, stage_set, own_setting=len(stage_sets) > 1)
-            yield 0.7 + 0.2 * number / len(stage_sets)
+    bare = [one for one in stage_sets if not any(is_blocked(score, plot) for plot in one.plots)]
+    _furnish(scene, "", sets.openings(bare), 0)
+    for number, stage_set in enumerate(bare):
+        name = _setting_of(stage_set) if len(stage_sets) > 1 else ""
+        _furnish(scene, name, sets.wanted(stage_set), sets.seats_needed(stage_set))
+        yield 0.7 + 0.2 * number / len(bare)
     drafted = _block(scene, score, stage_sets, company)
     for _ in range(_TRIES):
         yield 0.95
@@ -72,10 +81,24 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
     scene.theater_blocking.line = first
 
 
+def cues_from_directions(scene: bpy.types.Scene, number: int) -> list[Cue]:
+    """What staging would give one line, such as a new one in a scene that is blocked, less what it has already."""
+    score = scores.score_of(scene)
+    beat, bare = score.beats[number], replace(score, beats=tuple(replace(beat, cues=()) for beat in score.beats))
+    plot = follow(bare, Company(script_of(scene), bare))[beat.scene]
+    walk = walkthrough_of(scene)
+    drafted = Draft(bare, plot, walk.plan(walk.after(number)), (), {}).cues[number]
+    given = {(cue.role, cue.verb) for cue in beat.cues}
+    if not plot.deeds[number] or not (cues := [cue for cue in drafted if (cue.role, cue.verb) not in given]):
+        raise TheaterError("This line's directions give no new cue. Press Cue to add one yourself.")
+    return cues
+
+
 def _cast(scene: bpy.types.Scene, person: Person, rank: int) -> None:
     look: dict[str, object] = {"detail": "FULL" if rank < _IN_FULL_DETAIL else "SIMPLE"}
     look |= {"sex": float(person.sex == "man")} if person.sex else {}
     look |= {"age": person.age} if person.age else {}
+    look |= next((costume for words, costume in _COSTUMES if re.search(rf"\b(?:{words})\b", plain(person.name))), {})
     # A role may be called Wall or Light. Its actor must still have a name that gives the role's slug.
     name = next(name for dots in range(99) if (name := person.name + "." * dots) not in bpy.data.objects)
     add_actor(name, **look).location = wings.waiting_place(scene, rank)
@@ -85,27 +108,27 @@ def _setting_of(stage_set: sets.StageSet) -> str:
     return stage_set.plots[0].scene.slug
 
 
-def _furnish(scene: bpy.types.Scene, stage_set: sets.StageSet, own_setting: bool) -> None:
-    name = _setting_of(stage_set)
-    if own_setting:
+def _furnish(scene: bpy.types.Scene, name: str, wanted: dict[str, str], seats: int) -> None:
+    """Adds what is missing from the setting of that name, or else from every setting."""
+    if name:
         settings.add(scene, name)
-    plan = settings.plan_of(scene, name if own_setting else "")
+    plan = settings.plan_of(scene, name)
     there = {thing_named(piece.slug) for piece in plan.pieces}
     there |= {"Door", "Outer Door"} if there & {"Door", "Outer Door"} else set()
-    things = {thing: side for thing, side in sets.wanted(stage_set).items() if thing not in there}
-    seats = sets.seats_needed(stage_set) - len(plan.of_kind("seat"))
+    things = {thing: side for thing, side in wanted.items() if thing not in there}
+    seats -= len(plan.of_kind("seat"))
     sizes = {model: entry.size for model, entry in MODELS.items()}
     pieces = []
     for one in sets.furnish(things, seats, _room(scene, plan), sizes):
         pieces.append(add_piece(scene, one.model, one.name, (one.at.real, one.at.imag, 0.0), one.heading, one.size))
-    if own_setting:
+    if name:
         settings.assign(scene, name, pieces)
     scene.view_layers[0].update()
 
 
 def _room(scene: bpy.types.Scene, plan: GroundPlan) -> sets.Room:
     venue, built = venue_of(scene), set(parts.built(scene).values())
-    own = {name for name, thing in tagged(scene).items() if thing not in built}
+    own = {slug(thing.name) for thing in scene.objects if thing not in built}
     taken = tuple(
         (centre(piece), max(piece.size[:2]) / 2) for piece in plan.pieces if piece.slug in own and piece.kind != "mark"
     )
@@ -116,9 +139,10 @@ def _room(scene: bpy.types.Scene, plan: GroundPlan) -> sets.Room:
         if has_walls and (way := plan.of_kind("entrance").get(f"wing_up_{side}"))
         if all(abs(centre(way) - at) > 0.5 for at, _ in taken)
     }
+    thresholds = tuple(before(way, 0.6) for way in plan.of_kind("entrance").values())
     shrink = 0.7 if venue.kind == "ROUND" else 1.0
     back = 2 * venue.half_width(venue.back)
-    return sets.Room(back * shrink, venue.width * shrink, venue.depth * shrink, has_walls, doorways, taken)
+    return sets.Room(back * shrink, venue.width * shrink, venue.depth * shrink, has_walls, doorways, thresholds, taken)
 
 
 def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet], company: Company) -> set[int]:

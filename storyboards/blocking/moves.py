@@ -30,7 +30,8 @@ def cues_for(
 ) -> tuple[list[Cue], list[Cue]]:
     """The beat's cues that go, and those that take their place. A move that is replaced keeps its timing."""
     own = [cue for cue in beat.cues if cue.role == drag.role]
-    enters = any(cue.verb == "enter" for cue in own)
+    entrances = [number for number, cue in enumerate(own) if cue.verb == "enter"]
+    own, enters = own[max(entrances, default=0) :], bool(entrances)
     gone = [cue for cue in own if cue.verb in (_MOVES if drag.moved else ("face",))]
     here = drag.at
     x, y = round(here.real, 2), round(here.imag, 2)
@@ -43,10 +44,10 @@ def cues_for(
     gone = [cue for cue in gone if cue.verb != "place"]
     steps: list[tuple[str, tuple[Value, ...]]] = []
     if not drag.is_on:
-        if drag.was_on:
+        if enters:
+            gone.append(own[0])
+        elif drag.was_on:
             steps.append(("exit", (_nearest_door(here, plan),)))
-        else:
-            gone += [cue for cue in own if cue.verb == "enter"]
     elif drag.moved:
         if not drag.was_on and not enters:
             steps.append(("enter", (_nearest_door(here, plan),)))

@@ -1,6 +1,7 @@
 """Keeps cues and notes with their lines when a script is edited, or replaced by a revised one."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -36,9 +37,12 @@ def revise(old: Script, text: str, new: Script, edited: bool = False) -> Revisio
         return Revision(text, {})
     edit, sources = Edit(text, new), passages(old)
     has_own = edited or 2 * _cued(after) > _cued(before) > 0
-    everywhere = {note for beat in after.beats if not beat.text for _, note in _notes(beat, edit, {})}
+    # A cue that turns up where it was not before has gone there with its line, or been moved by hand.
+    strayed = Counter(note for beat in after.beats for _, note in _notes(beat, edit, renamed))
+    strayed -= Counter(note for number in pairs for _, note in _notes(before.beats[number], edit, renamed))
+    strayed += Counter(one.text for one in after.problems)
     carried = orphaned = place = 0
-    waiting = [orphan for orphan in before.orphans if not has_own]
+    waiting = [] if has_own else list(before.orphans)
     for number, beat in enumerate(before.beats):
         place = pairs.get(number, place)
         target = after.beats[place]
@@ -46,7 +50,8 @@ def revise(old: Script, text: str, new: Script, edited: bool = False) -> Revisio
         if number not in pairs:
             notes = [note for _, note in _notes(beat, edit, renamed)] + [insert.text for insert in unread]
             for note in notes:
-                if note not in everywhere:
+                strayed[note] -= 1
+                if strayed[note] < 0:
                     edit.add_below(target.element, syntax.write_orphan(_label(beat, old), note))
                     orphaned += 1
         elif not has_own:
@@ -72,6 +77,8 @@ def _cued(blocked: Score) -> int:
 
 def _notes(beat: Beat, edit: Edit, renamed: dict[str, str], target: Beat | None = None) -> Iterator[tuple[int, str]]:
     """Each note as it would be written on `target`, or with its roles named if it has no line."""
+    if not (beat.cues or beat.shelved or beat.notes):
+        return
     cues = sorted((*beat.cues, *beat.shelved), key=lambda cue: cue.slot)
     authors = {word for word, text in beat.directions if text.partition(" ")[0] in ("pause", "aside")}
     for slot in dict.fromkeys(cue.slot for cue in cues):

@@ -85,6 +85,11 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     desk.finding = next(row for row, found in enumerate(desk.findings) if "throne" in found.message)
     assert scene.theater_blocking.line == 2
 
+    scene.theater.script.from_string(scene.theater.script.as_string().replace("How green", "(sits) How green"))
+    theater.go_to_line(line=7)
+    theater.cues_from_directions()
+    assert [cue[:15] for cue in said(7)] == ["wall: sit bench"]
+
     theater.go_to_line(line=4)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "sketch.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "sketch.blend"))

@@ -200,6 +200,10 @@ def test_a_cut_line_leaves_orphans_and_a_renamed_role_keeps_its_cues(edited):
     assert read(revise(parse(revision.text), clean, parse(clean)).text).orphans[0].text == "Carl: exit door"
 
 
+def test_a_cue_that_was_moved_by_hand_from_a_cut_line_is_no_orphan():
+    assert not revised([*LINES[:5], LINES[6] + " [[Ben: exit door]]", LINES[7]], edited=True).orphaned
+
+
 def test_another_play_and_an_exported_copy_are_left_as_they_are():
     other = "DI\nWhat a day.\n\nED\nIt is raining."
     assert revise(parse("\n\n".join(LINES)), other, parse(other)).text == other

@@ -67,6 +67,7 @@ CAST = "MRS. HALE\nOne.\n\nBEN\nTwo.\n\nMISS CLARK\nThree.\n\nMR. DALE\nFour.\n\
         ("Blackout.", [" light blackout"]),
         ("Ben is about to sit down. The candle goes out. He does not laugh.", []),
         ("Enter two soldiers.", []),
+        ("While BEN waits, clerks come in and go out.", []),
     ],
 )
 def test_plain_directions_become_cues(direction, cues):

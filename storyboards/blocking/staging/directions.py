@@ -20,6 +20,7 @@ _COMPANIONS = re.compile(r"\b(?:with|followed by|accompanied by|following|pursui
 _EXCEPT = re.compile(r"\b(?:except|but|save|sauf|manet|manent) (?=@)")
 # `Her hand goes out`
 _NO_PERSON = re.compile(r"(?:^|, )(?:the|an?|his|her|their|@'s) (?:\w+ )?\w+(?<!ly) $")
+_STRANGERS = re.compile(r"(?:^|, )(?:\w+ )?\w+s (?:\w+ly )?(?:go|come|enter|leave|sit|run)\b")
 _VERB_FIRST = re.compile(r"(?:re-?)?enter|exit|exeunt|entre(?:nt)?|entran?|salen?")
 
 
@@ -113,7 +114,8 @@ class _Sentence:
             later = [other.start() for other in verbs[number + 1 :] if not _is_manner(other)]
             stop = later[0] if later else len(text)
             subjects = self._subjects(earlier, found.start())
-            if _NO_PERSON.search(text[earlier : found.start()]) and not (subjects or earlier):
+            is_thing = _NO_PERSON.search(text[earlier : found.start()]) and not (subjects or earlier)
+            if is_thing or _STRANGERS.search(text, earlier, found.end()):
                 subjects = ("?nobody",)
             earlier = found.end()
             if verb != "emotion" and NOT_DONE.search(text, max(found.start() - 50, 0), found.start()):

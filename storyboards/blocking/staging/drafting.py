@@ -35,7 +35,7 @@ class Draft:
     ) -> None:
         self.cues: dict[int, list[Cue]] = defaultdict(list)
         self.at: dict[str, complex] = {}
-        self._beats, self._spots, self._places = score.beats, Spots(plan), Places(plan)
+        self._beats, self._spots, self._places = score.beats, Spots(plan), Places(plan, plot.place == "outdoors")
         self._seats: dict[str, str] = {}
         self._last_seats: dict[str, Piece] = {}
         self._doors: dict[str, Piece] = {}  # the last that each has used
@@ -139,7 +139,10 @@ class Draft:
                 self._move(role, before(door, 1.4))
                 continue
             is_brief = not any(role in beat.roles for beat in self._beats[self._number + 4 : self._number + 14])
-            wish = self._spots.in_the_talk(math.copysign(1, centre(door).real + 0.01), self._lines_left[role] < 4)
+            is_brief &= len(deed.roles) < 3
+            # They keep to the side that they came from, unless it is the fuller one.
+            lean = centre(door).real / 3 - sum(math.copysign(1, at.real) for at in self._others(role))
+            wish = self._spots.in_the_talk(math.copysign(1, lean), self._lines_left[role] < 4)
             if is_brief:
                 beside = (before(door, 1.5) + side * 1.2 * cmath.exp(1j * door.heading) for side in (1, -1))
                 wish = min(beside, key=lambda at: abs(at - wish))
@@ -260,7 +263,13 @@ class Draft:
 
     def _take_seat(self, role: str, thing: str) -> Piece | None:
         near = centre(self._last_seats[role]) if role in self._last_seats else self.at.get(role, 0j)
-        if seat := self._places.seat(thing, near, set(self._seats.values())):
+        # Someone who has just got up still stands in the way of their seat.
+        left = {
+            one.slug
+            for other, one in self._last_seats.items()
+            if abs(self.at.get(other, 99) - centre(one)) < 0.5 and other != role
+        }
+        if seat := self._places.seat(thing, near, {*self._seats.values(), *left}):
             self._move(role, centre(seat))
             self._seats[role], self._last_seats[role] = seat.slug, seat
         return seat
@@ -281,7 +290,7 @@ class Draft:
         """The heading toward down centre, which opens a group to the audience; or 0 where that would hide the face."""
         mark = self._places.marks.get("down_center")
         heading = cmath.phase((centre(mark) - spot) * 1j) if mark and abs(centre(mark) - spot) > 0.5 else 0.0
-        return heading if abs(heading) < math.radians(72) else 0.0
+        return heading if abs(heading) < math.radians(55) else 0.0
 
     def _others(self, role: str) -> list[complex]:
         return [at for other, at in self.at.items() if other != role]

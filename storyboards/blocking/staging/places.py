@@ -19,7 +19,8 @@ def thing_named(name: str) -> str:
 
 
 class Places:
-    def __init__(self, plan: GroundPlan) -> None:
+    def __init__(self, plan: GroundPlan, outdoors: bool) -> None:
+        self._outdoors = outdoors
         self.marks, self.seats, self.doors = plan.of_kind("mark"), plan.of_kind("seat"), plan.of_kind("entrance")
         self._things: dict[str, list[Piece]] = defaultdict(list)
         for piece in plan.pieces:
@@ -41,9 +42,10 @@ class Places:
 
     def main_door(self, near: complex) -> Piece | None:
         door = self.thing("Outer Door", near) or self.thing("Door", near)
-        if door and door.kind == "entrance":
+        if door and door.kind == "entrance" and not self._outdoors:
             return door
-        return min(self.doors.values(), key=lambda one: abs(centre(one) - near), default=None)
+        ways = [way for way in self.doors.values() if way.slug.startswith("wing_down")] or self.doors.values()
+        return min(ways, key=lambda one: abs(centre(one) - near), default=None)
 
     def seat(self, name: str, near: complex, taken: Collection[str]) -> Piece | None:
         """A free seat of that kind, or at that table, or else the nearest."""

@@ -14,7 +14,7 @@ _THINGS = {thing.name: thing for thing in THINGS}
 _PLACES = {"sofa": 3, "bench": 3, "bed": 2}
 _SIDES = {"left": 1.0, "right": -1.0, "center": 0.0}
 # Where each kind of furniture stands if it can, as shares of the half width and the half depth.
-_HOMES = {"table": (0.2, 0.0), "desk": (0.35, 0.0), "sofa": (-0.5, 0.05), "bench": (-0.5, 0.0), "bed": (0.5, 0.45)}
+_HOMES = {"table": (0.3, 0.0), "desk": (0.35, 0.0), "sofa": (-0.5, 0.05), "bench": (-0.5, 0.0), "bed": (0.5, 0.45)}
 _HOMES |= {"bar": (0.45, 0.35), "armchair": (-0.6, -0.35), "chair": (0.62, -0.35), "stool": (0.62, -0.35)}
 
 Size = tuple[float, float, float]
@@ -45,7 +45,8 @@ class Room:
     depth: float
     has_walls: bool = True
     doorways: dict[str, tuple[complex, float]] = field(default_factory=dict)
-    taken: tuple[tuple[complex, float], ...] = ()  # the director's own furniture, as circles
+    thresholds: tuple[complex, ...] = ()  # just inside each entrance
+    taken: tuple[tuple[complex, float], ...] = ()  # what stands there already, as circles
 
 
 def group(plots: Sequence[ScenePlot]) -> list[StageSet]:
@@ -82,6 +83,15 @@ def wanted(stage_set: StageSet) -> dict[str, str]:
     return things
 
 
+def openings(stage_sets: Sequence[StageSet]) -> dict[str, str]:
+    """Doors and windows cut the walls, so all the sets have the same ones."""
+    things = {name: side for one in reversed(stage_sets) for name, side in wanted(one).items()}
+    unwanted = "Door" if "Outer Door" in things else ""
+    return {
+        name: side for name, side in things.items() if _THINGS[name].stands in ("door", "wall") and name != unwanted
+    }
+
+
 def seats_needed(stage_set: StageSet) -> int:
     most = 0
     for plot in stage_set.plots:
@@ -89,7 +99,7 @@ def seats_needed(stage_set: StageSet) -> int:
         for deed in (deed for number in sorted(plot.deeds) for deed in plot.deeds[number]):
             if deed.verb == "sit":
                 sitting |= set(deed.roles)
-            elif deed.verb in ("stand", "exit", "goto"):
+            elif deed.verb in ("exit", "goto"):
                 sitting -= set(deed.roles)
             most = max(most, len(sitting))
     return most
@@ -99,8 +109,8 @@ def furnish(things: dict[str, str], seats: int, room: Room, sizes: dict[str, Siz
     """Whatever finds no room is left out. `sizes` are those of the catalogue's models."""
     layout = _Layout(room, sizes)
     for thing in (thing for thing in THINGS if thing.name in things and thing.stands != "floor"):
-        for _ in range(3 if thing.name == "Tree" else 1):
-            layout.by_the_wall(thing, things[thing.name])
+        for side in ("left", "right", "") if thing.name == "Tree" else (things[thing.name],):
+            layout.by_the_wall(thing, side)
     floor = [thing for thing in THINGS if thing.name in things and thing.stands == "floor"]
     seats -= sum(_PLACES.get(thing.model, 1) for thing in floor if thing.model in SEATS and thing.name != "Chair")
     chairs = min(max(seats, 2 * ("Chair" in things)), _MOST_CHAIRS)
@@ -117,7 +127,7 @@ class _Layout:
     def __init__(self, room: Room, sizes: dict[str, Size]) -> None:
         self._room, self._sizes = room, sizes
         self._doorways = dict(room.doorways)
-        self._circles = [*room.taken, *((at * 0.9, 0.9) for at, _ in room.doorways.values())]
+        self._circles = [*room.taken, *((at, 0.9) for at in room.thresholds)]
         self._wall: list[tuple[float, float]] = []
         self.placed: list[Furnishing] = []
 
@@ -138,7 +148,7 @@ class _Layout:
             clear = all(abs(at - centre) > radius + half for centre, radius in room.taken)
             if clear and all(abs(x - other) >= half + width + 0.05 for other, width in self._wall):
                 self._wall.append((x, half))
-                self._circles.append((at - 0.5j, 0.9) if thing.model == "door" else (at, half + 0.1))
+                self._circles.append((at - 0.6j, 0.9) if thing.model == "door" else (at, half + 0.1))
                 self.placed.append(Furnishing(thing.name, thing.model, at, 0.0, size))
                 return
         if thing.stands == "against":

@@ -47,8 +47,9 @@ class Spots:
                 self._cost += 25 * np.maximum(0.9 - way_in, 0)
             elif piece.kind == "seat":
                 self._cost += 8 * np.maximum(0.9 - np.abs(points - before(piece, 0.45)), 0)
-            elif piece.kind == "obstacle" and piece.size[2] > 1.3 and max(piece.size[:2]) < 2.5:
-                self._cost += 3 * (_in_line(points, centre(piece), piece.size[0]) * (points.imag > piece.position[1]))
+            if piece.kind in ("obstacle", "seat") and max(piece.size[:2]) < 2.5:
+                behind = _in_line(points, centre(piece), piece.size[0] / 2 + 0.3) * (points.imag > piece.position[1])
+                self._cost += (3 if piece.size[2] > 1.3 else 0.8) * behind
 
     def near(self, wish: complex, others: Iterable[complex], pull: float = 1.0) -> complex:
         points = self._points
@@ -56,7 +57,7 @@ class Spots:
         for other in others:
             gaps = np.abs(points - other)
             cost += 40 * np.maximum(_APART - gaps, 0) + 1.5 * np.maximum(_COMFORTABLE - gaps, 0)
-            cost += 3.5 * _in_line(points, other, 0.75)
+            cost += 3.5 * _in_line(points, other, 0.9)
         best = points[cost.argmin()]
         return complex(round(best.real, 1), round(best.imag, 1))
 
@@ -67,7 +68,7 @@ class Spots:
 
     def in_the_talk(self, side: float, upstage: bool = False) -> complex:
         """A wish for someone who joins in, on the audience's left (-1) or right (1)."""
-        return complex(side * self._wide * (0.6 if upstage else 0.35), self._deep * (0.5 if upstage else -0.55))
+        return complex(side * self._wide * (0.7 if upstage else 0.4), self._deep * (0.5 if upstage else -0.55))
 
 
 def _in_line(points: np.ndarray, other: complex, width: float) -> np.ndarray:
