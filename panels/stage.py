@@ -53,6 +53,7 @@ class THEATER_PT_stage(TheaterPanel):
         if stage.parts:
             row.operator("theater.build_stage", text="", icon="FILE_REFRESH")
         else:
+            _fields(layout, stage, "width", "depth", "height")
             layout.operator("theater.build_stage", icon="HOME")
         if stage.deleted:
             layout.operator("theater.build_stage", text="Put Back Deleted Parts").restore = True
@@ -96,17 +97,13 @@ class THEATER_PT_stage_piece(StageDetail):
                 column.prop(leaf, "rotation_euler", index=2, text="Ajar")
                 self.layout.prop(piece, "automatic")
             if piece.kind != "PROP" or piece.fixed:
-                self.layout.operator("theater.fit_to_wall", icon="SNAP_FACE")
+                self.layout.operator("theater.fit_to_wall", icon="SNAP_ON")
         if piece.kind != "NONE" and slug(obj.name) != obj.name.lower():
             self.layout.label(text=f"In cues: {slug(obj.name)}", translate=False)
 
 
 class THEATER_PT_stage_venue(StageDetail):
     bl_label = "Size and Shape"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return True
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..addon.stage.tracing import picture
@@ -116,6 +113,8 @@ class THEATER_PT_stage_venue(StageDetail):
         _fields(layout, stage, "wings", *(() if stage.kind == "ROUND" else ("backstage",)), "rows")
         if stage.kind != "ROUND":
             _fields(layout, stage, "sides", "wall_angle")
+        if stage.kept:
+            paragraph(layout, context, f"Kept as you changed them: {stage.kept}", "INFO")
         layout.prop(stage.controls, "mark_names")
         layout.operator("theater.load_ground_plan", icon="IMAGE_DATA")
         if laid := picture(context.scene):

@@ -1,11 +1,12 @@
 """The audience's side: the proscenium arch and the raked seats. There is no ceiling or rear wall to block a view."""
 
 from collections.abc import Iterator
-from math import cos, pi, sin
+from itertools import pairwise
+from math import cos, dist, pi, sin
 
 from .drapes import valance
 from .parts import Part
-from .shapes import Shape, ellipse, placed
+from .shapes import Shape, along, ellipse, placed
 from .venue import ROW, SEAT, Venue
 
 
@@ -98,7 +99,26 @@ def _proscenium(venue: Venue) -> Part:
     return Part("Proscenium", "Auditorium", s, placed((0, venue.frame - 0.04)), settings={"visible_shadow": False})
 
 
+def _ring_wall(venue: Venue) -> Part:
+    """Behind the three far blocks only, since the house camera looks over the fourth."""
+    s, top = Shape(), max((bank.floor for bank in venue.banks()), default=0.0)
+    for quarter in (1, 2, 3):
+        arc = venue.arc(quarter, 0.9 + ROW * venue.rows, 8)[::-1]
+        for number, (start, end) in enumerate(pairwise(point[:2] for point in arc)):
+            bay, half = Shape(), dist(start, end) / 2
+            bay.sheet("house_wall", -half, half, venue.house_floor, top + 3.0)
+            bay.plaque("house_panelling", -half, half, venue.house_floor, top + 1.15, 0.04)
+            bay.frame("gilding", 0.2 - half, half - 0.2, top + 1.35, top + 2.6, 0.04)
+            bay.plaque("house_plaster", -half, half, top + 2.8, top + 3.0, 0.1)
+            if number % 2:
+                _sconce(bay, 0.0, top + 2.05)
+            s.add(bay, along(start, end))
+    return Part("House Wall", "Auditorium", s, settings={"visible_shadow": False})
+
+
 def auditorium(venue: Venue) -> Iterator[Part]:
     yield from _seating(venue)
     if venue.kind in ("PROSCENIUM", "THRUST"):
         yield _proscenium(venue)
+    elif venue.kind == "ROUND":
+        yield _ring_wall(venue)

@@ -4,9 +4,9 @@ from dataclasses import fields
 
 import bpy
 
-from . import cameras, curtain, lights, looks, parts, viewing
+from . import cameras, curtain, doors, lights, looks, parts, viewing
 from .auditorium import auditorium
-from .openings import WALL, openings
+from .catalogue import WALL
 from .stagehouse import stagehouse, walls
 from .venue import Venue
 
@@ -19,13 +19,14 @@ def build_stage(scene: bpy.types.Scene, restore: bool = False) -> list[str]:
     """Returns the names of the parts that stay as the user edited them. `restore` puts deleted parts back."""
     stage, venue = scene.theater_stage, venue_of(scene)
     first, opening = not parts.built(scene), curtain.opening(scene)
-    wanted = [*stagehouse(venue, openings(scene)), *auditorium(venue), *lights.rig(scene, venue)]
+    wanted = [*stagehouse(scene, venue), *auditorium(venue), *lights.rig(scene, venue)]
     wanted += cameras.cameras(venue, stage.seat_row, stage.seat_number)
     kept = parts.synchronize(scene, wanted, restore or first)
     lights.focus(scene, venue)
     curtain.draw(scene, opening)
     built = parts.built(scene)
     cameras.connect(built)
+    doors.watch(scene)
     if first or not scene.camera:
         scene.camera = built.get("House Camera")
     if first:
@@ -45,6 +46,6 @@ def take_seat(scene: bpy.types.Scene) -> None:
 
 def redraw_walls(scene: bpy.types.Scene) -> None:
     built = parts.built(scene)
-    for part in walls(venue_of(scene), openings(scene)):
+    for part in walls(scene, venue_of(scene)):
         if WALL in part.notes and part.name in built:
             parts.reshape(built[part.name], part.data)

@@ -42,11 +42,16 @@ def house_view(venue: Venue) -> tuple[Vector, Vector, float]:
     """Where the house camera stands, what it looks at, and its lens."""
     if venue.kind in ("THRUST", "ROUND"):
         reach = max(venue.width, venue.height * 2, venue.depth)
-        return Vector((0, -venue.back - reach * 0.85, reach * 0.42)), Vector((0, 0, venue.height * 0.33)), 30.0
-    distance = max(venue.width + 2.6, (venue.height + 2.3) * 16 / 9) * 0.92
-    over_seats = max((bank.floor + 2.3 for bank in venue.banks()), default=0.0)
-    at = Vector((0, venue.frame - distance, max(venue.height * 0.62, over_seats)))
-    return at, Vector((0, venue.frame, venue.height * 0.49)), 33.0
+        y, z, target, lens = -venue.back - reach * 0.85, reach * 0.42, Vector((0, 0, venue.height * 0.36)), 30.0
+    else:
+        y = venue.frame - max(venue.width + 2.6, (venue.height + 2.3) * 16 / 9) * 0.92
+        z, target, lens = venue.height * 0.62, Vector((0, venue.frame, venue.height * 0.49)), 33.0
+    # It rises until it sees the front of the stage over every seat.
+    front = -venue.back
+    for bank in venue.banks():
+        if y - 1 < (row := min(point[1] for point in bank.line)) < front - 1:
+            z = max(z, bank.floor + 1.8, (bank.floor + 0.95) * (front - y) / (front - row) * (bank.row > 0))
+    return Vector((0, y, z)), target, lens
 
 
 def seat_view(venue: Venue, row: int, seat: int) -> Matrix:
@@ -61,14 +66,14 @@ def _camera(view: str, matrix: Matrix, **data: float | str) -> Part:
     settings = {
         f"data.{key}": value for key, value in {"display_size": 0.12, "passepartout_alpha": 0.95, **data}.items()
     }
-    return Part(name, "Cameras", partial(bpy.data.cameras.new, name), matrix, settings=settings)
+    return Part(name, "Cameras", partial(bpy.data.cameras.new, name), matrix, settings=settings, hidden=view != "HOUSE")
 
 
 def cameras(venue: Venue, row: int, seat: int) -> Iterator[Part]:
     at, target, lens = house_view(venue)
     yield _camera("HOUSE", aimed(at, target), lens=lens, clip_end=300)
-    yield Part(SPEAKER, "Cameras", None, placed((0, 0, 1.55)), settings={"empty_display_size": 0.02})
-    yield Part(SPOT_AIM, "Lights", None, placed((0, 0, -0.6)), settings={"empty_display_size": 0.02})
+    yield Part(SPEAKER, "Cameras", None, placed((0, 0, 1.55)), settings={"empty_display_size": 0.001})
+    yield Part(SPOT_AIM, "Lights", None, placed((0, 0, -0.6)), settings={"empty_display_size": 0.001})
     location, rotation, lens = close_up((0, 0, 0), 0.0)
     yield _camera("CLOSE_UP", Matrix.LocRotScale(location, rotation, None), lens=lens)
     xs, ys = zip(*venue.outline())

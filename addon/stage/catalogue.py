@@ -44,7 +44,7 @@ MODELS = {
     "rug": Model("Scenery", "NONE", (3.4, 2.3, 0.008), "A patterned rug"),
     "picture": Model("Scenery", "NONE", (1.0, 0.05, 0.72), "A framed landscape to hang on a wall"),
     "box": Model("Scenery", "OBSTACLE", (0.8, 0.6, 0.6), "A box that bears its name and stands in for anything"),
-    "mark": Model("Scenery", "MARK", (0.24, 0.24, 0.003), "A spot that actors can be sent to"),
+    "mark": Model("Scenery", "MARK", (0.24, 0.24, 0.011), "A spot that actors can be sent to"),
     "television": Model("Props", "PROP", (0.8, 0.45, 1.25), "A television on a stand", fixed=True),
     "jukebox": Model("Props", "PROP", (0.82, 0.55, 1.5), "A jukebox", fixed=True),
     "glass": Model("Props", "PROP", (0.075, 0.075, 0.14), "A glass of ale"),
@@ -67,6 +67,7 @@ ARM = 0.17  # the width of a sofa's arm
 CASING = 0.1  # the frame round a door or window
 SILL = 0.36  # a window's sill, as a share of its height
 LEAF = "theater_leaf"  # marks the part of a door that swings
+WALL = "theater_wall"  # on each of the venue's own walls: its length
 TREAD = 0.3
 
 

@@ -24,7 +24,9 @@ def leaf_of(door: bpy.types.Object) -> Any:
 def watch(scene: bpy.types.Scene, stand_ins: dict[str, bpy.types.Object] | None = None) -> None:
     """Brings every door up to date with the cast, or with its stand-ins. A door watches up to 52 actors."""
     leaves = [obj for obj in scene.objects if LEAF in obj and obj.parent and STAND_IN not in obj]
-    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene) if actor.data.bones][: len(ascii_letters)]
+    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene) if actor.data.bones][
+        : len(ascii_letters)
+    ]
     for leaf in leaves:
         wanted = cast if leaf.parent.theater_piece.automatic else []
         curve = leaf.animation_data and leaf.animation_data.drivers.find(_SWING, index=2)

@@ -43,7 +43,7 @@ FINISHES = {
     "masking": Finish("26222a", 1.0, one_sided=True),
     "masking_fold": Finish("211e25", 1.0, one_sided=True, unlit=0.6),
     "backstage": Finish("242025", 1.0, one_sided=True, unlit=0.5),
-    "cyclorama": Finish("7fa6dc", 1.0, glow=0.15, one_sided=True),
+    "cyclorama": Finish("7fa6dc", 1.0, one_sided=True),
     "sconce": Finish("fff0c2", 0.8, glow=3.0, one_sided=True),
     "wings": Finish("3d3736", 0.7, unlit=0.7),
     "carpet": Finish("54252b", 1.0, unlit=0.5),
@@ -143,6 +143,8 @@ def material(name: str) -> bpy.types.Material:
         "Specular IOR Level": min(0.5, 1.0 - finish.roughness),
     }.items():
         shader(made).inputs[socket].default_value = value
+    if hasattr(made, "cycles"):  # what glows is too faint to be worth the noise of a lamp
+        made.cycles.emission_sampling = "NONE"
     if finish.one_sided:
         made.use_backface_culling = True
         _hide_back_in_cycles(tree, shader(made))

@@ -10,12 +10,12 @@ from mathutils import Matrix, Vector
 from ...errors import TheaterError
 from ...storyboards import names
 from . import building, doors, parts
-from .catalogue import CASING, LEAF, MAX_SIZE, MODELS
+from .catalogue import CASING, LEAF, MAX_SIZE, MODELS, WALL
 from .models import DRAW
 from .models.lettering import letter
 from .models.scenery import door_leaf
 from .models.walls import wall
-from .openings import WALL, heading_of, holes, is_wall, openings, world
+from .openings import heading_of, holes, is_wall, openings, world
 from .shapes import Shape, placed
 
 

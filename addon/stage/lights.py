@@ -15,7 +15,7 @@ from .venue import SIDES, Venue
 
 FULL = "theater_full"  # a channel's power at 100%, in watts
 # What each channel gives at its focus, in watts for each square metre of throw.
-CHANNELS = {"Front": 22.0, "Back": 22.0, "Side Left": 20.0, "Side Right": 20.0, "House": 16.0, "Follow Spot": 90.0}
+CHANNELS = {"Front": 26.0, "Back": 22.0, "Side Left": 20.0, "Side Right": 20.0, "House": 16.0, "Follow Spot": 90.0}
 _SMALL = Matrix.Scale(0.04, 4)  # shrinks the cone that Blender draws across the viewport; the light is the same
 
 
@@ -36,6 +36,7 @@ def _channel(scene: bpy.types.Scene, name: str) -> bpy.types.Light:
     if light is None or PART not in light:
         light = bpy.data.lights.new(name, "SPOT")
         light[PART], light[FULL], light.energy = name, 1.0, 0.0
+        light.cutoff_distance = 0.1  # unused but for the length of the line drawn along the beam
         light.spot_blend, light.shadow_soft_size = (0.15, 0.03) if name == "Follow Spot" else (0.7, 0.2)
     return light
 
@@ -51,18 +52,18 @@ def _hang(venue: Venue) -> Iterator[tuple[str, str, Point, Point, float]]:
             yield f"Back {side}", "Back", (x, y, top), (-x * 0.1, 0, 0.8), wash
             yield f"Side {side}", f"Side {side}", (sign * half, 0, top), (0, 0, 1.0), wash * 0.8
             continue
-        front = (sign * half * 0.75, -back - half * 0.9, top + 1.0)
-        yield f"Front {side}", "Front", front, (sign * half * 0.12, -back * 0.1, 1.0), wash * 1.15
+        front = (sign * half * 0.6, -back - half * 0.75, top + 0.2)
+        yield f"Front {side}", "Front", front, (sign * half * 0.2, -back * 0.15, 0.9), wash * 1.1
         behind = (sign * venue.half_width(back) * 0.5, back - 0.4, top + 0.2)
         yield f"Back {side}", "Back", behind, (sign * half * 0.3, -back * 0.25, 0.5), wash * 0.75
-        boom = (sign * (half - 0.1), venue.frame + 0.7, top - 0.3)
+        boom = (sign * (half - 0.1), venue.frame + 0.7, top - 0.5)
         yield f"Side {side}", f"Side {side}", boom, (-sign * half * 0.15, venue.frame * 0.2, 1.0), wash * 0.7
     reach = 2.0 + venue.rows
     if venue.kind in ("ROUND", "THRUST"):
-        yield "House", "House", (0, -1.0, top + reach + half), (0, -0.99, 0), (wash + reach) * 1.4
+        yield "House", "House", (half * 0.9, -back - 1.0, top + reach + half), (0, 0, 0), (wash + reach) * 1.4
     else:
-        yield "House", "House", (0, -back - reach - 2, top + reach), (0, -back - 2, 0), (half + reach) * 1.6
-    yield "Follow Spot", "Follow Spot", (half * 0.2, -back - half * 1.4, top + 1.0), (0, 0, 1.2), 1.15
+        yield "House", "House", (0, -back - reach - half, top + reach), (0, -back - 2, 0), (half + reach) * 1.6
+    yield "Follow Spot", "Follow Spot", (half * 0.3, -back - half * 2.2, top + 2.0), (0, 0, 1.2), 1.15
 
 
 def _lantern() -> Shape:

@@ -7,10 +7,9 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..doubles import STAND_IN
-from .catalogue import CASING, SILL
+from .catalogue import CASING, SILL, WALL
 from .models.walls import Hole
 
-WALL = "theater_wall"  # marks the venue's own walls
 REACH = 0.3  # how near a wall a door must stand to be in it
 
 

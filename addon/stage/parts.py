@@ -6,6 +6,7 @@ Each object remembers where it was put, and each mesh what it was like. Whatever
 import zlib
 from array import array
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +32,7 @@ class Part:
     kind: str = "NONE"
     settings: dict[str, Any] = field(default_factory=dict)  # of the object; `data.lens` reaches its data
     notes: dict[str, Any] = field(default_factory=dict)  # custom properties
+    hidden: bool = False  # at first, where its outline would only clutter the view
 
 
 def collection(scene: bpy.types.Scene, *path: str) -> bpy.types.Collection:
@@ -113,13 +115,13 @@ def _place(obj: bpy.types.Object) -> list[float]:
     return [*obj.location, *obj.rotation_euler, *obj.rotation_quaternion, *obj.scale]
 
 
-def _moved(obj: bpy.types.Object) -> bool:
+def moved(obj: bpy.types.Object) -> bool:
     return any(abs(now - then) > 1e-5 for now, then in zip(_place(obj), obj[_PLACE]))
 
 
 def _treasured(obj: bpy.types.Object) -> bool:
     """Whether removing it would lose some work of the user's."""
-    if _moved(obj) or remodelled(obj) or obj.name != obj[_NAME] or obj.modifiers or obj.constraints or obj.children:
+    if moved(obj) or remodelled(obj) or obj.name != obj[_NAME] or obj.modifiers or obj.constraints or obj.children:
         return True
     ours = finishes.of_mesh(obj.data) if obj.type == "MESH" else []
     repainted = [slot.material and slot.material.get(finishes.FINISH) for slot in obj.material_slots] != ours
@@ -144,6 +146,10 @@ def _create(scene: bpy.types.Scene, part: Part) -> bpy.types.Object:
     collection(scene, "Stage", part.group).objects.link(obj)
     obj[PART], obj[_NAME], obj[_PLACE] = part.name, obj.name, _place(obj)
     obj.theater_piece.kind = part.kind
+    if part.hidden:
+        for layer in scene.view_layers:
+            with suppress(RuntimeError):  # the user has excluded its collection from this layer
+                obj.hide_set(True, view_layer=layer)
     obj.display.show_shadows = False  # so that in Solid view only actors and furniture cast them
     return obj
 
@@ -151,14 +157,14 @@ def _create(scene: bpy.types.Scene, part: Part) -> bpy.types.Object:
 def _update(obj: bpy.types.Object, part: Part, fresh: bool) -> bool:
     """Returns whether it could be brought wholly up to date."""
     shaped = fresh or not isinstance(part.data, Shape) or reshape(obj, part.data)
-    moved = _moved(obj)
-    if not moved:
+    unmoved = not moved(obj)
+    if unmoved:
         put(obj, part.matrix)
     set_defaults(obj, part.settings)
     if shaped:
         for name, value in part.notes.items():
             obj[name] = value
-    return shaped and not moved
+    return shaped and unmoved
 
 
 def remove(obj: bpy.types.Object) -> None:
@@ -186,5 +192,5 @@ def synchronize(scene: bpy.types.Scene, wanted: list[Part], restore: bool = Fals
         else:
             remove(obj)
     stage.parts = "\n".join(sorted(deleted | {part.name for part in wanted}))
-    stage.deleted = len(deleted)
+    stage.deleted, stage.kept = len(deleted), ", ".join(kept)
     return kept

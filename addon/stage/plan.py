@@ -46,17 +46,28 @@ def _altered(obj: bpy.types.Object) -> bool:
     return obj.type != "MESH" or dist((*corners[0], *corners[6]), obj.data.get(BOUNDS, (0.0,) * 6)) > 1e-4
 
 
+def _empty_bounds(obj: Any) -> tuple[Vector, Vector]:
+    """Imported furniture is often an empty that holds meshes, or that shows a collection of them."""
+    members: list[tuple[Matrix, Any]] = []
+    if obj.instance_type == "COLLECTION" and (shown := obj.instance_collection):
+        members = [(Matrix.Translation(-shown.instance_offset) @ world(each), each) for each in shown.all_objects]
+    elif obj.theater_piece.kind not in ("MARK", "ENTRANCE"):
+        members = [(world(obj).inverted_safe() @ world(each), each) for each in obj.children_recursive]
+    points = [matrix @ Vector(corner) for matrix, each in members if each.type == "MESH" for corner in each.bound_box]
+    if not points:
+        side = 0.0 if obj.theater_piece.kind == "MARK" else obj.empty_display_size / 2
+        points = [Vector((-side, -side, 0)), Vector((side, side, 2 * side))]
+    return Vector([min(axis) for axis in zip(*points)]), Vector([max(axis) for axis in zip(*points)])
+
+
 def _whole(name: str, obj: bpy.types.Object, matrix: Matrix) -> Piece:
     """The upright box round an object."""
     settings = obj.theater_piece
     if settings.model and not _altered(obj):
         half = Vector(settings.size) / 2
         centre = Vector((0, 0, half.z))
-    elif obj.type == "EMPTY":
-        side = 0.0 if settings.kind == "MARK" else obj.empty_display_size / 2
-        half, centre = Vector((side, side, side)), Vector((0, 0, side))
     else:
-        low, high = Vector(obj.bound_box[0]), Vector(obj.bound_box[6])
+        low, high = _empty_bounds(obj) if obj.type == "EMPTY" else (Vector(obj.bound_box[0]), Vector(obj.bound_box[6]))
         half, centre = (high - low) / 2, (high + low) / 2
     heading, (x, y, z) = heading_of(matrix), matrix @ centre
     if obj.scale.x < 0:  # a mirror image faces the same way

@@ -161,6 +161,7 @@ class StageSettings(bpy.types.PropertyGroup):
     )
     parts: StringProperty(options={"HIDDEN"})  # the names of all that was built, one a line
     deleted: IntProperty(options={"HIDDEN"})
+    kept: StringProperty(options={"HIDDEN"})  # what the last build left as the user had it
     looks: CollectionProperty(type=Look)
     seat_row: IntProperty(
         name="Row", description="Row 1 is nearest the stage", default=4, min=1, max=20, options=set(), update=_take_seat

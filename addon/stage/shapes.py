@@ -21,6 +21,12 @@ def placed(at: Point = ORIGIN, heading: float = 0.0, tilt: float = 0.0, roll: fl
     return Matrix.Translation((*at, 0.0)[:3]) @ turn
 
 
+def along(start: Point, end: Point) -> Matrix:
+    """The place of a wall that runs from left to right, as seen from its front."""
+    middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+    return placed(middle, atan2(end[1] - start[1], end[0] - start[0]))
+
+
 def ellipse(width: float, depth: float, count: int) -> list[tuple[float, float]]:
     return [(width / 2 * cos(tau * n / count), depth / 2 * sin(tau * n / count)) for n in range(count)]
 

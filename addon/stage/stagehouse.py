@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import atan2, ceil, dist, pi
+from math import ceil, dist, pi
 from random import Random
 
 import bpy
 from mathutils import Matrix
 
-from .catalogue import MODELS
+from .catalogue import MODELS, WALL
 from .drapes import drape
 from .models.scenery import mark
 from .models.walls import Hole, casing, wall
-from .openings import WALL, holes
-from .parts import Part
+from .openings import holes, openings, world
+from .parts import Part, built, moved
 from .plan import OUTLINE
-from .shapes import Shape, placed
+from .shapes import Shape, along, placed
 from .venue import AISLE, PASSAGE, SIDES, Spot, Venue
 
 _DOORWAY = (1.15, 2.25)
@@ -59,12 +59,6 @@ def floor(venue: Venue) -> Part:
     return Part("Floor", "Venue", s, notes={OUTLINE: [value for spot in venue.outline() for value in spot]})
 
 
-def along(start: Spot, end: Spot) -> Matrix:
-    """The place of a wall that runs from left to right, as seen from its front."""
-    middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-    return placed(middle, atan2(end[1] - start[1], end[0] - start[0]))
-
-
 def _fascia(s: Shape, venue: Venue) -> None:
     for start, end in pairwise(venue.front_edge()):
         board, half = Shape(), dist(start, end) / 2
@@ -89,16 +83,18 @@ def _passage(venue: Venue) -> float:
     return min(PASSAGE, (venue.back - venue.frame) * 0.5)
 
 
-def walls(venue: Venue, pieces: list[bpy.types.Object]) -> Iterator[Part]:
-    """Three walls, pierced by `pieces`, and a doorway upstage in each side wall."""
+def walls(scene: bpy.types.Scene, venue: Venue) -> Iterator[Part]:
+    """Three walls, pierced by the doors and windows that stand in them, and a doorway upstage in each side wall."""
     if venue.kind == "ROUND" or venue.sides != "WALLS":
         return
     plain, height, near = venue.kind == "BLACK_BOX", max(venue.height - 0.55, 2.6), venue.frame + _passage(venue)
+    pieces, existing = openings(scene), built(scene)
     down, up = venue.half_width(near), venue.half_width(venue.back)
     corners = [(-down, near), (-up, venue.back), (up, venue.back), (down, near)]
     for name, (start, end) in zip(("Right", "Back", "Left"), pairwise(corners)):
         s, matrix, length = Shape(), along(start, end), dist(start, end)
-        cuts = holes(matrix, length, pieces)
+        standing = existing.get(f"{name} Wall")
+        cuts = holes(world(standing) if standing and moved(standing) else matrix, length, pieces)
         if name != "Back":
             width = min(_DOORWAY[0], length * 0.72)
             x = -SIDES[name] * max(0.0, length / 2 - 1.45)
@@ -160,7 +156,7 @@ def _curtain(venue: Venue) -> Iterator[Part]:
         yield Part(f"{side} Curtain", "Venue", s, placed((sign * reach, venue.frame + 0.16 + 0.02 * sign)), "OBSTACLE")
 
 
-def stagehouse(venue: Venue, pieces: list[bpy.types.Object]) -> Iterator[Part]:
+def stagehouse(scene: bpy.types.Scene, venue: Venue) -> Iterator[Part]:
     yield floor(venue)
     for name, spot in venue.marks().items():
         tape = Shape()
@@ -170,4 +166,4 @@ def stagehouse(venue: Venue, pieces: list[bpy.types.Object]) -> Iterator[Part]:
         for name, (x, y, heading) in venue.aisles().items():
             yield _entrance(name, placed((x, y), heading) @ placed((0, min(1.0, venue.wings / 2))), AISLE)
     else:
-        yield from (*walls(venue, pieces), *_masking(venue), *_curtain(venue), _shell(venue))
+        yield from (*walls(scene, venue), *_masking(venue), *_curtain(venue), _shell(venue))

@@ -41,7 +41,7 @@ class Venue:
     @property
     def frame(self) -> float:
         """The line of the curtain."""
-        return self.back - min(3.4, self.depth * 0.5) if self.kind == "THRUST" else -self.back
+        return self.back - min(3.4, max(self.depth * 0.5, 2.6)) if self.kind == "THRUST" else -self.back
 
     @property
     def house_floor(self) -> float:
@@ -76,7 +76,7 @@ class Venue:
             return [(-x, self.frame), *self.front_edge(), (x, self.frame), (x, y), (-x, y)]
         points = []
         for quarter in range(4):
-            arc = self._arc(quarter, 0.0, 7)
+            arc = self.arc(quarter, 0.0, 7)
             points += [(x, y) for x, y, _ in arc]
             x, y, heading = self._on_ring(pi / 2 * quarter - pi / 4, 0.0)
             out, across = (-sin(heading), cos(heading)), (-cos(heading), -sin(heading))
@@ -104,7 +104,7 @@ class Venue:
         x, y = x / hypot(x, y), y / hypot(x, y)
         return self.width / 2 * cos(angle) + out * x, self.depth / 2 * sin(angle) + out * y, atan2(-x, y)
 
-    def _arc(self, quarter: int, out: float, count: int) -> list[tuple[float, float, float]]:
+    def arc(self, quarter: int, out: float, count: int) -> list[tuple[float, float, float]]:
         """A quarter of the ring, between two aisles. Quarter 0 is downstage."""
         pace = hypot(self.width + 2 * out, self.depth + 2 * out) * 0.5**1.5
         reach = pi / 4 - asin(min(0.5, AISLE / 2 / pace))
@@ -115,7 +115,7 @@ class Venue:
         for row in range(self.rows):
             out, half = 1.3 + ROW * row, self.width / 2
             if self.kind == "ROUND":
-                lines = [self._arc(quarter, out - 0.2, 9) for quarter in range(4)]
+                lines = [self.arc(quarter, out - 0.2, 9) for quarter in range(4)]
             else:
                 bow = 0.6 / half**2 if self.kind == "PROSCENIUM" else 0.0
                 front, reach = min(y for _, y in self.front_edge()) - out, half + (0.9 if bow else 0.0)

@@ -6,8 +6,13 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..doubles import STAND_IN
+from .catalogue import WALL
 
 _seen: dict[str, Any] = {}
+
+
+def _counts(obj: Any) -> bool:
+    return WALL in obj or obj.theater_piece.model in ("door", "window", "flat")
 
 
 @persistent
@@ -15,9 +20,9 @@ def after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Runs after every change to the scene, so it must usually do next to nothing."""
     active, count = depsgraph.view_layer.objects.active, len(bpy.data.objects)
     recounted, _seen["count"] = _seen.get("count") != count, count
-    if not recounted and not (active and active.theater_piece.model in ("door", "window", "flat")):
+    if not recounted and not (active and _counts(active)):
         return
-    pieces = [obj for obj in scene.objects if obj.theater_piece.model in ("door", "window", "flat")]
+    pieces = [obj for obj in scene.objects if _counts(obj)]
     layout = (scene.name, [obj.matrix_world.copy() for obj in pieces])
     if not pieces and not _seen.get("layout", ("", []))[1]:
         return

@@ -121,13 +121,13 @@ def lamp(s: Shape, w: float, d: float, h: float) -> None:
 def plant(s: Shape, w: float, d: float, h: float) -> None:
     chance, pot, r = Random(3), h * 0.26, min(w, d) * 0.25
     for n in range(26):
-        spread, leaf = 0.25 + 0.75 * n / 25, Shape()
-        rise = (h - pot) * (1.12 - 0.55 * spread) * chance.uniform(0.85, 1.0)
+        spread, leaf = 0.2 + 0.8 * n / 25, Shape()
+        rise = (h - pot) * (1.25 - 0.85 * spread) * chance.uniform(0.85, 1.0)
         rows = []
         for step in range(8):
             t = step / 7
-            y, z = -w / 2 * spread * t**1.8, pot * 0.9 + rise * sin(t * (1.3 + 0.75 * spread))
-            half = 0.004 + w * 0.075 * max(0.0, -cos(pi * (0.2 + 1.3 * t))) ** 0.7
+            y, z = -w * 0.58 * spread**0.7 * t**1.5, pot * 0.9 + rise * sin(t * (1.3 + 0.75 * spread))
+            half = 0.004 + w * 0.06 * max(0.0, -cos(pi * (0.2 + 1.3 * t))) ** 0.7
             rows.append([(-half, y, z), (0, y + half * 0.3, z - half * 0.4), (half, y, z)])
         leaf.loft("leaf", rows, smooth=True, ring=False)
         leaf.loft("leaf", [[(x, y - 0.001, z - 0.001) for x, y, z in row[::-1]] for row in rows], True, False)

@@ -66,7 +66,13 @@ def rug(s: Shape, w: float, d: float, h: float) -> None:
 
 
 def picture(s: Shape, w: float, d: float, h: float) -> None:
-    band = min(w, h) * 0.1
+    """It stands clear of the wall's mouldings."""
+    band, canvas = min(w, h) * 0.1, Shape()
+    _landscape(canvas, w, h, band)
+    s.add(canvas, placed((0, -d * 0.7, 0)))
+
+
+def _landscape(s: Shape, w: float, h: float, band: float) -> None:
     s.frame("gilding", -w / 2, w / 2, 0, h, band)
     s.sheet("cyclorama", band / 2 - w / 2, w / 2 - band / 2, band / 2, h - band / 2, -0.004)
     s.rod("linen", (w * 0.2, -0.004, h * 0.7), (w * 0.2, -0.006, h * 0.7), band * 0.8, sides=16)

@@ -1,7 +1,7 @@
 """Walls. They have a front and no back, which is what makes them see-through from backstage."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..shapes import Shape
@@ -24,19 +24,38 @@ def wall(s: Shape, length: float, height: float, holes: Sequence[Hole] = (), pla
         bands += [("panelling", _DADO - 0.03, _DADO + 0.04, 0.045), ("plaster", height - 0.2, height, 0.04)]
         bands += [("plaster", height - 0.08, height, 0.08)]
     edges = sorted({-half, half, *(min(max(x, -half), half) for hole in holes for x in hole[:2])})
-    for left, right in pairwise(edges):
-        cuts = sorted(hole[2:] for hole in holes if hole.left < (left + right) / 2 < hole.right)
-        solid = list(zip([0.0, *(top for _, top in cuts)], [*(bottom for bottom, _ in cuts), height]))
-        for finish, bottom, top, proud in bands:
-            for low, high in ((max(bottom, low), min(top, high)) for low, high in solid):
-                if high > low and proud:
-                    s.plaque(finish, left, right, low, high, proud)
-                elif high > low:
-                    s.sheet(finish, left, right, low, high)
-        if solid[0][1] > 0.1:  # a line on the floor, by which the wall is known from above and from backstage
+    columns = [(left, right, _solid(holes, (left + right) / 2, height)) for left, right in pairwise(edges)]
+    for finish, bottom, top, proud in bands:
+        cut = [
+            (left, right, [(max(bottom, low), min(top, high)) for low, high in solid if high > bottom and low < top])
+            for left, right, solid in columns
+        ]
+        # A moulding runs unbroken until a hole really cuts it.
+        for spans, group in groupby(cut, key=lambda column: column[2]):
+            run = list(group)
+            for low, high in spans:
+                if proud:
+                    s.plaque(finish, run[0][0], run[-1][1], low, high, proud)
+                else:
+                    s.sheet(finish, run[0][0], run[-1][1], low, high)
+    for left, right, solid in columns:
+        if solid and solid[0][0] == 0:
+            # A line on the floor, by which the wall is known from above and from backstage.
             s.face("black", [(left, 0, 0.002), (right, 0, 0.002), (right, 0.07, 0.002), (left, 0.07, 0.002)])
-        if not plain and height > 2 and right - left > 0.6:
-            _panel(s, left, right, height, solid[0][1])
+            if not plain and height > 2 and right - left > 0.75:
+                _panel(s, left, right, height, solid[0][1])
+    if not s.faces:  # all doorway; the mesh still needs a face
+        s.sheet(bands[0][0], -half, half, height * 0.99, height)
+
+
+def _solid(holes: Sequence[Hole], x: float, height: float) -> list[tuple[float, float]]:
+    """The stretches of wall on an upright line."""
+    spans, start = [], 0.0
+    for bottom, top in [*sorted(hole[2:] for hole in holes if hole.left < x < hole.right), (height, height)]:
+        if min(bottom, height) > start + 1e-4:
+            spans.append((start, min(bottom, height)))
+        start = max(start, top)
+    return spans
 
 
 def _panel(s: Shape, left: float, right: float, height: float, solid_to: float) -> None:
