@@ -46,11 +46,11 @@ def house_view(venue: Venue) -> tuple[Vector, Vector, float]:
     else:
         y = venue.frame - max(venue.width + 2.6, (venue.height + 2.3) * 16 / 9) * 0.92
         z, target, lens = venue.height * 0.62, Vector((0, venue.frame, venue.height * 0.49)), 33.0
-    # It rises until it sees the front of the stage over every seat.
-    front = -venue.back
+    # It rises until it sees the downstage marks over every seat.
+    front = -venue.back * 0.75
     for bank in venue.banks():
         if y - 1 < (row := min(point[1] for point in bank.line)) < front - 1:
-            z = max(z, bank.floor + 1.8, (bank.floor + 0.95) * (front - y) / (front - row) * (bank.row > 0))
+            z = max(z, bank.floor + 1.8, (bank.floor + 0.95) * (front - y) / (front - row))
     return Vector((0, y, z)), target, lens
 
 

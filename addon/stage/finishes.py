@@ -85,7 +85,7 @@ def linear(color: str) -> tuple[float, ...]:
 
 
 def shader(material: bpy.types.Material) -> Any:
-    nodes = material.node_tree.nodes if material.node_tree else ()
+    nodes: Any = material.node_tree.nodes if material.node_tree else ()
     return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
 
 

@@ -68,7 +68,7 @@ def _hang(venue: Venue) -> Iterator[tuple[str, str, Point, Point, float]]:
 
 def _lantern() -> Shape:
     s = Shape()
-    s.lathe("black", (0, 0, 0), [(0.1, 0.03), (0.13, 0.0), (0.11, 0.08), (0.12, 0.3), (0.07, 0.38), (0, 0.38)], 10)
+    s.lathe("black_floor", (0, 0, 0), [(0.1, 0.03), (0.13, 0.0), (0.11, 0.08), (0.12, 0.3), (0.07, 0.38), (0, 0.38)], 10)
     s.lathe("shade", (0, 0, 0), [(0, 0.03), (0.1, 0.03)], 10)
     return s
 
@@ -84,7 +84,7 @@ def _grid(venue: Venue) -> Part:
         pipes = [((-half - 0.6, y), (half + 0.6, y)) for y in lines]
         spots = [(half * share, y) for y in lines for share in (-0.8, -0.4, 0.0, 0.4, 0.8)]
     for start, end in pipes:
-        s.rod("grey_paint", (*start, top), (*end, top), 0.025)
+        s.rod("black_floor_worn", (*start, top), (*end, top), 0.025)
     for x, y in spots:
         s.rod("black", (x, y, top), (x, y, top - 0.3), 0.015, sides=4)
         s.add(lantern, aimed((x, y, top - 0.3), (x * 0.3, 0, 0)) @ Matrix.Translation((0, 0, -0.2)))

@@ -119,7 +119,7 @@ def moved(obj: bpy.types.Object) -> bool:
     return any(abs(now - then) > 1e-5 for now, then in zip(_place(obj), obj[_PLACE]))
 
 
-def _treasured(obj: bpy.types.Object) -> bool:
+def _treasured(obj: Any) -> bool:
     """Whether removing it would lose some work of the user's."""
     if moved(obj) or remodelled(obj) or obj.name != obj[_NAME] or obj.modifiers or obj.constraints or obj.children:
         return True

@@ -87,6 +87,10 @@ def _seats(whole: Piece, settings: Any) -> Iterator[Piece]:
     cushion = settings.cushion * height if settings.model else settings.seat_height
     arm = ARM if settings.model in ("sofa", "armchair") else 0.0
     inner, sat_on = max(width - 2 * arm, 0.1), depth if depth < SEAT_DEPTH + 0.15 else SEAT_DEPTH
+    if settings.model == "bed":
+        inner *= 0.6  # no one sits on the pillow
+        for side in (-1, 1):
+            yield _within(whole, "_end", "obstacle", side * width * 0.4, 0, (width * 0.2, depth, height))
     number = places(inner)
     # The plain name goes to the middle place.
     for order, place in enumerate(sorted(range(number), key=lambda place: abs(place - (number - 1) / 2))):
@@ -121,7 +125,7 @@ def _pieces(whole: Piece, obj: bpy.types.Object, doorways: list[Piece]) -> Itera
     elif whole.kind == "obstacle" and (is_wall(obj) or (depth < REACH and not settings.model)):
         yield from _wall(whole, doorways)
     elif whole.kind == "entrance" and settings.model == "door":
-        yield replace(whole, size=(width - 2 * CASING, depth, height))
+        yield replace(whole, size=(max(width - 2 * CASING, 0.0), depth, height))
         for side in (-1, 1):
             yield _within(whole, "_post", "obstacle", side * (width - CASING) / 2, 0, (CASING, depth, height))
     else:
@@ -161,5 +165,5 @@ def _outline(scene: bpy.types.Scene) -> tuple[tuple[float, float], ...]:
     if floor is None:
         return GroundPlan().outline
     matrix, flat = world(floor), floor[OUTLINE].to_list()
-    corners = tuple((matrix @ Vector((x, y, 0.0)))[:2] for x, y in zip(flat[::2], flat[1::2]))
+    corners: Any = tuple((matrix @ Vector((x, y, 0.0)))[:2] for x, y in zip(flat[::2], flat[1::2]))
     return corners[::-1] if matrix.is_negative else corners

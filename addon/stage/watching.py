@@ -15,7 +15,7 @@ def _counts(obj: Any) -> bool:
     return WALL in obj or obj.theater_piece.model in ("door", "window", "flat")
 
 
-@persistent
+@persistent  # type: ignore[untyped-decorator]
 def after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Runs after every change to the scene, so it must usually do next to nothing."""
     active, count = depsgraph.view_layer.objects.active, len(bpy.data.objects)
