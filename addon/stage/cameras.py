@@ -49,8 +49,9 @@ def house_view(venue: Venue) -> tuple[Vector, Vector, float]:
     # It rises until it sees the downstage marks over every seat.
     front = -venue.back * 0.75
     for bank in venue.banks():
-        if y - 1 < (row := min(point[1] for point in bank.line)) < front - 1:
-            z = max(z, bank.floor + 1.8, (bank.floor + 0.95) * (front - y) / (front - row))
+        for x, row, _ in bank.line:
+            if abs(x) < 1 and y - 1 < row < front - 1:
+                z = max(z, bank.floor + 1.8, (bank.floor + 0.95) * (front - y) / (front - row))
     return Vector((0, y, z)), target, lens
 
 

@@ -56,11 +56,6 @@ def set_speaker(scene: bpy.types.Scene, actor: bpy.types.Object | None, heading:
     speaker = parts.required(scene, SPEAKER)
     if actor and all(constraint.target != actor for constraint in _ours(speaker)):
         _attach(speaker, "COPY_LOCATION", f"{_FOLLOW} {actor.name}", actor, "Head")
-        if speaker.animation_data and speaker.animation_data.action:
-            # A newcomer must stay out of the cuts that are already keyed.
-            speaker.constraints[-1].influence = 0.0
-            speaker.constraints[-1].keyframe_insert("influence", frame=min(scene.frame_start, 0))
-            _hold_keys(speaker)
     for constraint in _ours(speaker):
         constraint.influence = float(actor is not None and constraint.target == actor)
     if actor:
@@ -79,6 +74,12 @@ def key_speakers(scene: bpy.types.Scene, cuts: Iterable[tuple[float, bpy.types.O
     speaker, cuts = parts.required(scene, SPEAKER), list(cuts)
     for actor in dict.fromkeys(actor for _, actor, _ in cuts):
         set_speaker(scene, actor, 0.0)
+    action = speaker.animation_data and speaker.animation_data.action
+    keyed = {curve.data_path for curve in versions.curves_of(action)} if action else set()
+    for constraint in _ours(speaker):
+        if keyed and constraint.path_from_id("influence") not in keyed:  # a newcomer stays out of earlier cuts
+            constraint.influence = 0.0
+            constraint.keyframe_insert("influence", frame=action.frame_range[0])
     for frame, actor, heading in cuts:
         set_speaker(scene, actor, heading)
         speaker.keyframe_insert("delta_rotation_euler", index=2, frame=frame)

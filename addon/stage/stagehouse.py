@@ -130,7 +130,7 @@ def _masking(venue: Venue) -> Iterator[Part]:
         if venue.kind == "BLACK_BOX":
             drape(cloth, "masking", -half, half, 0, top, 0.35, 0.06)
         else:
-            cloth.sheet("cyclorama", -half, half, 0, top)
+            cloth.sheet("backcloth", -half, half, 0, top)
         yield Part("Backcloth", "Venue", cloth, placed((0, venue.back)), "OBSTACLE")
     if venue.kind != "BLACK_BOX":
         borders = Shape()
@@ -152,7 +152,7 @@ def _curtain(venue: Venue) -> Iterator[Part]:
     for side, sign in SIDES.items():
         s, ends = Shape(), sorted((0.0, -sign * (reach + 0.08)))
         cloth = "blue_velvet" if venue.kind == "BLACK_BOX" else "velvet"
-        drape(s, cloth, ends[0], ends[1], 0.01, venue.height + 0.1, reach / 8, 0.1)
+        drape(s, cloth, ends[0], ends[1], 0.01, venue.height + 0.1, reach / 12, 0.1)
         yield Part(f"{side} Curtain", "Venue", s, placed((sign * reach, venue.frame + 0.16 + 0.02 * sign)), "OBSTACLE")
 
 

@@ -24,7 +24,7 @@ def scene(empty_file):
 
 @pytest.fixture
 def cast(scene):
-    ann, bob = (add_actor(name, detail="MARKER") for name in ("Ann", "Bob"))
+    ann, bob = (add_actor(name, detail="SIMPLE") for name in ("Ann", "Bob"))
     ann.location, bob.location, bob.rotation_euler.z = (-2, -1, 0), (2, 1, 0), -pi / 2
     bpy.context.view_layer.update()
     return ann, bob
@@ -158,7 +158,7 @@ def test_everything_follows_stand_ins_and_is_put_back(scene, cast):
 
 def test_a_door_opens_for_a_newcomer_and_outlives_a_leaver(scene):
     door = add_piece(scene, "door", "", (0, 3))
-    ann, bob = (add_actor(name, detail="MARKER") for name in ("Ann", "Bob"))
+    ann, bob = (add_actor(name, detail="SIMPLE") for name in ("Ann", "Bob"))
     bpy.data.objects.remove(bob)
     for y, automatic, swing in ((0, True, 0), (2.6, True, 1.65), (2.6, False, 0)):
         bpy.context.view_layer.update()

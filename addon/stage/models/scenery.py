@@ -74,7 +74,7 @@ def picture(s: Shape, w: float, d: float, h: float) -> None:
 
 def _landscape(s: Shape, w: float, h: float, band: float) -> None:
     s.frame("gilding", -w / 2, w / 2, 0, h, band)
-    s.sheet("cyclorama", band / 2 - w / 2, w / 2 - band / 2, band / 2, h - band / 2, -0.004)
+    s.sheet("painted_sky", band / 2 - w / 2, w / 2 - band / 2, band / 2, h - band / 2, -0.004)
     s.rod("linen", (w * 0.2, -0.004, h * 0.7), (w * 0.2, -0.006, h * 0.7), band * 0.8, sides=16)
     for layer, (finish, level) in enumerate((("blue_cloth", 0.5), ("leaf", 0.38), ("mustard_cloth", 0.24))):
         xs, y = [(w - 1.6 * band) * (n / 16 - 0.5) for n in range(17)], -0.008 - 0.002 * layer
