@@ -9,9 +9,15 @@ from .parts import Part
 from .shapes import Shape, along, ellipse, placed
 from .venue import ROW, SEAT, Venue
 
+_PLAIN_ABOVE = 800  # seats; a larger house gets blocks, to stay quick to build and to draw
 
-def _seat(cloth: str) -> Shape:
+
+def _seat(cloth: str, plain: bool) -> Shape:
     s = Shape()
+    if plain:
+        side = [(-0.26, 0.3), (0.24, 0.3), (0.34, 0.9), (0.25, 0.92), (0.15, 0.44), (-0.26, 0.44)]
+        s.loft(cloth, [[(x, y, z) for y, z in side] for x in (0.05 - SEAT / 2, SEAT / 2 - 0.05)], caps=True)
+        return s
     s.box(cloth, (0, 0.2, 0.36), (SEAT - 0.07, 0.11, 0.56), 0.05, 2, tilt=-0.16)
     s.box(cloth, (0, -0.04, 0.33), (SEAT - 0.09, 0.44, 0.11), 0.035)
     for x in (0.02 - SEAT / 2, SEAT / 2 - 0.02):
@@ -21,11 +27,11 @@ def _seat(cloth: str) -> Shape:
 
 def _seating(venue: Venue) -> Iterator[Part]:
     black = venue.kind == "BLACK_BOX"
-    seats, rake, seat = Shape(), Shape(), _seat("blue_plush" if black else "plush")
-    carpet, banks = "black" if black else "carpet", venue.banks()
-    for row in venue.seats():
-        for x, y, z, heading in row:
-            seats.add(seat, placed((x, y, z), heading))
+    seats, rake, spots = Shape(), Shape(), [spot for row in venue.seats() for spot in row]
+    seat = _seat("blue_plush" if black else "plush", len(spots) > _PLAIN_ABOVE)
+    carpet, banks = "wings" if black else "carpet", venue.banks()
+    for x, y, z, heading in spots:
+        seats.add(seat, placed((x, y, z), heading))
     for bank in banks:
         # Straight blocks meet across their aisle; in the round the aisles stay level, for the actors.
         lines = [bank.line]
@@ -35,8 +41,8 @@ def _seating(venue: Venue) -> Iterator[Part]:
         for line in lines if bank.row else ():
             front, back = ([(x + out * sin(h), y - out * cos(h)) for x, y, h in line] for out in (0.6, 0.6 - ROW))
             rake.prism(carpet, [*back, *front[::-1]], venue.house_floor, bank.floor)
-    spots = [*venue.outline(), *(point[:2] for bank in banks for point in bank.line)]
-    x, near = max(x for x, _ in spots) + 1.0, min(y for _, y in spots) - 1.0
+    edge = [*venue.outline(), *(point[:2] for bank in banks for point in bank.line)]
+    x, near = max(x for x, _ in edge) + 1.0, min(y for _, y in edge) - 1.0
     ground = [(-x, near), (x, near), (x, venue.frame), (-x, venue.frame)]
     if venue.kind == "ROUND":
         reach = 2 * max(venue.wings + 0.5, ROW * venue.rows + 1.2)

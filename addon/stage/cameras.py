@@ -81,7 +81,7 @@ def cameras(venue: Venue, row: int, seat: int) -> Iterator[Part]:
     span = max(max(xs) - min(xs), (max(ys) - min(ys)) * 16 / 9) + 1.5
     # It looks down from under the borders and the grid.
     above = placed((0, (min(ys) + max(ys)) / 2, max(venue.height - 0.9, 2.4)))
-    yield _camera("PLAN", above, type="ORTHO", ortho_scale=span, clip_start=0.01)
+    yield _camera("PLAN", above, type="ORTHO", ortho_scale=span, clip_start=0.01, clip_end=30)
     yield _camera("SEAT", seat_view(venue, row, seat), lens=24)
     yield _camera("EYES", aimed((0, 0, EYE_HEIGHT), (0, -1, EYE_HEIGHT)), lens=14, clip_start=0.04, display_size=0.02)
 

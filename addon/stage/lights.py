@@ -15,7 +15,7 @@ from .venue import SIDES, Venue
 
 FULL = "theater_full"  # a channel's power at 100%, in watts
 # What each channel gives at its focus, in watts for each square metre of throw.
-CHANNELS = {"Front": 26.0, "Back": 22.0, "Side Left": 20.0, "Side Right": 20.0, "House": 16.0, "Follow Spot": 90.0}
+CHANNELS = {"Front": 26.0, "Back": 22.0, "Side Left": 20.0, "Side Right": 20.0, "House": 16.0, "Follow Spot": 55.0}
 _SMALL = Matrix.Scale(0.04, 4)  # shrinks the cone that Blender draws across the viewport; the light is the same
 
 
@@ -52,8 +52,8 @@ def _hang(venue: Venue) -> Iterator[tuple[str, str, Point, Point, float]]:
             yield f"Back {side}", "Back", (x, y, top), (-x * 0.1, 0, 0.8), wash
             yield f"Side {side}", f"Side {side}", (sign * half, 0, top), (0, 0, 1.0), wash * 0.8
             continue
-        front = (sign * half * 0.6, -back - half * 0.75, top + 0.2)
-        yield f"Front {side}", "Front", front, (sign * half * 0.2, -back * 0.15, 0.9), wash * 1.1
+        front = (sign * half * 0.92, -back - half * 0.8, top - 0.3)
+        yield f"Front {side}", "Front", front, (sign * half * 0.1, -back * 0.15, 0.8), wash
         behind = (sign * venue.half_width(back) * 0.5, back - 0.4, top + 0.2)
         yield f"Back {side}", "Back", behind, (sign * half * 0.3, -back * 0.25, 0.5), wash * 0.75
         boom = (sign * (half - 0.1), venue.frame + 0.7, top - 0.5)
@@ -68,7 +68,9 @@ def _hang(venue: Venue) -> Iterator[tuple[str, str, Point, Point, float]]:
 
 def _lantern() -> Shape:
     s = Shape()
-    s.lathe("black_floor", (0, 0, 0), [(0.1, 0.03), (0.13, 0.0), (0.11, 0.08), (0.12, 0.3), (0.07, 0.38), (0, 0.38)], 10)
+    s.lathe(
+        "black_floor", (0, 0, 0), [(0.1, 0.03), (0.13, 0.0), (0.11, 0.08), (0.12, 0.3), (0.07, 0.38), (0, 0.38)], 10
+    )
     s.lathe("shade", (0, 0, 0), [(0, 0.03), (0.1, 0.03)], 10)
     return s
 

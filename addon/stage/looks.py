@@ -17,7 +17,7 @@ STANDARD = {
     "Warm": ((0.85, "ffecd6"), (0.6, "ffe0b5"), (0.5, "ffd9b0"), (0.45, "dbe4ff"), (0.22, "ffe2c0"), _SPOT),
     "Daylight": ((1.0, "fffaf2"), (0.7, "eaf2ff"), (0.7, "fff3da"), (0.5, "dce9ff"), (0.15, "ffe2c0"), _SPOT),
     "Evening": ((0.35, "ffc793"), (0.5, "c9a0ff"), (1.0, "ff9a52"), (0.3, "8fa3ff"), (0.05, "ffe2c0"), _SPOT),
-    "Night": ((0.18, "9db4ff"), (0.7, "7896ff"), (0.1, "8fa8ff"), (0.5, "b9d0ff"), _OFF, _SPOT),
+    "Night": ((0.3, "9db4ff"), (0.7, "7896ff"), (0.1, "8fa8ff"), (0.5, "b9d0ff"), _OFF, _SPOT),
     "Solo": ((0.03, "9db4ff"), (0.2, "7896ff"), _OFF, _OFF, _OFF, (1.0, "fff6ea")),
     "House Lights": ((0.3, "ffecd6"), (0.2, "ffe0b5"), _OFF, _OFF, (1.0, "ffe2c0"), _SPOT),
     "Blackout": (_OFF, _OFF, _OFF, _OFF, _OFF, _SPOT),

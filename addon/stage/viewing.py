@@ -11,7 +11,7 @@ from .cameras import house_view
 from .lights import aimed
 from .venue import Venue
 
-_DARK = (0.012, 0.009, 0.011)
+_DARK = (0.007, 0.005, 0.006)
 _STARTUP = {"Cube": (0.0, 0.0, 0.0), "Light": (4.076, 1.005, 5.904), "Camera": (7.359, -6.926, 4.958)}
 
 

@@ -106,7 +106,7 @@ def bottle_shelves(s: Shape, w: float, d: float, h: float) -> None:
     for level in levels[:6]:
         for n in range(1, count):
             at = (w * (n / count - 0.5) + chance.uniform(-0.04, 0.04), -d * 0.1, level)
-            glass = chance.choice(("bottle_glass", "ale", "screen", "red_leather"))
+            glass = chance.choice(("bottle_glass", "ale", "steel", "red_leather"))
             bottle_at(s, glass, at, 0.036, chance.uniform(0.23, 0.3), 8)
 
 
