@@ -10,6 +10,7 @@ from . import parts
 
 PICTURE = "theater_plan_picture"
 MAX_BYTES = 50_000_000
+_LIFT = 0.04  # any lower, and a view from above loses it in the floor
 
 
 def picture(scene: bpy.types.Scene) -> Any:
@@ -41,7 +42,7 @@ def lay_picture(scene: bpy.types.Scene, path: Path) -> bpy.types.Object:
         return obj
     obj = bpy.data.objects.new("Ground Plan Picture", None)
     parts.collection(scene, "Stage").objects.link(obj)
-    obj[PICTURE], obj.empty_display_type, obj.location.z = True, "IMAGE", 0.015
+    obj[PICTURE], obj.empty_display_type, obj.location.z = True, "IMAGE", _LIFT
     obj.data, obj.use_empty_image_alpha, obj.color[3] = image, True, 0.7
     obj.empty_display_size = scene.theater_stage.width / width_share(obj)
     return obj
