@@ -182,3 +182,15 @@ def test_the_seat_and_plan_cameras(scene):
         assert all(0 < value < 1 for value in world_to_camera_view(scene, scene.camera, Vector(corner))[:2])
     with pytest.raises(RuntimeError, match="Add one in the Cast panel"):
         bpy.ops.theater.use_camera(view="CLOSE_UP")
+
+
+def test_the_cameras_follow_a_character_of_the_users_own(scene, shared_data):
+    bpy.ops.import_scene.gltf(filepath=str(shared_data / "rigs/CesiumMan.glb"))
+    actor = bpy.context.view_layer.objects.active = next(obj for obj in scene.objects if obj.type == "ARMATURE")
+    bpy.ops.theater.use_as_actor()
+    actor.data.pose_position = "REST"
+    bpy.context.view_layer.update()
+    scene.theater_stage.controls.speaker = scene.theater_stage.controls.eyes = actor.name
+    head = joint(actor, scene.objects["Eyes Camera"].constraints[0].subtarget)
+    assert head.z > 1 and off_axis("Close-up Camera", head) < 3
+    assert off_axis("Eyes Camera", head + Vector((0, -10, -2.8))) < 5
