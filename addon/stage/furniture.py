@@ -25,7 +25,7 @@ def _shape(model: str, name: str, size: Sequence[float]) -> Shape:
         wall(shape, width, height)
         return shape
     DRAW[model](shape, width, depth, height)
-    centre = (0.0, -depth / 2 - 0.0006, height / 2)
+    centre = (0.0, -depth / 2 - 0.003, height / 2)  # any closer, and it flickers from the back of the house
     if model == "box":
         letter(shape, name, centre, width * 0.8, min(height * 0.5, 0.2))
     elif model == "score_card":

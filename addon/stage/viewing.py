@@ -49,6 +49,7 @@ def first_look(scene: bpy.types.Scene, venue: Venue) -> None:
         overlay = space.overlay
         overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_relationship_lines = False
         space.shading.background_type = "WORLD"
+        space.clip_start = max(space.clip_start, 0.1)  # or thin layers flicker at the distance of a house
         face_stage(space, venue)
 
 
