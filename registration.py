@@ -12,6 +12,7 @@ from .addon import production, subtitles
 from .addon.behaviour import properties as behaviour_properties
 from .addon.blocking import properties as blocking_properties
 from .addon.cast import properties as cast_properties
+from .addon.controls import properties as control_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
 from .addon.live import guards
@@ -23,6 +24,7 @@ from .operators import (
     blocking,
     bvh,
     cast,
+    controls,
     devices,
     gestures,
     play,
@@ -38,6 +40,7 @@ from .operators import (
 from .panels import blocking as blocking_panels
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
+from .panels import controls as control_panels
 from .panels import devices as device_panels
 from .panels import gestures as gesture_panels
 from .panels import play as play_panels
@@ -57,6 +60,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_properties,
     gesture_properties,
     device_properties,
+    control_properties,
     blocking_properties,
     playing_properties,
     behaviour_properties,
@@ -76,6 +80,7 @@ MODULES: tuple[ModuleType, ...] = (
     playing,
     walking,
     devices,
+    controls,
     takes,
     play_panels,
     script_panels,
@@ -89,6 +94,7 @@ MODULES: tuple[ModuleType, ...] = (
     playing_panels,
     walking_panels,
     device_panels,
+    control_panels,
     take_panels,
     bvh_panels,
 )

@@ -13,6 +13,7 @@ from ..storyboards.names import slug
 from .blocking.openings import opening
 from .blocking.scores import score_of
 from .cast.properties import actors
+from .controls.properties import controls_of
 from .doubles import STAND_IN, families
 from .gestures.clips import production_gestures
 from .landmarks import measured_body
@@ -69,6 +70,7 @@ class Bundler:
             has_curtain=bool(curtain.halves(scene)),
             boards=equipment.boards(scene),
             seats=equipment.spectators(scene),
+            controls=controls_of(scene),
             seed=scene.theater_manners.seed,
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import face, gait, gaze
+from . import face, gait, gaze, tracking
 from .body import Body
 from .clip import Clip
 from .gestures import playback
@@ -12,13 +12,28 @@ from .pose import Pose
 from .quat import Array
 from .skeleton import INDEX
 
+_LEG = INDEX["LeftUpLeg"]
+_NO_TRACKS = np.zeros(0, tracking.TRACK)
 
-def perform(state: Array, time: Array, bodies: Body, clips: Sequence[Clip]) -> Pose:
-    """The pose of each row of `state` (see state.ACTOR), at its `time`, on its body."""
+
+def perform(state: Array, time: Array, bodies: Body, clips: Sequence[Clip], tracks: Array | None = None) -> Pose:
+    """The pose of each row of `state` (see state.ACTOR), at its `time`, on its body. See tracking.TRACK for `tracks`.
+
+    A gesture plays over a tracker, which has every joint all the time and would otherwise always hide it.
+    """
+    tracks = _NO_TRACKS if tracks is None else tracks[tracks["actor"] > 0]
+    rows = tracks["actor"] - 1
     pose = gait.carriage(state, time, bodies)
+    followed = tracking.follow(pose, state, bodies, tracks) if len(rows) else np.zeros((0, len(INDEX)))
     taken = playback.play(pose, state, time, bodies, clips)
+    # Under a gesture that moves the hips alone, the feet must be planted.
+    followed[:, _LEG] *= 1.0 - taken[rows, 0]
+    taken[rows] += (1.0 - taken[rows]) * followed
     eyes = gaze.look(pose, state, bodies, 1.0 - taken[:, INDEX["Head"]])
-    gait.plant_feet(pose, state, bodies, 1.0 - taken[:, INDEX["LeftUpLeg"]])
+    gait.plant_feet(pose, state, bodies, 1.0 - taken[:, _LEG])
     expression = face.expression(state["emotions"], eyes, state["speaking"], time, state["seed"])
+    if len(rows):
+        own = np.maximum(tracks["face"], state["emotions"][rows] @ face.EMOTION_UNITS)
+        expression[rows] += (own - expression[rows]) * tracks["face_weight"][:, None]
     pose.face = np.clip(pose.face + expression, 0.0, 1.0)
     return pose

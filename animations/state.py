@@ -18,6 +18,7 @@ ACTOR = np.dtype(
         ("speaking", "f4"),
         ("held", "i2", 2),  # left and right: 0 for an empty hand, or the prop's row plus one
         ("cards", "i1"),  # 0 for none, or the score shown plus one
+        ("available", "u1"),  # as its performer last said
         *gait.FIELDS,
         *playback.FIELDS,
     ]

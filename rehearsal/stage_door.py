@@ -123,6 +123,6 @@ class StageDoor:
         return freed
 
 
-def make_room(table: dict[str, Any], size: int) -> None:
+def make_room(table: dict[Any, Any], size: int) -> None:
     if len(table) >= size:
         del table[next(iter(table))]

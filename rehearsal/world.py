@@ -20,6 +20,7 @@ from .playing.stagecraft import Stagecraft
 from .playing.understudies import Understudies
 from .playing.wings import Wings
 from .prompter import Prompter
+from .tracking import Tracking
 from .walkers import Walkers
 
 STEPS_PER_SECOND = 60
@@ -63,6 +64,7 @@ class World:
         self.walkers = Walkers(self)
         self.gesturing = Gesturing(self)
         self.expression = Expression(self)
+        self.tracking = Tracking(self)
         self.wings = Wings(self)
         self.stagecraft = Stagecraft(self)
         self.understudies = Understudies(self)
@@ -72,12 +74,13 @@ class World:
             self.movement,
             self.gesturing,
             self.expression,
+            self.tracking,
             self.stagecraft,
             self.understudies,
             self.prompter,
         )
         self._verbs = {verb: action for part in self._parts for verb, action in part.verbs.items()}
-        self._verbs |= {"stop": self._stop, "freeze": self._freeze}
+        self._verbs |= {"stop": self._stop, "freeze": self._freeze, "available": self._set_available}
         self.revise(bundle)
 
     @property
@@ -158,6 +161,9 @@ class World:
     def _stop(self, role: str) -> None:
         self.movement.halt(role)
         self.gesturing.release(role)
+
+    def _set_available(self, role: str, available: float) -> None:
+        self.actors["available"][self.rows[role]] = available >= 0.5
 
     def _freeze(self, _role: str) -> None:
         self.frozen = not self.frozen

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from ..animations.body import Body
 from ..animations.clip import Clip
 from .blocking.model import Score
+from .controls import Controls
 from .ground_plan import GroundPlan
 
 
@@ -37,6 +38,7 @@ class Bundle:
     boards: tuple[tuple[float, float], ...] = ()  # the convex part of the floor that the audience sees
     seats: tuple[tuple[tuple[float, float, float], ...], ...] = ()  # the spectators' eyes, row by row
     seed: int = 0  # of all that actors do unasked
+    controls: Controls = field(default_factory=Controls)
 
     def in_setting(self, name: str) -> "Bundle":
         """Unchanged if it has no setting of that name."""

@@ -5,6 +5,10 @@ from html import escape
 from .commands import DIRECTOR_VERBS, VERBS
 
 Row = tuple[str, str, str]  # address, arguments, what it does
+_OSC_ONLY = [
+    ("/theater/ROLE/hello", "nothing, or a port", "Send me all my feedback now, and from now on to that port too"),
+    ("/theater/ROLE/track", "`both`, `body`, `upper`, `face` or `off`", "Have the VMC that I send move this role"),
+]
 
 
 def address_rows() -> list[Row]:
@@ -12,6 +16,7 @@ def address_rows() -> list[Row]:
     for name, verb in VERBS.items():
         address = f"/theater/ROLE/{name}" + (f"/{verb.arguments}" if verb.kind == "name" else "")
         rows.append((address, "button" if verb.kind in ("name", "button") else verb.arguments, verb.summary))
+    rows += _OSC_ONLY
     return rows + [(f"/theater/{name}", "the director's key", verb.summary) for name, verb in DIRECTOR_VERBS.items()]
 
 
@@ -22,9 +27,9 @@ def address_table() -> str:
 
 def address_page() -> str:
     entries = "".join(
-        f"<dt><code>{escape(address)}</code> <small>{escape(arguments)}</small><dd>{escape(summary.replace('`', ''))}"
+        f"<dt><code>{escape(address)}</code> <small>{escape(arguments)}</small><dd>{escape(summary)}"
         for address, arguments, summary in address_rows()
-    )
+    ).replace("`", "")
     return f"""<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>Virtual Theater</title>
 <style>

@@ -57,6 +57,8 @@ class Server:
 
     def refusal(self):
         (message,) = osc.decode(self.phone.recv(4096))
+        if "/feedback/" in message.address:
+            return self.refusal()
         assert message.address == "/theater/error"
         return message.values[0]
 

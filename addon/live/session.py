@@ -16,6 +16,7 @@ from ...storyboards.folders import recordings_folder
 from ...storyboards.names import title
 from ...storyboards.speech import subtitles
 from ..bundling import Bundler
+from ..controls import live as controls
 from ..devices.properties import connections
 from ..gestures.properties import being_edited
 from ..playing.equipment import sound_named
@@ -87,6 +88,7 @@ class Session:
     def _review(self, scene: bpy.types.Scene, stale: bool) -> None:
         """Passes the director's edits on to the server and to the stand-ins."""
         started = time.monotonic()
+        controls.follow(scene)
         try:
             bundle = self._bundler.bundle(scene)
         except TheaterError as refusal:

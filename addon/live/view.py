@@ -61,7 +61,9 @@ class View:
         objects, actors = bpy.data.objects, link.snapshot["actors"]
         if not len(actors):
             return
-        pose = perform(actors, np.full(len(actors), link.snapshot["time"]), self._bodies, link.clips)
+        pose = perform(
+            actors, np.full(len(actors), link.snapshot["time"]), self._bodies, link.clips, link.snapshot["tracks"]
+        )
         for role, row in self._rows.items():
             member = self.cast[role]
             member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))

@@ -19,7 +19,7 @@ from ..skeleton import INDEX, JOINTS, below
 SLOTS = 4
 FADE = 0.45  # seconds, for a gesture that is cut short
 LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
-_SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
+SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
 _SHORTEST_EASE = 0.08
 _SEAM = 0.25  # seconds over which a loop's end is reconciled with its start
 _WALKING = 0.35  # from this speed on, the gait has the legs to itself
@@ -84,6 +84,11 @@ def smooth(x: Array) -> Array:
     return x * x * (3.0 - 2.0 * x)
 
 
+def legs_free(state: Array) -> Array:
+    """How far the gait lets another layer have the hips and legs (rows,)."""
+    return (1.0 - state["seated"]) * (1.0 - smooth(np.abs(state["speed"]) / _WALKING))
+
+
 def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Clip]) -> Array:
     """Changes the pose and its face. Returns how fully gestures have taken each joint over (rows, 52)."""
     taken = np.zeros((len(pose), len(JOINTS)))
@@ -100,8 +105,7 @@ def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Cl
     layer = _sampled(playing, which, timing, now)
 
     masks = np.array([clip.mask for clip in playing], dtype=float)[which]
-    standing = (1.0 - state["seated"][rows]) * (1.0 - smooth(np.abs(state["speed"][rows]) / _WALKING))
-    masks[:, LOWER_BODY] *= standing[:, None]
+    masks[:, LOWER_BODY] *= legs_free(state)[rows, None]
     weights, with_hips = masks * now.weight[:, None], masks[:, :1]
     if weights[:, 0].any():
         _put_on_stage(layer, state["position"][rows], state["heading"][rows], travel, bodies, rows)
@@ -111,13 +115,13 @@ def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Cl
 
     order = np.lexsort((slots, start, priority, rows))
     depth = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    face, back = np.zeros_like(pose.face), pose.rotations[:, _SPINE]
+    face, back = np.zeros_like(pose.face), pose.rotations[:, SPINE]
     for level in range(depth.max() + 1):
         entries = order[depth == level]
         to, weight = rows[entries], weights[entries]
         # The spine makes up for a pelvis that sways or sits. A clip that leaves the hips alone bends it further.
-        own, hips = layer.rotations[entries[:, None], _SPINE], weight[:, :1]
-        layer.rotations[entries[:, None], _SPINE] = quat.blend(quat.multiply(back[to], own), own, with_hips[entries])
+        own, hips = layer.rotations[entries[:, None], SPINE], weight[:, :1]
+        layer.rotations[entries[:, None], SPINE] = quat.blend(quat.multiply(back[to], own), own, with_hips[entries])
         back[to] = quat.blend(back[to], own, hips)
         pose.rotations[to] = _over(pose.rotations[to], layer.rotations[entries], weight)
         pose.root[to] += (layer.root[entries] - pose.root[to]) * hips

@@ -40,8 +40,9 @@ class Stream:
         return packet
 
     def _between_markers(self) -> bytes | None:
-        while (end := self._buffer.find(slip.END)) == 0:
-            del self._buffer[0]
+        if self._buffer.startswith(slip.END):
+            self._buffer = self._buffer.lstrip(slip.END)
+        end = self._buffer.find(slip.END)
         if end < 0:
             if len(self._buffer) > _LARGEST_FRAME:
                 raise damaged(f"is over {LARGEST_PACKET} bytes")

@@ -52,9 +52,10 @@ def timed(packet: bytes, timetag: int = AT_ONCE, depth: int = 0) -> list[tuple[i
     return messages
 
 
-def seconds_until(timetag: int, unix_time: float) -> float:
+def unix_time(timetag: int, now: float) -> float:
     """Timetags start again from zero in 2036, so the nearest reading is taken."""
-    return (timetag / 2**32 - _NTP_EPOCH - unix_time + 2**31) % 2**32 - 2**31
+    seconds = timetag / 2**32 - _NTP_EPOCH
+    return seconds + round((now - seconds) / 2**32) * 2**32
 
 
 def _usual(packet: bytes) -> Message | None:

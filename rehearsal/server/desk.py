@@ -13,6 +13,7 @@ from .. import invitation, wire
 from ..playing.picture import bear, impose
 from ..playing.walkthrough import walkthrough
 from . import ports
+from .peers import host_of
 from .trouble import Trouble
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Desk:
                     rehearsal.intake.submit(given)
             case {"type": "devices"} if local:  # these name ports and files on this computer
                 rehearsal.devices.request(request)
+            case {"type": "osc"}:
+                rehearsal.intake.request(request)
             case {"type": "invite", "open": bool(is_open)}:
                 await rehearsal.move_to(ports.EVERYWHERE if is_open else ports.LOOPBACK)
                 if not is_open:
@@ -118,7 +121,7 @@ class Desk:
 
     def who(self, sender: str) -> str:
         guest = self._rehearsal.web.phones.guests.get(sender)
-        return guest.who if guest else f"OSC {_address(sender)}"
+        return guest.who if guest else f"OSC {host_of(sender)}"
 
     def join_url(self) -> str:
         place = self._rehearsal.whereabouts()
@@ -129,7 +132,7 @@ class Desk:
         phones, place = rehearsal.web.phones, rehearsal.whereabouts()
         holders = [admission.sender for admission in door.admitted.values()]
         inside = [sender for sender, phone in phones.present.items() if phone.inside]
-        by_osc = [_address(sender) for sender in (*holders, *door.waiting) if sender not in phones.guests]
+        by_osc = [host_of(sender) for sender in (*holders, *door.waiting) if sender not in phones.guests]
         return {
             "type": "desk",
             "frozen": world.frozen,
@@ -155,6 +158,7 @@ class Desk:
             "waiting": {sender: role for sender, (role, _) in door.waiting.items()},
             "company_key": door.keys.company,
             "devices": rehearsal.devices.status(),
+            "osc": rehearsal.intake.status(),
         }
 
     def _holder(self, role: str, now: float) -> dict[str, Any]:
@@ -196,7 +200,3 @@ class Desk:
         impose(world, opening)
         for role, stance in opening.stances.items():
             bear(world, role, stance)
-
-
-def _address(sender: str) -> str:
-    return sender.removeprefix("tcp ").partition(":")[0]

@@ -1,113 +1,268 @@
 """The OSC driver: packets in, commands obeyed, refusals answered."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import Any
 
 from ...errors import TheaterError
-from ...storyboards.commands import VERBS, Command
+from ...storyboards.commands import VERBS, Command, command
+from ...storyboards.controls import Binding, Controls
 from ...storyboards.names import known, slug
-from .. import osc
 from ..keys import matches
-from ..osc.addresses import is_ours
-from ..stage_door import StageDoor, is_local
+from ..osc import Message, addresses, packets, vmc
+from ..osc.learning import Bindings, Lesson
+from ..osc.monitor import Monitor, Row, printable
+from ..osc.schedule import FURTHEST, Schedule
+from ..stage_door import StageDoor
 from ..walkers.devices import Devices
 from ..world import World
+from .peers import Peer, host_of
+from .replies import Replies
+from .trackers import Trackers
+
+_STREAMING = 0.3  # seconds; what arrived so shortly before Learn was pressed is not the control that is meant
+_VMC = vmc.PREFIX.encode()
 
 
 class Intake:
     def __init__(self, world: World, door: StageDoor, devices: Devices) -> None:
         self._world, self._door, self._devices = world, door, devices
-        self._newest: dict[str, dict[str, Command]] = {}  # continuous controls, by role and verb
-        self.replies: dict[str, tuple[str, Callable[[bytes], None]]] = {}  # who last drove each role, and the way back
+        self.replies, self.trackers = Replies(world, door), Trackers(world, door)
+        self.port_problems: dict[int, str] = {}
+        self._monitor = Monitor()
+        self._controls, self._bindings = Controls(), Bindings(())
+        self._lesson: Lesson | None = None
+        self._lesson_number = 0
+        self._newest: dict[str, dict[str, Sequence[Any]]] = {}  # continuous controls' values, by role and verb
+        # Continuous controls that have passed every check since the last step. Until the next, they need only be kept.
+        self._cleared: dict[tuple[Peer, str], tuple[str, str, int, Row]] = {}
+        self._schedule: Schedule[tuple[Peer, Message, Command]] = Schedule()
 
-    def receive(self, packet: bytes, sender: str, reply: Callable[[bytes], None]) -> None:
-        now, local = time.monotonic(), is_local(sender)
-        if not local and not self._door.hears(sender, now):
-            return
+    def receive(self, packet: bytes, peer: Peer) -> int:
+        """Returns how many messages it held."""
+        now = time.monotonic()
+        stream = self.trackers.stream_of(peer) if _VMC in packet else None
+        if not (peer.local or (stream.quota.allows(now) if stream else self._hears(peer, now))):
+            return 0
         try:
-            messages = osc.decode(packet)
+            messages = packets.timed(packet)
         except TheaterError as refusal:
-            self._refuse(refusal, sender, reply)
-            return
-        for number, message in enumerate(messages):
+            self.refuse(peer, refusal)
+            return 0
+        for number, (timetag, message) in enumerate(messages):
+            address, values = message
+            if stream and address.startswith(vmc.PREFIX):
+                if peer.local or not number or stream.quota.allows(now):
+                    self.trackers.hear(stream, message, now)
             # A bundle is no way round the quota.
-            if number and not local and not self._door.hears(sender, now):
-                return
-            try:
-                self._route(message, sender, reply, now)
-            except TheaterError as refusal:
-                self._refuse(refusal, sender, reply)
+            elif not peer.local and (number or stream) and not self._hears(peer, now):
+                break
+            elif timetag > packets.AT_ONCE or not self._keep(peer, address, values):
+                try:
+                    self._route(message, timetag, peer, now)
+                except TheaterError as refusal:
+                    self.refuse(peer, refusal, message)
+        if stream and messages:
+            self._monitor.note(peer.sender, vmc.PREFIX, (), f"Tracks {stream.tracker.role}", False, now)
+        return len(messages)
 
-    def submit(self, command: Command) -> None:
+    def submit(self, given: Command) -> None:
         """For a command whose sender has the right to give it."""
-        if command.role:
-            command = command._replace(role=known("role", command.role, self._world.rows))
-            if VERBS[command.verb].continuous:
-                self._newest.setdefault(command.role, {})[command.verb] = command
+        if given.role:
+            role = known("role", given.role, self._world.rows)
+            if VERBS[given.verb].continuous:
+                self._newest.setdefault(role, {})[given.verb] = given.args
                 return
-        # A `stop` must not be overtaken by the `walk` that came before it.
-        self._settle(command.role)
-        self._world.obey(command)
+            # A `stop` must not be overtaken by the `walk` that came before it.
+            self._settle(role)
+        self._world.obey(given)
 
     def settle(self) -> None:
-        """Before each step: obeys the newest value of each continuous control."""
+        """Before each step: obeys what is due, and the newest value of each continuous control."""
+        now = time.monotonic()
+        self._cleared.clear()
+        if self._world.bundle.controls is not self._controls:
+            self._controls = self._world.bundle.controls
+            self._bindings = Bindings(self._controls.bindings)
+        for peer, message, given in self._schedule.due(time.time()):
+            try:
+                if not given.role or self._door.may_drive(peer.sender, given.role):
+                    self.submit(given)
+            except TheaterError as refusal:
+                self.refuse(peer, refusal, message)
         for role in list(self._newest):
             self._settle(role)
+        self.trackers.poll(now)
+
+    def tell(self, role: str, message: str) -> None:
+        self.replies.tell(role, message)
+
+    def refuse(self, peer: Peer, refusal: TheaterError, message: Message | None = None) -> None:
+        """Strangers learn nothing, and cannot write in the director's panel."""
+        now, reason = time.monotonic(), str(refusal)
+        if peer.local or self._door.roles_of(peer.sender):
+            self.replies.refuse(peer, reason)
+            self._world.notify("", reason)
+            address, values = message or ("", ())
+            self._monitor.note(peer.sender, address, values, reason, True, now)
+        else:
+            reason = f"{peer.host} is not admitted. Admit it at the stage door, or give it a layout or a key."
+            self._monitor.note("", "", (), reason, True, now)
+
+    def request(self, request: dict[str, Any]) -> None:
+        """The director's JSON."""
+        match request:
+            case {"do": "learn", "number": int(number), "role": str(role), "verb": str(verb), "name": str(name)}:
+                wanted, now = Binding("", "", known("role", role, self._world.rows), verb, name), time.monotonic()
+                self._lesson = Lesson(wanted, self._monitor.heard_since(now - _STREAMING), now)
+                self._lesson_number = number
+            case {"do": "stop_learning"}:
+                self._lesson = None
+            case {"do": "clear_monitor"}:
+                self._monitor.clear()
+            case {"do": "let_in", "senders": list(senders)}:
+                self.trackers.let_in = set(map(str, senders))
+            case {"do": "record", "role": str(role)}:
+                self._world.tracking.record(role)
+            case {"do": "stop_recording"}:
+                self._world.tracking.finish_recording()
+            case _:
+                raise TheaterError("The server did not understand a request. Use the same release at both ends.")
+
+    def status(self) -> dict[str, Any]:
+        now = time.monotonic()
+        return {
+            "monitor": self._monitor.report(now),
+            "lesson": self._lesson.status(now) | {"number": self._lesson_number} if self._lesson else {},
+            "port_problems": [*map(list, self.port_problems.items())],
+            **self.trackers.status(now),
+            **self._world.tracking.status(),
+        }
+
+    def _hears(self, peer: Peer, now: float) -> bool:
+        if not peer.is_tcp:
+            return self._door.hears(peer.sender, now)
+        if self._door.roles_of(peer.sender):
+            self._door.hears(peer.sender, now)  # it is heard from, but its connection keeps it to the quota
+            return True
+        return self._door.hears(f"tcp {peer.host}", now)  # a new connection brings no new guesses at a key
+
+    def _keep(self, peer: Peer, address: str, values: Sequence[Any]) -> bool:
+        cleared = self._cleared.get((peer, address))
+        if cleared is None:
+            return False
+        role, verb, size, row = cleared
+        try:
+            if len(values) != size or not math.isfinite(sum(values)):
+                return False
+        except TypeError:
+            return False
+        row.values = self._newest.setdefault(role, {})[verb] = values
+        row.count += 1
+        return True
 
     def _settle(self, role: str) -> None:
-        for command in self._newest.pop(role, {}).values():
+        for verb, values in self._newest.pop(role, {}).items():
             try:
-                self._world.obey(command)
+                if given := command(role, verb, values):
+                    self._world.obey(given)
             except TheaterError as refusal:
                 self._world.notify(role, str(refusal))
 
-    def tell(self, role: str, message: str) -> None:
-        if role in self.replies and self._door.may_drive(self.replies[role][0], role):
-            self.replies[role][1](osc.encode(osc.ERROR, message))
-
-    def _route(self, message: osc.Message, sender: str, reply: Callable[[bytes], None], now: float) -> None:
-        if not is_ours(message.address):
-            self._foreign(message, sender, now)
+    def _route(self, message: Message, timetag: int, peer: Peer, now: float) -> None:
+        if not addresses.is_ours(message.address):
+            self._foreign(message, peer, now)
             return
         # Answering an answer could go on for ever.
-        command = None if message.address == osc.ERROR else osc.to_command(message)
-        if command is None:
+        address = None if message.address == addresses.ERROR else addresses.read(message.address)
+        if address is None or address.verb == addresses.FEEDBACK:
             return
-        if not command.role:
-            if not any(matches(value, self._door.keys.director) for value in message.values[:2]):
-                raise TheaterError(f"Only the director gives '{command.verb}'. Send the director's key with it.")
-            self.submit(command)
+        role = self._role(address, message, peer, now) if address.role else ""
+        if address.verb in ("join", "hello", "track"):
+            if address.verb == "track":
+                self.trackers.choose(peer, role, [*address.names, *message.values])
+            elif address.verb == "hello":
+                self.replies.hello(role, peer, message.values)
+            self.replies.attend(role, peer, asked=True)
+            self._monitor.note(peer.sender, message.address, message.values, f"Plays {role}", False, now)
             return
-
-        role = command.role if command.role in self._world.rows else slug(command.role)
-        if role not in self._world.rows:
-            self._knock(sender, "", now)
-            known("role", role, self._world.rows)
-        if command.verb == "join":
-            if not is_local(sender) and not self._door.join(sender, role, command.args[0], now):
-                self._knock(sender, role, now)
-                raise TheaterError(f"That key does not give {role}, or the role is taken. Ask the director.")
-        elif self._door.may_drive(sender, role):
-            self.replies[role] = (sender, reply)
-            self.submit(command._replace(role=role))
+        given = address.command(role, message.values)
+        if given is None:
+            return
+        if not role and not any(matches(value, self._door.keys.director) for value in message.values[:2]):
+            raise TheaterError(f"Only the director gives '{given.verb}'. Send the director's key with it.")
+        due = packets.unix_time(timetag, time.time()) if timetag > packets.AT_ONCE else 0.0
+        delay = due and due - time.time()
+        if 0 < delay <= FURTHEST:
+            self._schedule.add(due, peer.sender, (peer, message, given))
+            outcome = f"Due in {delay:.1f} s"
         else:
-            self._knock(sender, role, now)
-            raise TheaterError(f"{sender} does not hold the role {role}. The director can admit it at the stage door.")
+            self.submit(given)
+            outcome = "Done at once: its clock is ahead" if delay > 0 else ""
+        row = self._monitor.note(peer.sender, message.address, message.values, outcome, False, now)
+        if role:
+            self.replies.attend(role, peer, asked=bool(address.key))
+            if VERBS[given.verb].continuous and not address.names:
+                self._cleared[peer, message.address] = (role, given.verb, len(given.args), row)
 
-    def _foreign(self, message: osc.Message, sender: str, now: float) -> None:
-        roles = self._door.roles_of(sender)
-        if not roles and not is_local(sender):
-            self._knock(sender, "", now)
-        elif not self._devices.sensor(sender, roles[0] if roles else "", *message) and message.address != "/ping":
-            shown = "".join(filter(str.isprintable, message.address[:60]))
-            self._world.notify("", f"The address {shown} was ignored. Start addresses with /theater/ROLE/.")
+    def _role(self, address: addresses.Address, message: Message, peer: Peer, now: float) -> str:
+        """The role that the address names, if this sender may drive it, or shows a key that lets it."""
+        door, sender, rows = self._door, peer.sender, self._world.rows
+        role = address.role if address.role in rows else slug(address.role)
+        if role not in rows:
+            self._knock(peer, "", now)
+            known("role", role, rows)
+        if door.may_drive(sender, role):
+            return role
+        key = address.key or (address.verb == "join" and next(iter([*address.names, *message.values]), ""))
+        if key and not peer.local and role not in door.roles_of(sender):
+            removed = any(host_of(other) == peer.host for other in door.removed)  # also on a new connection
+            if removed or not door.join(sender, role, key, now):
+                self._knock(peer, role, now)
+                raise TheaterError(f"That key does not give {role}, or the role is taken. Ask the director.")
+        self._require(peer, role, now)
+        return role
 
-    def _knock(self, sender: str, role: str, now: float) -> None:
-        if not is_local(sender) and (role or not self._door.roles_of(sender)):
-            self._door.knock(sender, role, now)
+    def _require(self, peer: Peer, role: str, now: float) -> None:
+        if not self._door.may_drive(peer.sender, role):
+            self._knock(peer, role, now)
+            raise TheaterError(self._door.why_not(peer.sender, role))
 
-    def _refuse(self, refusal: TheaterError, sender: str, reply: Callable[[bytes], None]) -> None:
-        """Strangers learn nothing, and cannot write in the director's panel."""
-        if is_local(sender) or self._door.roles_of(sender):
-            reply(osc.encode(osc.ERROR, str(refusal)))
-            self._world.notify("", str(refusal))
+    def _foreign(self, message: Message, peer: Peer, now: float) -> None:
+        """Learned controls, phones' sensors, and trackers that have no actor."""
+        roles, lesson = self._door.roles_of(peer.sender), self._lesson
+        bindings = list(self._bindings.matching(peer.host, message))
+        if is_vmc := message.address.startswith(vmc.PREFIX):
+            self.trackers.offer(peer, now)
+        if not roles and not peer.local:
+            self._knock(peer, bindings[0].role if bindings else lesson.wanted.role if lesson else "", now)
+            raise TheaterError("It is not admitted.")
+        outcome, ignored = "", False
+        if is_vmc:
+            message = Message(vmc.PREFIX, ())
+            outcome, ignored = "This tracker moves no one. Give it an actor under Trackers.", True
+        elif lesson and self._door.may_drive(peer.sender, lesson.wanted.role) and lesson.hear(peer.host, message, now):
+            outcome = "Being learned"
+        elif bindings:
+            outcome = self._follow(bindings, message, peer, now)
+        elif self._devices.sensor(peer.sender, roles[0] if roles else "", *message):
+            outcome = "A walking sensor"
+        elif message.address != "/ping":
+            outcome, ignored = "Nothing is bound to it. Press Learn, or start it with /theater/ROLE/.", True
+            # A layout that has been taught is bound to have controls to spare.
+            if not lesson and peer.host not in self._bindings.senders:
+                self._world.notify("", f"The address {printable(message.address)} was ignored. {outcome}")
+        self._monitor.note(peer.sender, *message, outcome, ignored, now)
+
+    def _follow(self, bindings: list[Binding], message: Message, peer: Peer, now: float) -> str:
+        for binding in bindings:
+            self._require(peer, binding.role, now)
+            if given := self._bindings.command(binding, message, now):
+                self.submit(given)
+                self.replies.attend(binding.role, peer)
+        return f"{bindings[0].role}: {bindings[0].verb} {bindings[0].name}"
+
+    def _knock(self, peer: Peer, role: str, now: float) -> None:
+        if not peer.local and (role or not self._door.roles_of(peer.sender)):
+            self._door.knock(peer.sender, role, now)

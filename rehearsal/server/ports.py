@@ -1,4 +1,4 @@
-"""The server's two listening sockets."""
+"""The server's listening sockets."""
 
 import errno
 import os
@@ -20,11 +20,11 @@ def open_osc(host: str, port: int) -> socket.socket:
     return _bound(listener, host, port, "OSC")
 
 
-def open_web(host: str, port: int) -> socket.socket:
+def open_tcp(host: str, port: int, purpose: str) -> socket.socket:
     listener = socket.socket()
     if os.name == "posix":  # lets a restart reuse the port; on Windows it would let two servers share it
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    return _bound(listener, host, port, "web")
+    return _bound(listener, host, port, purpose)
 
 
 def _bound(listener: socket.socket, host: str, port: int, purpose: str) -> socket.socket:

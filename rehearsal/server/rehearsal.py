@@ -5,8 +5,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +19,12 @@ from ..takes.recorder import Recorder
 from ..walkers.devices import Devices
 from ..world import STEP, World
 from . import ports
+from .connections import Connections
 from .desk import Desk
 from .intake import Intake
+from .listening import OscPorts
 from .web import Web
 
-_READING_BUDGET = 0.004  # seconds, so that a flood cannot hold up a step
 _LONGEST_CATCH_UP = 2.0  # seconds; a computer that slept does not replay the night
 _STEPS_PER_STATUS = 6
 _NOTICES_PER_STEP = 4
@@ -41,6 +41,7 @@ class Rehearsal:
         self.intake = Intake(self.world, self.door, self.devices)
         self.desk = Desk(self)
         self.stopping = False
+        self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
         self.web = Web(self)
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
@@ -72,17 +73,17 @@ class Rehearsal:
                 await asyncio.sleep(max(due - time.monotonic(), 0))
                 self._step()
             # What arrived before the stop belongs to the take.
-            self._read_packets(budget=1.0)
+            self._osc.read(budget=1.0)
             self._step()
         finally:
+            self._osc.close()
             self.devices.close()
             self._recorder.close()
 
     async def move_to(self, host: str) -> None:
         """Listens on another address, with the same ports."""
-        self._read_packets()
-        asyncio.get_running_loop().remove_reader(self._osc)
-        self._osc.close()
+        self._osc.read()
+        self._osc.unbind()
         self.web.stop_listening()
         try:
             self._bind(host, self._osc_port, self._web_port)
@@ -106,36 +107,29 @@ class Rehearsal:
             self.world.notify("", message)
 
     def _bind(self, host: str, osc_port: int, web_port: int) -> None:
-        with ExitStack() as undo:
-            self._osc = undo.enter_context(ports.open_osc(host, osc_port))
-            self._web_listener = ports.open_web(host, web_port)
-            undo.pop_all()
-        self._host, self._osc_port = self._osc.getsockname()
+        self._osc.bind(host, osc_port)
+        try:
+            self._web_listener = ports.open_tcp(host, web_port, "web")
+        except TheaterError:
+            self._osc.unbind()
+            raise
         self._web_port = self._web_listener.getsockname()[1]
+        self._host, self._osc_port = self._osc.host, self._osc.port
         self._addresses = ports.addresses(self._host)
 
     async def _listen(self) -> None:
-        asyncio.get_running_loop().add_reader(self._osc, self._read_packets)
+        self._osc.listen()
         await self.web.listen(self._web_listener)
 
-    def _read_packets(self, budget: float = _READING_BUDGET) -> None:
-        deadline = time.perf_counter() + budget
-        with self.guard():
-            while time.perf_counter() < deadline:
-                try:
-                    packet, origin = self._osc.recvfrom(65_536)
-                except BlockingIOError:
-                    return
-                except ConnectionError:  # Windows reports here that an earlier reply found no listener
-                    continue
-                self.intake.receive(packet, origin[0], partial(self._reply, origin))
-
-    def _reply(self, origin: tuple[str, int], packet: bytes) -> None:
-        with suppress(OSError):
-            self._osc.sendto(packet, origin)
-
     def _step(self) -> None:
-        for work in (self.devices.poll, self.intake.settle, self.world.step):
+        self._osc.also_on({tracker.port for tracker in self.world.bundle.controls.trackers})
+        for work in (
+            self._osc.read,
+            self.devices.poll,
+            self.intake.settle,
+            self.world.step,
+            self.intake.replies.publish,
+        ):
             with self.guard():
                 work()
         self._capture()

@@ -10,6 +10,7 @@ from ...animations.motion import perform
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...animations.state import ACTOR, PROP, as_current
+from ...animations.tracking import TRACK
 from ...storyboards.names import known
 from ..world import STEPS_PER_SECOND
 from .reading import Take
@@ -36,6 +37,7 @@ def performance(take: Take, role: str, times: Array, body: Body | None = None) -
     role = known("role", role, take.roles)
     props = prop_names(take)
     steps, clocks, states, bodies = [], [], [], []
+    tracked, tracks, count = [], [], 0  # which states have a track, and those tracks
     for stretch in take.stretches:
         for row, cast in enumerate(stretch.bundle.roles):
             if cast.slug == role:
@@ -45,13 +47,24 @@ def performance(take: Take, role: str, times: Array, body: Body | None = None) -
                 steps.append(stretch.first_step + np.arange(len(state)))
                 clocks.append(stretch.snapshots["time"])
                 states.append(state)
+                if "tracks" in (stretch.snapshots.dtype.names or ()):
+                    at, slots = np.nonzero(stretch.snapshots["tracks"]["actor"] == row + 1)
+                    tracked.append(count + at)
+                    tracks.append(as_current(stretch.snapshots["tracks"][at, slots], TRACK))
+                count += len(state)
                 bodies.append(cast.body)
     body = body or bodies[-1]
     clock, state = np.concatenate(clocks), np.concatenate(states)
     place = _place(times, np.concatenate(steps))
     before = place.astype(int)
+    track, track_of = np.concatenate([np.zeros(1, TRACK), *tracks]), np.zeros(len(state), int)
+    if tracked:
+        track_of[np.concatenate(tracked)] = np.arange(1, len(track))
 
-    pose = _poses(state[before], clock[before], body, take)
+    def poses(at: Array) -> Pose:
+        return _poses(state[at], clock[at], track, track_of[at], body, take)
+
+    pose = poses(before)
     between = np.flatnonzero(place > before)
     # One who is placed somewhere at once is never half way there.
     between = between[
@@ -59,7 +72,7 @@ def performance(take: Take, role: str, times: Array, body: Body | None = None) -
         < _JUMP
     ]
     if len(between):
-        later = _poses(state[before[between] + 1], clock[before[between] + 1], body, take)
+        later = poses(before[between] + 1)
         weight = (place - before)[between, None]
         pose.rotations[between] = quat.blend(pose.rotations[between], later.rotations, weight)
         pose.root[between] += (later.root - pose.root[between]) * weight
@@ -82,10 +95,14 @@ def _place(times: Array, steps: Array) -> Array:
     return np.interp(np.round(times * STEPS_PER_SECOND, 4), steps, np.arange(len(steps)))
 
 
-def _poses(state: Array, clock: Array, body: Body, take: Take) -> Pose:
+def _poses(state: Array, clock: Array, tracks: Array, track_of: Array, body: Body, take: Take) -> Pose:
+    """`track_of` has each row's place in `tracks`, or 0 for none."""
     bodies = stack([body]).rows(np.zeros(min(len(state), _ROWS_AT_ONCE), dtype=int))
     parts = []
     for start in range(0, len(state), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        parts.append(perform(state[rows], clock[rows], bodies.rows(slice(len(state[rows]))), take.clips))
+        tracked = np.flatnonzero(track_of[rows])
+        own = tracks[track_of[rows][tracked]]
+        own["actor"] = tracked + 1
+        parts.append(perform(state[rows], clock[rows], bodies.rows(slice(len(state[rows]))), take.clips, own))
     return Pose(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("rotations", "root", "face")))

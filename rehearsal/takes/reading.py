@@ -24,7 +24,7 @@ LARGEST_STATE_GB = 8
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """A run of steps between two edits of the production."""
+    """A run of steps between two edits of the production, or up to where another actor is first tracked."""
 
     first_step: int
     bundle: Bundle

@@ -11,6 +11,7 @@ from typing import Any
 
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
+from ...storyboards.controls import Controls
 from ...storyboards.names import slug
 from ...storyboards.packing import pack
 from .. import snapshot
@@ -35,17 +36,18 @@ class Recorder:
         self._in_flight: list[Row] = []
         self._unwritten: list[Row] = []
         self._bundle: Bundle | None = None
-        self._clips = 0
+        self._clips = self._tracks = 0
         self._snapshots: list[bytes] = []
         self._first_step = 0
 
     def record(self, world: World, state: bytes, events: list[Event]) -> None:
         """Once for every step."""
-        if world.bundle is not self._bundle:
+        if world.bundle is not self._bundle or len(world.tracking.tracks) != self._tracks:
             self._end_run()
-            self._bundle = world.bundle
-            layout = json.dumps(snapshot.layout(world.bundle).descr)
-            self._unwritten.append(("bundles", (world.steps, pack(replace(world.bundle, gestures={})), layout)))
+            self._bundle, self._tracks = world.bundle, len(world.tracking.tracks)
+            layout = json.dumps(snapshot.layout(world.bundle, self._tracks).descr)
+            production = pack(replace(world.bundle, gestures={}, controls=Controls()))  # phones' addresses stay out
+            self._unwritten.append(("bundles", (world.steps, production, layout)))
         self._unwritten += [("clips", (at, pack(world.clips[at]))) for at in range(self._clips, len(world.clips))]
         self._clips = len(world.clips)
         self._unwritten += [("events", (None, e.time, e.role, e.verb, json.dumps(e.args), e.source)) for e in events]

@@ -72,7 +72,8 @@ phone = SimpleUDPClient("192.0.2.1", int(sys.argv[1]))
 for address, *values in json.loads(sys.argv[2]):
     phone.send_message("/theater/" + address, values)
 while reply := phone.receive(0.3):
-    print(OscMessage(reply).params[0])
+    if "/feedback/" not in OscMessage(reply).address:
+        print(OscMessage(reply).params[0])
 """
 DIRECTOR = """
 import json, sys, time

@@ -1,0 +1,1 @@
+"""Performers' own OSC layouts, and trackers, as the director sets them up."""
