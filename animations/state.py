@@ -18,7 +18,7 @@ ACTOR = np.dtype(
         ("speaking", "f4"),
         ("held", "i2", 2),  # left and right: 0 for an empty hand, or the prop's row plus one
         ("cards", "i1"),  # 0 for none, or the score shown plus one
-        ("available", "u1"),  # as its performer last said
+        ("unavailable", "u1"),  # 1 after its performer has sent `available 0`
         *gait.FIELDS,
         *playback.FIELDS,
     ]

@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -53,6 +54,12 @@ def run(arguments: argparse.Namespace) -> None:
             roles = {role.slug: keys.role(role.slug) for role in bundle.roles}
             first_line["keys"] = {"director": keys.director, "company": keys.company, "roles": roles}
         print(json.dumps(first_line), flush=True)
+        if first_line["invited"] and sys.stderr and sys.stderr.isatty():
+            import segno  # only a terminal pays for loading it
+
+            url = rehearsal.desk.join_url()
+            segno.make(url).terminal(sys.stderr, compact=True)
+            print(f"Performers scan this, or open {url}", file=sys.stderr)
 
     signal.signal(signal.SIGINT, stop)
     signal.signal(signal.SIGTERM, stop)

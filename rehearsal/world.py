@@ -163,7 +163,7 @@ class World:
         self.gesturing.release(role)
 
     def _set_available(self, role: str, available: float) -> None:
-        self.actors["available"][self.rows[role]] = available >= 0.5
+        self.actors["unavailable"][self.rows[role]] = available < 0.5
 
     def _freeze(self, _role: str) -> None:
         self.frozen = not self.frozen

@@ -62,7 +62,14 @@ class TheaterControl(bpy.types.PropertyGroup):
 
 class TheaterTracker(bpy.types.PropertyGroup):
     actor: PointerProperty(description="The actor whom this tracker moves", **_ACTOR)
-    parts: EnumProperty(name="Parts", items=_PARTS, options={"ENUM_FLAG"}, default=set(TRACKED_PARTS), update=_changed)
+    parts: EnumProperty(
+        name="Parts",
+        description="What the tracker moves",
+        items=_PARTS,
+        options={"ENUM_FLAG"},
+        default=set(TRACKED_PARTS),
+        update=_changed,
+    )
     sender: StringProperty(name="From", description="The tracker's IP address. Empty means this computer", **_LIVE)
     port: IntProperty(
         name="Port",
