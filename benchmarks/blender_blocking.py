@@ -32,7 +32,7 @@ def _play(title: str, path: Path) -> list[Figure]:
     staging = best_ms(theater.stage_play, repeats=1)
     count = len(scores.score_of(scene).beats)
     lines = [count - 1, *random.Random(1).sample(range(count), 19)]
-    jumps = [best_ms(lambda line=line: theater.go_to_line(line=line), repeats=1) for line in lines]  # type: ignore[misc]
+    jumps = [best_ms(lambda line=line: theater.go_to_line(line=line), repeats=1) for line in lines]
     edits = [best_ms(lambda: theater.edit_cue(verb="pause", what="1s"), repeats=1) for _ in range(3)]
     return [
         at_most(f"Stage This Play, {title}", staging / 1000, 15, "s"),

@@ -41,7 +41,7 @@ def said(number):
 
 
 def at(name):
-    return pytest.approx(bpy.data.objects[name].matrix_world.translation[:2], abs=0.1)
+    return tuple(round(value, 1) for value in bpy.data.objects[name].matrix_world.translation[:2])
 
 
 def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
@@ -61,14 +61,14 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     wall.location, wall.rotation_euler.z = (2.0, -1.0, 0.0), math.radians(-100)
     theater.set_blocking()
     assert {"wall: move 2 -1, meanwhile", "wall: face mrs_lamp, meanwhile"} <= set(said(4))
-    assert (2.0, -1.0) == at("Wall") and "Paths" in scene.objects
+    assert at("Wall") == (2.0, -1.0) and "Paths" in scene.objects
     assert listing.of(scene).clock(4)
 
     theater.blocking_version(action="COPY")
     theater.delete_cue(index=said(4).index("wall: move 2 -1, meanwhile"))
-    assert (2.0, -1.0) != at("Wall")
+    assert at("Wall") != (2.0, -1.0)
     theater.blocking_version(action="SWITCH")
-    assert (2.0, -1.0) == at("Wall")
+    assert at("Wall") == (2.0, -1.0)
 
     theater.go_to_line(line=2)
     theater.edit_cue(verb="light", what="night 2s", place="word", word=3)
@@ -93,9 +93,9 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     theater.go_to_line(line=4)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "sketch.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "sketch.blend"))
-    assert (2.0, -1.0) == at("Wall") and "Paths" not in bpy.data.objects
+    assert at("Wall") == (2.0, -1.0) and "Paths" not in bpy.data.objects
     theater.leave_picture()
-    assert opening[0][:2] == at("Wall")
+    assert at("Wall") == pytest.approx(opening[0][:2], abs=0.06)
 
 
 def revise(text):

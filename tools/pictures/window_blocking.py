@@ -5,7 +5,8 @@ from window import blender_window
 
 SKETCH = """\
 The Lodger
-A sitting room with a sofa, a table, a window and a bookcase. Mrs. Lark is sitting on the sofa. Miss Finch stands by the window.
+A sitting room with a sofa, a table, a window and a bookcase. Mrs. Lark is sitting on the sofa. \
+Miss Finch stands by the window.
 Mrs. Lark: He said that he would come at four.
 Miss Finch: He did not say which day.
 (Enter Mr. Crane.)
@@ -23,7 +24,7 @@ with blender_window(1300, 800) as window:
         from mathutils import Euler
         bpy.ops.theater.paste_script()
         bpy.ops.theater.stage_play()
-        bpy.ops.theater.go_to_line(line=6)
+        bpy.ops.theater.go_to_line(line=3)
         bpy.ops.theater.edit_note(role="Mr. Crane", text="As if he owned the place")
         view = space.region_3d
         view.view_perspective, view.view_location, view.view_distance = "PERSP", (1.3, 0.0, 0.7), 11.0

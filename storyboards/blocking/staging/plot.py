@@ -137,7 +137,7 @@ class _Follower:
                 self._add(Deed(word, verb, (), clause.argument))
             return
         roles = self._who(clause.subjects, verb) if clause.subjects else self._subjects
-        if clause.subjects and roles:
+        if clause.subjects and (roles or (clause.subjects == ("?nobody",) and not beat.roles)):
             self._subjects = roles
             self._plural = roles if len(roles) > 1 else self._plural
         door = clause.thing if clause.thing in _DOORS else ""
