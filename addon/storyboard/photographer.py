@@ -1,7 +1,6 @@
 """Renders stage pictures. It changes the open file, so it runs in a Blender of its own."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from math import log2
 from pathlib import Path
 
@@ -20,12 +19,12 @@ from ...rehearsal.playing.picture import Picture
 from ...rehearsal.playing.walkthrough import Walkthrough
 from .. import doubles, versions
 from ..held import new_card, new_prop
-from ..playing import equipment, settings
+from ..playing import equipment, settings, stage_cues
 from ..rigs.rig import Rig
 from ..stage import curtain, looks
 from ..stage.building import venue_of
 from ..stage.cameras import house_view
-from ..stage.following import retarget, set_eyes
+from ..stage.following import retarget
 from ..stage.lights import aimed, channels
 from ..stage.plan import prop_objects
 from ..stage.viewing import solid_look
@@ -132,13 +131,12 @@ class Photographer:
 
     def aim(self, picture: Picture, speakers: Sequence[str], subjects: Collection[str]) -> None:
         scene, actors = self._scene, {role.slug: self._stand_ins[role.name] for role in self._play.bundle.roles}
-        followed = next((actors[role] for role in (*picture.camera[1:], *speakers) if role in actors), None)
         bpy.context.view_layer.update()
-        retarget(scene, self._stand_ins, followed)
-        if picture.camera[:1] == ("eyes",) and picture.camera[1:]:
-            with suppress(TheaterError):
-                set_eyes(scene, followed)
-        scene.camera = self._cameras[picture.camera[0]] if picture.camera else self._camera
+        retarget(scene, self._stand_ins, next((actors[role] for role in speakers if role in actors), None))
+        if picture.camera:
+            self._cut(picture, *picture.camera)
+            return
+        scene.camera = self._camera
         venue = venue_of(scene)
         # One who lies down has their head a long way from their feet.
         spots = ((*end[:2], picture.stances[role].position[2]) for role in subjects for end in self._ends[role])
@@ -146,6 +144,13 @@ class Photographer:
         if not feet:
             feet = [Vector((side * (venue.width / 2 - _ELBOW_ROOM), venue.frame, 0)) for side in (-1, 1)]
         _frame(self._camera, house_view(venue)[0], feet)
+
+    def _cut(self, picture: Picture, view: str, role: str = "") -> None:
+        camera = self._scene.camera = self._cameras[view]
+        if role:
+            follower = self._scene.camera = stage_cues.new_follower(self._scene, camera)
+            head, heading = self._ends[role][0], picture.stances[role].heading
+            follower.location, follower.rotation_quaternion = stage_cues.following(view, camera, head, heading, heading)
 
 
 def _frame(camera: bpy.types.Object, eye: Vector, feet: list[Vector]) -> None:

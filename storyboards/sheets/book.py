@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..blocking.model import Cue, Score
+from ..blocking.model import Cue, Scene, Score
 from ..ground_plan import GroundPlan
 from ..names import title
 
@@ -48,6 +48,11 @@ class Book:
 
     def name(self, role: str) -> str:
         return self.names.get(role) or title(role)
+
+    def heading(self, scene: Scene) -> str:
+        """A play with no headings has one scene, which bears the play's title."""
+        parts = [scene.title] * (scene.title != self.title) + [f"(version {scene.version})"] * scene.has_two
+        return " ".join(parts)
 
     def speakers(self, beat: int) -> str:
         return " & ".join(map(self.name, self.score.beats[beat].roles))

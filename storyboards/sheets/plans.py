@@ -1,18 +1,20 @@
 """Ground plans in SVG, with the audience at the foot. One unit is a centimetre."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import cos, degrees, dist, sin
 
 from ..ground_plan import GroundPlan, Piece
 from .book import Arrow, Book, Figure, Frame, Point
-from .markup import Markup, join, tag
+from .markup import Markup, tag
 
 # Dark enough for white letters, and for a printer with no colour.
 _COLORS = ("#b3261e", "#1a5fb4", "#1e7a3c", "#8f4d00", "#7239a8", "#00737d", "#b0246f", "#55601a", "#3d4657")
 _RADIUS = 0.33
-_MARGIN = 0.4
+_MARGIN = 0.5
 _SHORTEST_ARROW = 0.5
+_PART = re.compile(r"_(?:(?:back|arm|post|step)(?:_\d+)?|seat_\d+)$|^wing_")
 
 
 class Plans:
@@ -101,22 +103,35 @@ def _view_box(plan: GroundPlan) -> str:
 
 def _set(plan: GroundPlan) -> Iterator[Markup]:
     yield tag("polygon", points=_points(plan.outline), fill="#faf8f3", stroke="#999", stroke_width=3)
-    labels = []
     for piece in sorted(plan.pieces, key=lambda piece: piece.position[2] + piece.size[2] * (piece.kind != "platform")):
         x, y = _xy(piece.position[:2]).split(",")
-        width, depth, height = piece.size
         if piece.kind == "mark":
             yield tag("path", d=f"M{x} {y}m-7 0h14m-7-7v14", stroke="#bbb", stroke_width=3)
         elif piece.kind == "entrance":
             yield tag("polygon", points=_corners(piece), fill="none", stroke="#999", stroke_width=3, stroke_dasharray=9)
         elif piece.kind != "prop":
-            is_wall = piece.kind == "obstacle" and min(width, depth) < 0.3 and height > 1.8
-            fill = "#555" if is_wall else "#e2dccf" if piece.kind == "obstacle" else "#fff"
+            fill = "#555" if _is_wall(piece) else "#e2dccf" if piece.kind == "obstacle" else "#fff"
             yield tag("polygon", points=_corners(piece), fill=fill, stroke="#666", stroke_width=3)
-            if not is_wall and piece.kind != "seat" and max(width, depth) > 0.65:
-                name = piece.slug.replace("_", " ").removesuffix(" body")
-                labels.append(tag("text", name, x=x, y=int(y) + 8, font_size=29, text_anchor="middle", fill="#444"))
-    yield join(labels)
+    yield tag("g.labels", *_labels(plan))
+
+
+def _is_wall(piece: Piece) -> bool:
+    return piece.kind == "obstacle" and min(piece.size[:2]) < 0.3 and piece.size[2] > 1.8
+
+
+def _labels(plan: GroundPlan) -> Iterator[Markup]:
+    """The names that cues use, for the largest pieces first, and none on top of another."""
+    taken: list[tuple[float, float, float]] = []
+    for piece in sorted(plan.of_kind("obstacle", "seat", "platform", "entrance").values(), key=lambda p: -p.size[0]):
+        if _is_wall(piece) or _PART.search(piece.slug):
+            continue
+        name = piece.slug.removesuffix("_body").replace("_", " ")
+        # A seat's name goes in front of it, where no counter covers it, and a door's behind it.
+        x, y = piece.position[0], piece.position[1] + {"seat": -0.52, "entrance": 0.26}.get(piece.kind, 0.0)
+        reach = len(name) * 0.08
+        if all(abs(x - other_x) > reach + other or abs(y - other_y) > 0.3 for other_x, other_y, other in taken):
+            taken.append((x, y, reach))
+            yield tag("text", name, x=round(x * 100), y=round(9 - y * 100))
 
 
 def _corners(piece: Piece) -> str:

@@ -44,7 +44,7 @@ def _entries(book: Book, role: str, beats: list[int]) -> Iterator[Markup]:
         beat = book.score.beats[index]
         if beat.scene != scene:
             scene = beat.scene
-            yield tag("h2", book.score.scenes[scene].title)
+            yield tag("h2", book.heading(book.score.scenes[scene]))
         cues = [(number, cue) for number, cue in book.cues(index) if cue.role == role]
         text, way = words(book, index, cues), manner(book, index)
         if role in beat.roles:

@@ -3,14 +3,15 @@
 from base64 import b64encode
 from collections.abc import Iterator
 
-from ..blocking.model import Scene
+from ..blocking.model import Beat, Scene
 from .book import Book, Frame
 from .markup import Markup, join, page, tag
 from .passages import actions, manner, note, words
 from .plans import Plans
 from .wording import clock
 
-_LETTERS_IN_A_ROW = 1100  # about a third of a page, after which the picture is shown again
+_LETTERS_IN_A_ROW = 1400  # about a third of a page, after which the picture is shown again
+_WORDY = 560  # letters beyond which the plan goes under the picture, to leave room for the words
 
 
 def storyboard(book: Book) -> str:
@@ -39,12 +40,21 @@ def _header(book: Book, plans: Plans) -> Markup:
 
 
 def _scene(book: Book, plans: Plans, number: int, scene: Scene) -> Markup:
-    rows = (
-        tag("div.row", _views(plans, book.frames[run[0]], run[0]), tag("div", *(_beat(book, plans, n) for n in run)))
-        for run in _runs(book, scene)
-    )
-    heading = tag("h2", scene.title, f" (version {scene.version})" * scene.has_two)
+    rows = (_row(book, plans, run) for run in _runs(book, scene))
+    heading = tag("h2", book.heading(scene))
     return tag("section", heading, join(rows, "\n"), id=f"scene-{number}")
+
+
+def _row(book: Book, plans: Plans, run: list[int]) -> Markup:
+    is_wordy = sum(_length(book.score.beats[index]) for index in run) > _WORDY
+    beats = tag("div", *(_beat(book, plans, index) for index in run))
+    return tag("div.row.wordy" if is_wordy else "div.row", _views(plans, book.frames[run[0]], run[0]), beats)
+
+
+def _length(beat: Beat) -> int:
+    """The room that it takes, in letters."""
+    asides = [*(text for _, text in beat.directions), *(remark.text for remark in beat.notes)]
+    return 50 + len(beat.text) + sum(map(len, asides)) + 25 * len(beat.cues)
 
 
 def _runs(book: Book, scene: Scene) -> Iterator[list[int]]:
@@ -55,7 +65,7 @@ def _runs(book: Book, scene: Scene) -> Iterator[list[int]]:
         frame, beat = book.frames[index], book.score.beats[index]
         if beat.kind == "heading" and not (beat.cues or beat.notes or beat.directions):
             continue  # it is in the scene's title
-        length = len(beat.text) + sum(len(text) for _, text in beat.directions) + 60
+        length = _length(beat)
         if run and (not _same(frame, book.frames[run[0]]) or letters + length > _LETTERS_IN_A_ROW):
             yield run
             run, letters = [], 0
@@ -73,7 +83,7 @@ def _same(frame: Frame, first: Frame) -> bool:
 def _views(plans: Plans, frame: Frame, index: int) -> Markup:
     source = f"data:image/jpeg;base64,{b64encode(frame.picture).decode()}"
     picture = tag("img", src=source, alt=f"The stage at beat {index + 1}") if frame.picture else ""
-    return tag("figure" if picture else "figure.alone", picture, plans.plan(frame))
+    return tag("figure", picture, plans.plan(frame))
 
 
 def _beat(book: Book, plans: Plans, index: int) -> Markup:
