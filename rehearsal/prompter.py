@@ -56,6 +56,7 @@ class Prompter:
         self._ready: set[str] = set()  # performers who have asked for their line
         self._last_go = -math.inf
         self._studied = 0
+        self._silenced = 0.0  # when speech was last cut short
         self.verbs: dict[str, Callable[..., None]] = {
             "line": self._line,
             "go": self._go,
@@ -96,6 +97,7 @@ class Prompter:
             "beats": len(self._score.beats),
             "now": self._shown(self._current if speaking else None),
             "next": self._shown(self.next_line("")),
+            "silenced": self._silenced,
             "waiting_for": self._awaited(),
             "held": dict(world.understudies.holders),
             "stage": world.stagecraft.status(),
@@ -110,7 +112,7 @@ class Prompter:
         world = self._world
         picture = self._walkthrough().before(number)
         self._pacer, self._run, self._current, self.place = Pacer(self), None, None, number
-        self._adrift, self._last_go = False, -math.inf
+        self._adrift, self._last_go, self._silenced = False, -math.inf, world.time
         self._ready.clear()
         world.understudies.forget_cues()
         impose(world, picture)
@@ -120,8 +122,10 @@ class Prompter:
     def study(self) -> None:
         """Marks one more beat of a long play through, so that a restart from any line will be quick."""
         beats = self._score.beats
-        if _LONG_PLAY < len(beats) and self._studied < len(beats):
-            self._studied = next((at for at in range(self._studied, len(beats) - 1) if beats[at].cues), len(beats) - 1) + 1
+        if len(beats) > _LONG_PLAY and self._studied < len(beats):
+            self._studied = (
+                next((at for at in range(self._studied, len(beats) - 1) if beats[at].cues), len(beats) - 1) + 1
+            )
             self._walkthrough().outcome(self._studied - 1)
 
     def call_beginners(self) -> None:
@@ -189,6 +193,7 @@ class Prompter:
         elif self._holding and self.state == "running":
             self._holding = False
         else:
+            self._silenced = world.time if self.state == "running" else self._silenced
             for task in self._waiting(_for_go) or self._pacer.under_way:
                 task.wait = -math.inf
         self._pacer.advance(world.time)

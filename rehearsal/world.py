@@ -25,6 +25,7 @@ from .walkers import Walkers
 
 STEPS_PER_SECOND = 60
 STEP = 1 / STEPS_PER_SECOND
+_TAKE_NO_ROLE = ("understudy", "available")
 _NEED_THE_STAGE = frozenset({"walk", "hips", "goto", "move", "approach", "sit", "use", "give", "enter"})
 
 
@@ -122,7 +123,12 @@ class World:
         """Carries a command out and records it, or refuses it with TheaterError."""
         role = known("role", command.role, self.rows) if command.role else ""
         consequences = len(self.events)
-        if role and source == "performer" and role not in self.understudies.holders:
+        if (
+            role
+            and source == "performer"
+            and role not in self.understudies.holders
+            and command.verb not in _TAKE_NO_ROLE
+        ):
             self._take_over(role, command)
         else:
             self._carry_out(role, command)

@@ -61,7 +61,8 @@ class Session:
 
     def subtitles(self) -> list[tuple[str, str]]:
         cast, now = self._bundler.cast, 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
-        showing = (line for line in subtitles(self._speeches) if line.end > now)
+        silenced = current.status.get("play", {}).get("silenced", 0.0)
+        showing = (line for line in subtitles(self._speeches) if line.end > now and line.start >= silenced)
         return [(cast[line.role].name if line.role in cast else title(line.role), line.text) for line in showing]
 
     def tick(self) -> None:

@@ -64,8 +64,14 @@ def _dodged(scene: Scene, start: complex, route: list[complex], standing: list[M
         for other in sorted(_in_the_way(dodged[-1], [end], standing), key=lambda other: abs(other.middle - dodged[-1])):
             across = 1j * _PASSING * (end - dodged[-1]) / abs(end - dodged[-1])
             sides = sorted((other.middle + across, other.middle - across), key=lambda side: abs(side - dodged[-1]))
-            free = (side for side in sides if not _in_the_way(dodged[-1], [side], standing))
-            side = next((side for side in free if scene.floor.clear(side, np.array([dodged[-1], end]), BERTH).all()), None)
+            free = (
+                side
+                for side in sides
+                if scene.floor.clearance(side) > BERTH and not _in_the_way(dodged[-1], [side], standing)
+            )
+            side = next(
+                (side for side in free if scene.floor.clear(side, np.array([dodged[-1], end]), BERTH).all()), None
+            )
             if side is None:
                 return None
             dodged.append(side)

@@ -1,7 +1,7 @@
 """What follows from a beat without being written in it."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...animations.gestures import library
@@ -65,15 +65,17 @@ def lasting(bundle: Bundle, name: str) -> Lasting:
     return Lasting(seconds + gesture.settle, False, gesture.needs_legs)
 
 
-def tempo_at(bundle: Bundle, number: int) -> float:
-    beats = bundle.score.beats
-    for earlier in range(number - 1, -1, -1):
-        if beats[earlier].scene != beats[number].scene:
-            break
-        for cue in reversed(beats[earlier].cues):
-            if cue.verb == "tempo":
-                return float(cue.args[0])
-    return 1.0
+def tempos(beats: Sequence[Beat]) -> Iterator[float]:
+    """The tempo as each beat begins. Every scene starts at the usual one."""
+    tempo, scene = 1.0, 0
+    for beat in beats:
+        tempo, scene = tempo if beat.scene == scene else 1.0, beat.scene
+        yield tempo
+        tempo = tempo_after(beat.cues, tempo)
+
+
+def tempo_after(cues: Iterable[Cue], tempo: float) -> float:
+    return [tempo, *(float(cue.args[0]) for cue in cues if cue.verb == "tempo")][-1]
 
 
 def passages(words: Sequence[str], breaks: Collection[int]) -> Iterator[range]:

@@ -21,7 +21,7 @@ def approved() -> dict[str, Address]:
     """A damaged file approves nothing."""
     try:
         return {name: _checked(*address) for name, address in json.loads(_file().read_text("utf-8")).items()}
-    except (OSError, ValueError, TypeError, AttributeError, RecursionError, TheaterError):
+    except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError, TheaterError):
         return {}
 
 

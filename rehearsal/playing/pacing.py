@@ -4,14 +4,14 @@ A routine is a generator that yields what it waits for: a time, or a condition.
 """
 
 import math
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from ...storyboards.blocking.model import Beat, Cue
 from ...storyboards.bundle import Bundle
 from ...storyboards.speech import speaking_time
-from .beats import PACE, cues_of, is_errand, passages, tempo_at
+from .beats import PACE, cues_of, is_errand, passages, tempo_after, tempos
 
 Wait = float | Callable[[], bool]
 Routine = Generator[Wait, None, None]
@@ -56,6 +56,7 @@ class Pacer:
     under_way: list[Task] = field(default_factory=list)  # beats; several where lines overlap
     _tasks: list[Task] = field(default_factory=list)
     _errands: dict[str, list[Task]] = field(default_factory=dict)
+    _tempos: tuple[object, Sequence[float]] = (None, ())  # of these beats
 
     def advance(self, now: float) -> None:
         self.now = now
@@ -83,7 +84,9 @@ class Pacer:
     def play(self, bundle: Bundle, number: int) -> Routine:
         """Starts a beat, and ends when the next is due."""
         beats, speech = bundle.score.beats, _Speech()
-        task = self.start(self._beat(bundle, number, speech))
+        if self._tempos[0] is not beats:
+            self._tempos = beats, list(tempos(beats))
+        task = self.start(self._beat(bundle, number, self._tempos[1][number], speech))
         self.under_way = [*(other for other in self.under_way if not other.done), task]
         following = beats[number + 1] if number + 1 < len(beats) and beats[number].kind == "speech" else None
         if following and following.together:
@@ -102,15 +105,14 @@ class Pacer:
             task.wait, task.done = math.inf if wait is None else wait, task.done or wait is None
         return resumed
 
-    def _beat(self, bundle: Bundle, number: int, speech: _Speech) -> Routine:
+    def _beat(self, bundle: Bundle, number: int, tempo: float, speech: _Speech) -> Routine:
         beat, cues = bundle.score.beats[number], list(enumerate(cues_of(bundle, number)))
         before, on_words, after = ([each for each in cues if each[1].place == at] for at in ("before", "word", "after"))
         yield from self._cues(number, before, _delays_a_line if beat.kind == "speech" else lambda _: True)
         if beat.kind == "speech":
             yield self.company.turn(beat)
             speech.started = True
-            tempo = next((float(cue.args[0]) for _, cue in before[::-1] if cue.verb == "tempo"), 0.0)
-            yield from self._speak(number, beat, on_words, tempo or tempo_at(bundle, number), speech)
+            yield from self._speak(number, beat, on_words, tempo_after((cue for _, cue in before), tempo), speech)
         yield from self._cues(number, after, lambda _: True)
 
     def _speak(self, number: int, beat: Beat, cues: Numbered, tempo: float, speech: _Speech) -> Routine:
@@ -120,7 +122,7 @@ class Pacer:
         for passage in passages(words, breaks):
             opening = at_word.get(passage.start, [])
             yield from self._cues(number, opening, lambda cue: cue.verb == "pause")
-            tempo = next((float(cue.args[0]) for _, cue in opening[::-1] if cue.verb == "tempo"), tempo)
+            tempo = tempo_after((cue for _, cue in opening), tempo)
             text = " ".join(words[passage.start : passage.stop])
             seconds = speaking_time(text) / tempo
             self.company.say(number, beat, passage, text, seconds)

@@ -129,6 +129,7 @@ class Rehearsal:
             self.intake.settle,
             self.world.step,
             self.intake.replies.publish,
+            self.world.prompter.study,
         ):
             with self.guard():
                 work()
