@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...animations.gestures import library
+from ...animations.gestures.intent import Gesture
 from ...storyboards.blocking.model import ERRANDS, Beat, Cue
 from ...storyboards.bundle import Bundle
 
@@ -46,8 +47,16 @@ def is_errand(cue: Cue) -> bool:
 
 
 def is_for_two(cue: Cue) -> bool:
-    gesture = library.GESTURES.get(str(cue.args[0])) if cue.verb == "gesture" else None
-    return bool(gesture and gesture.pairing)
+    return bool((gesture := _gesture_of(cue)) and gesture.pairing)
+
+
+def takes_legs(cue: Cue) -> bool:
+    """An actor does one of these at a time."""
+    return cue.verb in ERRANDS or bool((gesture := _gesture_of(cue)) and gesture.needs_legs)
+
+
+def _gesture_of(cue: Cue) -> Gesture | None:
+    return library.GESTURES.get(str(cue.args[0])) if cue.verb == "gesture" else None
 
 
 def lasting(bundle: Bundle, name: str) -> Lasting:

@@ -11,7 +11,7 @@ from typing import Protocol
 from ...storyboards.blocking.model import Beat, Cue
 from ...storyboards.bundle import Bundle
 from ...storyboards.speech import speaking_time
-from .beats import PACE, cues_of, is_errand, passages, tempo_after, tempos
+from .beats import PACE, cues_of, is_errand, passages, takes_legs, tempo_after, tempos
 
 Wait = float | Callable[[], bool]
 Routine = Generator[Wait, None, None]
@@ -145,7 +145,7 @@ class Pacer:
             earlier = [task for other, task in started if cue.in_turn or _follows(cue, other)]
             if cue.verb == "place" and not earlier:
                 self.cancel_errands(cue.role)
-            errands = [task for task in self._errands.get(cue.role, ()) if not task.done] if is_errand(cue) else None
+            errands = [task for task in self._errands.get(cue.role, ()) if not task.done] if takes_legs(cue) else None
             started.append((cue, self.start(self._cue(number, index, cue, [*earlier, *(errands or ())]))))
             if errands is not None:
                 self._errands[cue.role] = [*errands, started[-1][1]]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 DOOR_INTERVAL = 1.0  # seconds between two who come on by one entrance
 _LONGEST_ERRAND = 90.0  # seconds, after which the play goes on without it
+_GETTING_UP = 4.0
 _RETRIES, _RETRY_AFTER = 16, 0.5
 
 
@@ -120,8 +121,9 @@ class Understudies:
         world, role = self._world, cue.role
         deadline = world.time + _LONGEST_ERRAND
         self._walking.add(role)
-        # A gesture for two sets off in the next step.
-        yield world.time + 0.05 * (cue.verb == "gesture")
+        if cue.verb == "gesture":  # one for two sets off once both are up from the floor
+            risen = world.time + _GETTING_UP
+            yield lambda: role not in world.rows or world.movement.wants_to_move(role) or world.time > risen
         yield lambda: role not in world.rows or role not in self._walking or self._has_arrived(role, deadline)
         if cue.verb == "exit" and role in self._walking and role in world.rows and not world.wings.on_stage(role):
             world.wings.place(role, "off")
