@@ -47,7 +47,7 @@ def _scene(book: Book, plans: Plans, number: int, scene: Scene) -> Markup:
 
 def _row(book: Book, plans: Plans, run: list[int]) -> Markup:
     is_wordy = sum(_length(book.score.beats[index]) for index in run) > _WORDY
-    beats = tag("div", *(_beat(book, plans, index) for index in run))
+    beats = tag("div", *(_beat(book, plans, index, timed=index == run[0]) for index in run))
     return tag("div.row.wordy" if is_wordy else "div.row", _views(plans, book.frames[run[0]], run[0]), beats)
 
 
@@ -86,7 +86,7 @@ def _views(plans: Plans, frame: Frame, index: int) -> Markup:
     return tag("figure", picture, plans.plan(frame))
 
 
-def _beat(book: Book, plans: Plans, index: int) -> Markup:
+def _beat(book: Book, plans: Plans, index: int, timed: bool) -> Markup:
     beat, cues = book.score.beats[index], list(book.cues(index))
     text, way = words(book, index, cues), manner(book, index)
     if beat.roles:
@@ -99,7 +99,7 @@ def _beat(book: Book, plans: Plans, index: int) -> Markup:
     )
     return tag(
         "article",
-        tag("p.number", tag("b", str(index + 1)), " ", clock(book.starts[index])),
+        tag("p.number", tag("b", str(index + 1)), clock(book.starts[index]) * timed),
         tag("div", line, tag("ul", *deeds), *(note(book, remark) for remark in beat.notes)),
         id=f"beat-{index + 1}",
     )
