@@ -15,7 +15,7 @@ from .addon.cast import properties as cast_properties
 from .addon.controls import properties as control_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
-from .addon.live import guards
+from .addon.live import guards, showing
 from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
@@ -25,10 +25,12 @@ from .operators import (
     bvh,
     cast,
     controls,
+    desk,
     devices,
     gestures,
     play,
     playing,
+    projector,
     rehearse,
     rigs,
     scripts,
@@ -65,6 +67,7 @@ MODULES: tuple[ModuleType, ...] = (
     playing_properties,
     behaviour_properties,
     paper_properties,
+    showing,
     subtitles,
     guards,
     play,
@@ -77,6 +80,8 @@ MODULES: tuple[ModuleType, ...] = (
     blocking,
     storyboard,
     rehearse,
+    desk,
+    projector,
     playing,
     walking,
     devices,

@@ -1,10 +1,9 @@
-"""Draws what is being said over the 3D view, live and in a baked take."""
+"""Draws over the 3D view: what is being said, live and in a baked take, and a rehearsal's overlay."""
 
 import math
 import textwrap
 from typing import Any
 
-import blf
 import bpy
 
 from .live import current
@@ -37,27 +36,28 @@ def wrapped(said: list[tuple[str, str]], letters: int) -> list[str]:
 
 def _draw() -> None:
     context = bpy.context
-    said = being_said(context.scene)
-    if not said:
+    if not (current.session or current.hints or context.scene.theater.subtitles):
         return
-    import gpu
-    from gpu_extras.batch import batch_for_shader
+    from .live import lettering
 
-    size = 18 * context.preferences.system.ui_scale
-    covered = sum(region.width for region in context.area.regions if region.type == "UI")
-    width = context.region.width - covered * context.preferences.system.use_region_overlap
-    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-    blf.size(0, size)
-    blf.color(0, 1, 1, 1, 1)
-    for number, row in enumerate(reversed(wrapped(said, max(min(int(width / size * 1.6), 70), 12)))):
-        left, base = (width - blf.dimensions(0, row)[0]) / 2, size * (2 + 1.5 * number)
-        xs, ys = (left - size / 2, width - left + size / 2), (base - 0.4 * size, base + 1.1 * size)
-        gpu.state.blend_set("ALPHA")
-        shader.uniform_float("color", (0, 0, 0, 0.7))
-        batch_for_shader(shader, "TRI_STRIP", {"pos": [(x, y) for x in xs for y in ys]}).draw(shader)
-        blf.position(0, left, base, 0)
-        blf.draw(0, row)
-    gpu.state.blend_set("NONE")
+    region, system = context.region, context.preferences.system
+    covered = sum(other.width for other in context.area.regions if other.type == "UI")
+    width = region.width - covered * system.use_region_overlap
+    # With no header it is a projector's view, to be read from the back of the room.
+    size = 18 * system.ui_scale if context.space_data.show_region_header else max(region.height / 27, 12)
+    if current.session and current.status:
+        from .live import overlay
+
+        if current.code_shown and current.status["invited"]:
+            overlay.draw_code(region, width)
+            return
+        overlay.draw_tags(context, size, width)
+    bottom = size * 1.2
+    if hint := current.hints.get(context.area.as_pointer()):
+        rows = [row for line in hint for row in textwrap.wrap(line, max(int(width / size * 2.7), 12))]
+        bottom = lettering.write(rows, size * 0.68, width / 2, size / 2, lettering.GOLD) + size / 2
+    if (said := being_said(context.scene)) and (context.scene.theater_overlay.line or not current.session):
+        lettering.write(wrapped(said, max(min(int(width / size * 1.6), 70), 12)), size, width / 2, bottom)
 
 
 def register() -> None:

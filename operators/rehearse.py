@@ -1,11 +1,10 @@
 """Starting, directing and stopping a rehearsal."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..addon.live import current
 from ..errors import TheaterError
-from ..storyboards.names import title
 from .base import TheaterOperator
 
 
@@ -87,89 +86,4 @@ class THEATER_OT_dismiss_message(TheaterOperator):
         current.message = ""
 
 
-class THEATER_OT_invite_phones(LiveOperator):
-    """Listen to this network, not only to this computer. A phone still needs a key, or you to admit it"""
-
-    bl_idname = "theater.invite_phones"
-    bl_label = "Invite Phones"
-    open: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
-
-    def run(self, context: bpy.types.Context) -> None:
-        current.send({"type": "invite", "open": self.open})
-
-
-_role_items: list[tuple[str, str, str]] = []  # Blender does not keep an enum's strings alive
-
-
-def _roles(_self: object, _context: object) -> list[tuple[str, str, str]]:
-    roles = current.session.link.bundle.roles if current.session else ()
-    _role_items[:] = [(role.slug, title(role.slug), "") for role in roles]
-    return _role_items
-
-
-class THEATER_OT_admit(LiveOperator):
-    """Let this phone play a role"""
-
-    bl_idname = "theater.admit"
-    bl_label = "Admit"
-    sender: StringProperty(options={"HIDDEN"})
-    asked: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
-    role: EnumProperty(name="Role", items=_roles, description="The role that this phone will play")
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return self.execute(context) if self.asked else context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
-
-    def run(self, context: bpy.types.Context) -> None:
-        current.send({"type": "admit", "sender": self.sender, "role": self.asked or self.role})
-
-
-class THEATER_OT_dismiss(LiveOperator):
-    """Take this role back from its phone"""
-
-    bl_idname = "theater.dismiss"
-    bl_label = "Dismiss Performer"
-    role: StringProperty(options={"HIDDEN"})
-
-    def run(self, context: bpy.types.Context) -> None:
-        current.send({"type": "dismiss", "role": self.role})
-
-
-class THEATER_OT_copy_keys(LiveOperator):
-    """Copy each role's key, and the director's, to the clipboard. Give each performer only their own"""
-
-    bl_idname = "theater.copy_keys"
-    bl_label = "Copy Keys"
-
-    def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.keys import Keys
-
-        keys = Keys(current.session.production_id)
-        rows = [f"/theater/{role.slug}/join {keys.role(role.slug)}" for role in current.session.link.bundle.roles]
-        context.window_manager.clipboard = "\n".join([*rows, f"/theater/go {keys.director}"])
-        self.report({"INFO"}, "The keys are on the clipboard")
-
-
-class THEATER_OT_revoke_keys(LiveOperator):
-    """Make new keys and dismiss every phone. Old keys stop working for good"""
-
-    bl_idname = "theater.revoke_keys"
-    bl_label = "Revoke"
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_confirm(self, event)  # type: ignore[return-value]
-
-    def run(self, context: bpy.types.Context) -> None:
-        current.send({"type": "revoke"})
-
-
-CLASSES = (
-    THEATER_OT_start_rehearsal,
-    THEATER_OT_stop_rehearsal,
-    THEATER_OT_direct,
-    THEATER_OT_dismiss_message,
-    THEATER_OT_invite_phones,
-    THEATER_OT_admit,
-    THEATER_OT_dismiss,
-    THEATER_OT_copy_keys,
-    THEATER_OT_revoke_keys,
-)
+CLASSES = (THEATER_OT_start_rehearsal, THEATER_OT_stop_rehearsal, THEATER_OT_direct, THEATER_OT_dismiss_message)

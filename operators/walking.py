@@ -1,4 +1,4 @@
-"""Moving the active actor during a rehearsal."""
+"""Moving and playing the active actor during a rehearsal."""
 
 import time
 
@@ -6,17 +6,19 @@ import bpy
 from bpy.props import StringProperty
 from mathutils import Vector
 
-from ..addon.cast.properties import active_actor
+from ..addon.cast.properties import active_actor, actors
 from ..addon.live import current
 from ..addon.screens import redraw_views
 from ..errors import TheaterError
-from ..storyboards.names import slug
+from ..storyboards.names import slug, title
 from .rehearse import LiveOperator
 
 _KEYS = {"UP_ARROW": 1j, "DOWN_ARROW": -1j, "LEFT_ARROW": -1, "RIGHT_ARROW": 1, "W": 1j, "S": -1j, "A": -1, "D": 1}
 _SLOWLY = 0.45
 _REMINDER = 3.0  # seconds: a pad that stays silent for long is taken to be lost
 _HINT = "Arrows or W A S D: walk    Shift: slowly    Click: walk there, or sit there    Esc: finish"
+_DIGITS = ("ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
+_ACTING = (*_DIGITS, "SPACE", "T", "X", "TAB")
 
 
 def active_role(context: bpy.types.Context) -> str:
@@ -72,11 +74,28 @@ class THEATER_OT_move_actor(ActorOperator):
         current.command(active_role(context), self.verb, *filter(None, [self.target]))
 
 
+class THEATER_OT_say(ActorOperator):
+    """Have the active actor say something that is not in the script"""
+
+    bl_idname = "theater.say"
+    bl_label = "Say"
+    bl_property = "words"
+
+    words: StringProperty(name="Words", description="What the actor says", options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self, width=400)  # type: ignore[return-value]
+
+    def run(self, context: bpy.types.Context) -> None:
+        if self.words.strip():
+            current.command(active_role(context), "say", self.words)
+
+
 class THEATER_OT_steer_actor(ActorOperator):
-    """Walk the active actor with the arrow keys or W A S D, or click on the floor or on a seat. Esc finishes"""
+    """Play the active actor: arrows or a click to walk, digits for gestures and emotions, Space for the next line"""
 
     bl_idname = "theater.steer_actor"
-    bl_label = "Steer by Keys and Mouse"
+    bl_label = "Play by Keys and Mouse"
 
     steering = False
 
@@ -88,6 +107,7 @@ class THEATER_OT_steer_actor(ActorOperator):
         cls.steering = True
         self._pressed: set[str] = set()
         self._slowly, self._role, self._push, self._sent = False, "", 0j, 0.0
+        self._area = context.area.as_pointer()
         self._timer = context.window_manager.event_timer_add(0.2, window=context.window)
         context.window_manager.modal_handler_add(self)
         context.workspace.status_text_set(_HINT)
@@ -110,6 +130,10 @@ class THEATER_OT_steer_actor(ActorOperator):
             taken = True
             if event.value == "PRESS" and not event.is_repeat:
                 self._pressed.add(event.type)
+        elif event.type in _ACTING and view and not (event.ctrl or event.alt or event.oskey):
+            taken = True
+            if event.value == "PRESS" and not event.is_repeat and active_role(context):
+                self._act(context, event)
         elif event.type == "WINDOW_DEACTIVATE":
             self._pressed.clear()
         elif event.type == "LEFTMOUSE" and event.value == "PRESS" and view and not event.alt:
@@ -123,15 +147,36 @@ class THEATER_OT_steer_actor(ActorOperator):
     def cancel(self, context: bpy.types.Context) -> None:
         THEATER_OT_steer_actor.steering = False
         self._send(self._role, 0j)
+        current.hints.pop(self._area, None)
         context.window_manager.event_timer_remove(self._timer)
         if context.workspace:
             context.workspace.status_text_set(None)
         redraw_views()
 
+    def _act(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        from ..animations.face import EMOTIONS
+        from ..rehearsal.feedback import palette
+
+        role, current.message = active_role(context), ""
+        if event.type in _DIGITS:
+            names = EMOTIONS if event.shift else palette(current.session.bundle, role)
+            for name in names[_DIGITS.index(event.type) :][:1]:
+                current.command(role, "emotion" if event.shift else "gesture", name)
+        elif event.type == "TAB":
+            cast = [actor for actor in actors(context.scene) if actor.name in context.view_layer.objects]
+            context.view_layer.objects.active = cast[(cast.index(active_actor(context)) + 1) % len(cast)]
+        elif event.type == "T":
+            self._pressed.clear()  # the dialog would swallow their release
+            bpy.ops.theater.say("INVOKE_DEFAULT")
+        else:
+            current.command(role, "line" if event.type == "SPACE" else "stop")
+
     def _walk(self, context: bpy.types.Context) -> None:
         role = active_role(context)
         if role != self._role:
             self._send(self._role, 0j)
+            current.hints[self._area] = _legend(role) if role else []
+            redraw_views()
         # The keys mean what they seem to in this view. From the house camera, that is a phone's pad.
         right = context.area.spaces.active.region_3d.view_matrix[0]
         push = complex(sum(_KEYS[key] for key in self._pressed)) * complex(right[0], right[1])
@@ -160,10 +205,25 @@ def _is_under(part: bpy.types.Area | bpy.types.Region, event: bpy.types.Event) -
     return 0 <= event.mouse_x - part.x < part.width and 0 <= event.mouse_y - part.y < part.height
 
 
+def _legend(role: str) -> list[str]:
+    from ..animations.face import EMOTIONS
+    from ..rehearsal.feedback import gesture_title, palette
+
+    def numbered(names: list[str]) -> str:
+        return "    ".join(f"{number} {name}".replace(" ", "\xa0") for number, name in enumerate(names, start=1))
+
+    bundle = current.session.bundle
+    return [
+        f"{title(role).upper()}    Space: my line    T: say    X: stop    Tab: next actor",
+        numbered([gesture_title(bundle, name) for name in palette(bundle, role)]),
+        "Shift +  " + numbered(list(map(title, EMOTIONS))),
+    ]
+
+
 def _view_under(area: bpy.types.Area, event: bpy.types.Event) -> bpy.types.Region | None:
     """The sidebar and the headers lie over the view, and their clicks are their own."""
     under = [region for region in area.regions if _is_under(region, event)]
     return under[0] if [region.type for region in under] == ["WINDOW"] else None
 
 
-CLASSES = (THEATER_OT_choose_mover, THEATER_OT_move_actor, THEATER_OT_steer_actor)
+CLASSES = (THEATER_OT_choose_mover, THEATER_OT_move_actor, THEATER_OT_say, THEATER_OT_steer_actor)

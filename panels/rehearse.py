@@ -1,10 +1,18 @@
-"""The Rehearse panel."""
+"""The Rehearse panel, and the director's desk under it."""
 
 import bpy
 
-from ..addon.live import current
+from ..addon.live import current, showing
 from ..storyboards.names import title
 from .base import TheaterPanel, paragraph
+
+_ROLES_LISTED = 16  # in a larger cast, only those that a phone holds
+_CHECKS = (
+    ("Wrong network", "The page never opens. Put the phone on this computer's Wi-Fi, and not on a guest network."),
+    ("Firewall", "It never opens on any phone. Allow Blender's Python to accept incoming connections."),
+    ("Wrong port", "An OSC app moves nothing and is not at the door. It must send to {address}, port {osc_port}."),
+    ("Not admitted", "The phone is listed at the stage door. Press Admit, or have it scan the code."),
+)
 
 
 class THEATER_PT_rehearse(TheaterPanel):
@@ -24,9 +32,10 @@ class THEATER_PT_rehearse(TheaterPanel):
             box.operator("theater.dismiss_message")
         if not current.running():
             return
-        row = layout.row()
-        row.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
-        row.operator("theater.direct", text="Freeze", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
+        layout.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
+        row = layout.row(align=True)
+        row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
+        row.operator("theater.reset_stage", icon="LOOP_BACK")
 
 
 class THEATER_PT_phones(TheaterPanel):
@@ -40,26 +49,122 @@ class THEATER_PT_phones(TheaterPanel):
             row.prop(context.scene.theater, "osc_port", text="OSC")
             row.prop(context.scene.theater, "web_port", text="Web")
             return
-        column = layout.column(align=True)
-        for address in status["addresses"]:
-            column.label(text=f"Send OSC to {address}, port {status['osc_port']}", translate=False)
         invited = status["invited"]
-        layout.operator("theater.invite_phones", icon="URL", depress=invited).open = not invited
-        if not invited:
-            return
-        layout.label(text=f"Company key: {status['company_key']}", translate=False)
-        for sender, role in status["waiting"].items():
-            row = layout.row()
-            row.label(text=f"{sender} is at the door", icon="QUESTION", translate=False)
-            admit = row.operator("theater.admit", text="Admit" if role else "Admit...")
-            admit.sender, admit.asked = sender, role
-        for role, sender in status["admitted"].items():
-            row = layout.row()
-            row.label(text=f"{title(role)}: {sender}", icon="CHECKMARK", translate=False)
-            row.operator("theater.dismiss", text="", icon="X").role = role
+        text = "Phones Are Invited" if invited else "Invite Phones"
+        layout.operator("theater.invite_phones", text=text, icon="URL", depress=invited).open = not invited
+        if status["trouble"]:
+            paragraph(layout.box(), context, status["trouble"], "ERROR")
+        column = layout.column(align=True)
+        if invited:
+            column.template_icon(showing.code_icon(showing.join_url()), scale=7)
+            column.label(text=f"Open {showing.typed_address()}", translate=False)
+            column.label(text=f"Key {showing.spaced_key()}", translate=False)
+        column.label(text=f"OSC to {showing.address()}, port {status['osc_port']}", translate=False)
+        for address in status["addresses"]:
+            if address != showing.address():
+                column.operator("theater.choose_address", text=f"Use {address}", translate=False).address = address
         row = layout.row(align=True)
+        if invited:
+            row.operator("theater.show_code", depress=current.code_shown)
+        row.operator("theater.open_controller")
+
+
+class LivePanel(TheaterPanel):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return current.running()
+
+
+class THEATER_PT_phone_keys(LivePanel):
+    bl_label = "Keys"
+    bl_parent_id = "THEATER_PT_phones"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        desk = self.layout.row()
+        desk.enabled = current.status["invited"]
+        desk.operator("theater.show_desk_code", icon="LOCKED")
+        row = self.layout.row(align=True)
         row.operator("theater.copy_keys", icon="COPYDOWN")
         row.operator("theater.revoke_keys", icon="FILE_REFRESH")
 
 
-CLASSES = (THEATER_PT_rehearse, THEATER_PT_phones)
+class THEATER_PT_phone_help(LivePanel):
+    bl_label = "A Phone Cannot Connect"
+    bl_parent_id = "THEATER_PT_phones"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if not current.status["invited"]:
+            paragraph(self.layout, context, "Only this computer is heard. Press Invite Phones.")
+            return
+        for cause, advice in _CHECKS:
+            box = self.layout.box()
+            box.label(text=cause, icon="QUESTION")
+            paragraph(box, context, advice.format(address=showing.address(), osc_port=current.status["osc_port"]))
+
+
+class THEATER_PT_company(LivePanel):
+    bl_label = "Company"
+    bl_parent_id = "THEATER_PT_rehearse"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, company = self.layout, current.status["company"]
+        if current.status["door"]:
+            self._draw_door(layout.box())
+        for holder in company:
+            if not (holder["sender"] or holder["muted"] or len(company) <= _ROLES_LISTED):
+                continue
+            role, muted = holder["role"], holder["muted"]
+            column = layout.column(align=True)
+            row = column.row(align=True)
+            icon = "USER" if holder["who"] else "GHOST_ENABLED"
+            row.operator("theater.manage_role", text=title(role), icon=icon, translate=False).role = role
+            mute = row.operator("theater.mute", text="", icon="MUTE_IPO_OFF" if muted else "MUTE_IPO_ON", depress=muted)
+            mute.role, mute.muted = role, not muted
+            if holder["who"]:
+                row = column.row()
+                row.scale_y = 0.85
+                row.label(text=holder["who"], translate=False)
+                signal = row.row()
+                signal.alignment, signal.alert = "RIGHT", holder["bars"] < 2
+                bars = "●" * holder["bars"] + "○" * (3 - holder["bars"]) if holder["sender"] else ""
+                signal.label(text=f"{holder['signal']}  {bars}", translate=False)
+        if not any(holder["who"] for holder in company):
+            paragraph(layout, context, "Understudies play every role that no one holds.")
+        held = {holder["sender"] for holder in company}
+        if idle := [phone["who"] for phone in current.status["phones"] if phone["sender"] not in held]:
+            paragraph(layout, context, f"Without a role: {', '.join(idle)}")
+
+    def _draw_door(self, box: bpy.types.UILayout) -> None:
+        box.label(text="At the stage door", icon="QUESTION")
+        for visitor in current.status["door"]:
+            column = box.column(align=True)
+            column.label(text=visitor["who"], translate=False)
+            row = column.row(align=True)
+            text = f"Admit as {title(visitor['role'])}" if visitor["role"] else "Admit" + "..." * (not visitor["picks"])
+            admit = row.operator("theater.admit", text=text, translate=False)
+            admit.sender, admit.asked, admit.picks = visitor["sender"], visitor["role"], visitor["picks"]
+            row.operator("theater.remove_phone", text="", icon="X").sender = visitor["sender"]
+
+
+class THEATER_PT_screen(TheaterPanel):
+    bl_label = "On Screen"
+    bl_parent_id = "THEATER_PT_rehearse"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row = self.layout.row(align=True)
+        for name in ("names", "bubbles", "line"):
+            row.prop(context.scene.theater_overlay, name, toggle=True)
+        self.layout.operator("theater.open_projector", icon="FULLSCREEN_ENTER")
+
+
+CLASSES = (
+    THEATER_PT_rehearse,
+    THEATER_PT_phones,
+    THEATER_PT_phone_keys,
+    THEATER_PT_phone_help,
+    THEATER_PT_company,
+    THEATER_PT_screen,
+)

@@ -18,11 +18,22 @@ def _command(layout: bpy.types.UILayout, text: str, verb: str, target: str = "",
 
 def _names(context: bpy.types.Context, group: str) -> list[str]:
     from ..addon.stage.plan import tagged
+    from ..animations.face import EMOTIONS
     from ..animations.gait.styles import STYLES
+    from ..animations.gestures.library import GROUPS
+    from ..rehearsal.feedback import palette
 
-    bundle = current.session.link.bundle
+    bundle = current.session.bundle
     if group == "Styles":
         return list(STYLES)
+    if group == "Emotions":
+        return list(EMOTIONS)
+    if group == "Palette":
+        return palette(bundle, active_role(context))
+    if group == "My Own":
+        return list(dict.fromkeys([*bundle.variants, *bundle.gestures]))
+    if group in GROUPS:
+        return list(GROUPS[group])
     if group == "House":
         return ["audience"]
     if group == "Actors":
@@ -41,7 +52,10 @@ class CommandMenu(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         if not current.running():
             return
-        groups = {group: names for group in self.groups if (names := _names(context, group))}
+        from ..animations.gestures.library import GROUPS
+
+        headings = (*self.groups, *(GROUPS if self.verb == "gesture" else ()))
+        groups = {group: names for group in headings if (names := _names(context, group))}
         row = self.layout.row()
         if not groups:
             row.label(text=f"There are no {self.groups[0].lower()} to choose")
@@ -68,6 +82,8 @@ _MENUS = (
     _menu("use", "Pick Up", "Walk to a prop and pick it up, or use it where it stands", "Props"),
     _menu("give", "Give To", "Hand the prop to another actor", "Actors"),
     _menu("gait", "Style", "Choose a way of walking", "Styles"),
+    _menu("gesture", "Gesture", "Play a gesture", "Palette", "My Own"),
+    _menu("emotion", "Emotion", "Show an emotion", "Emotions"),
 )
 
 
@@ -96,11 +112,26 @@ class THEATER_PT_walking(TheaterPanel):
             return
         self.layout.operator("theater.steer_actor", icon="MOUSE_LMB", depress=THEATER_OT_steer_actor.steering)
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for verb in ("goto", "face", "sit", "stand", "enter", "exit", "use", "put", "give", "gait"):
+        for verb in (
+            "goto",
+            "face",
+            "sit",
+            "stand",
+            "enter",
+            "exit",
+            "use",
+            "put",
+            "give",
+            "gait",
+            "gesture",
+            "emotion",
+        ):
             if verb in ("stand", "put"):
                 _command(grid, "Stand" if verb == "stand" else "Put Down", verb)
             else:
                 grid.menu(f"THEATER_MT_move_{verb}")
+        _command(grid, "Next Line", "line")
+        grid.operator("theater.say", text="Say...")
         _command(self.layout, "Stop", "stop", icon="PAUSE")
 
 

@@ -94,6 +94,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
     _need(
         {
             "Xvfb": "xvfb",
+            "chromium": "chromium",
             "oscsend": "liblo-tools",
             "xdotool": "xdotool",
             "ffprobe": "ffmpeg",
@@ -104,8 +105,13 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
     return {f"end to end {choice}": _python(*tests, BLENDER=choice) for choice in _blenders()}
 
 
+def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
+    _need({"chromium": "chromium"})
+    return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]))}
+
+
 SUITES: dict[str, Callable[[Path, list[str]], dict[str, Job]]] = {
-    suite.__name__: suite for suite in (end_to_end, blender, core, lint)
+    suite.__name__: suite for suite in (end_to_end, blender, core, pages, lint)
 }
 
 

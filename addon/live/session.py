@@ -12,6 +12,7 @@ from ...rehearsal.child import ChildServer
 from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
 from ...rehearsal.server.ports import LOOPBACK
+from ...storyboards.bundle import Bundle
 from ...storyboards.folders import recordings_folder
 from ...storyboards.names import title
 from ...storyboards.speech import subtitles
@@ -59,11 +60,21 @@ class Session:
     def scene(self) -> bpy.types.Scene | None:
         return next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene_uid), None)
 
+    @property
+    def bundle(self) -> Bundle:
+        """As the server has it. The link's own leaves the director's gestures out."""
+        return self._sent.in_setting(self.link.bundle.setting)
+
     def subtitles(self) -> list[tuple[str, str]]:
-        cast, now = self._bundler.cast, 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
+        cast = self._bundler.cast
+        return [(cast[role].name if role in cast else title(role), text) for role, text, _ in self.speaking()]
+
+    def speaking(self) -> list[tuple[str, str, float]]:
+        """Roles, their lines, and how far through they are."""
+        now = 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
         silenced = current.status.get("play", {}).get("silenced", 0.0)
         showing = (line for line in subtitles(self._speeches) if line.end > now and line.start >= silenced)
-        return [(cast[line.role].name if line.role in cast else title(line.role), line.text) for line in showing]
+        return [(line.role, line.text, max(now - line.start, 0) / max(line.end - line.start, 0.1)) for line in showing]
 
     def tick(self) -> None:
         scene = self.scene
@@ -113,6 +124,8 @@ class Session:
             case {"type": "status"} if news != current.status:
                 if current.message in _problems(current.status) - _problems(news):
                     current.message = ""
+                if news["play"]["state"] != current.status.get("play", news["play"])["state"]:
+                    current.code_shown = False
                 current.status = news
                 redraw_views()
             case {"type": "notice", "text": text}:
@@ -153,6 +166,9 @@ def start(scene: bpy.types.Scene) -> None:
     current.session = Session(scene)
     put_take_away(scene)
     current.message = ""
+    current.code_shown = False
+    if current.invited:
+        current.send({"type": "invite", "open": True})
     bpy.app.timers.register(tick)
     tick()
 

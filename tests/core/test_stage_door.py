@@ -1,10 +1,7 @@
 import json
-import os
-import shutil
 import subprocess
 import sys
 
-import pytest
 from serving import serving
 from virtual_theater.rehearsal import stage_door
 from virtual_theater.rehearsal.keys import Keys
@@ -42,26 +39,6 @@ def test_a_flood_fills_no_queue_and_uses_no_one_elses_quota():
     assert sum(door.hears("guesser", 1) for _ in range(5000)) == 2 * stage_door.STRANGER_QUOTA
     assert sum(door.hears("loud", 1) for _ in range(5000)) == 2 * stage_door.ROLE_QUOTA
     assert door.hears("quiet", 1)
-
-
-@pytest.fixture
-def theatre_and_phone():
-    """Two network namespaces, joined to each other and to nothing else."""
-    if not shutil.which("ip") or os.geteuid():
-        pytest.skip("network namespaces need root and iproute2")
-    theatre, phone = (f"theater-{os.getpid()}-{name}" for name in ("stage", "phone"))
-    setup = f"""
-        ip netns add {theatre}; ip netns add {phone}
-        ip -n {theatre} link add wire type veth peer wire netns {phone}
-        ip -n {theatre} address add 192.0.2.1/24 dev wire; ip -n {phone} address add 192.0.2.2/24 dev wire
-        ip -n {theatre} link set lo up; ip -n {theatre} link set wire up; ip -n {phone} link set wire up
-    """
-    try:
-        subprocess.run(["sh", "-ec", setup], check=True)
-        yield [["ip", "netns", "exec", name] for name in (theatre, phone)]
-    finally:
-        for name in (theatre, phone):
-            subprocess.run(["ip", "netns", "delete", name], check=False)
 
 
 PHONE = """

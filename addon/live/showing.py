@@ -1,0 +1,85 @@
+"""What is drawn over the stage, and the QR codes that let phones in."""
+
+from functools import lru_cache
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, PointerProperty
+
+from ..screens import redraw_views
+from . import current
+
+_PIXELS_PER_MODULE = 8
+_icons: list[Any] = []
+
+
+def _redraw(_self: object, _context: object) -> None:
+    redraw_views()
+
+
+class TheaterOverlay(bpy.types.PropertyGroup):
+    names: BoolProperty(
+        name="Names", default=True, update=_redraw, description="Show each role's name, and its performer's, overhead"
+    )
+    bubbles: BoolProperty(
+        name="Bubbles", default=True, update=_redraw, description="Show the words being spoken above the speaker"
+    )
+    line: BoolProperty(
+        name="Line", default=True, update=_redraw, description="Show the current line as a subtitle while rehearsing"
+    )
+
+
+def address() -> str:
+    """This computer may be on several networks, and the director picks the phones' one."""
+    addresses = current.status["addresses"]
+    return current.address if current.address in addresses else addresses[0]
+
+
+def join_url(key: str = "") -> str:
+    from ...rehearsal.invitation import join_url
+
+    return join_url(address(), current.status["http_port"], key or current.status["company_key"])
+
+
+def typed_address() -> str:
+    return f"{address()}:{current.status['http_port']}"
+
+
+def spaced_key() -> str:
+    """In fours, for typing. The page ignores the spaces."""
+    key = current.status["company_key"]
+    return " ".join(key[start : start + 4] for start in range(0, len(key), 4))
+
+
+@lru_cache(maxsize=4)
+def code_rows(url: str) -> list[list[int]]:
+    from ...rehearsal.invitation import code_rows
+
+    return code_rows(url)
+
+
+def code_icon(url: str) -> int:
+    import bpy.utils.previews
+    import numpy as np
+
+    if not _icons:
+        _icons.append(bpy.utils.previews.new())
+    if url not in _icons[0]:
+        dark = np.kron(code_rows(url)[::-1], np.ones((_PIXELS_PER_MODULE,) * 2))
+        icon = _icons[0].new(url)
+        icon.image_size = dark.shape
+        icon.image_pixels.foreach_set(np.where(dark, 0xFF000000, 0xFFFFFFFF).astype(np.uint32).view(np.int32).ravel())
+    return _icons[0][url].icon_id
+
+
+CLASSES = (TheaterOverlay,)
+
+
+def register() -> None:
+    bpy.types.Scene.theater_overlay = PointerProperty(type=TheaterOverlay)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.theater_overlay
+    if _icons:
+        bpy.utils.previews.remove(_icons.pop())
