@@ -123,8 +123,8 @@ class THEATER_PT_company(LivePanel):
             mute = row.operator("theater.mute", text="", icon="MUTE_IPO_OFF" if muted else "MUTE_IPO_ON", depress=muted)
             mute.role, mute.muted = role, not muted
             if holder["who"]:
-                row = column.row()
-                row.scale_y = 0.85
+                row = column.box().row()
+                row.scale_y = 0.6
                 row.label(text=holder["who"], translate=False)
                 signal = row.row()
                 signal.alignment, signal.alert = "RIGHT", holder["bars"] < 2
