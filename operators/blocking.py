@@ -44,6 +44,10 @@ class THEATER_OT_stage_play(_WithScript, LongOperator):
         cues = sum(len(beat.cues) for beat in scores.score_of(bpy.context.scene).beats)
         self.report({"INFO"}, f"The play has {cues} cues. Press Run from Here to see it")
 
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._steps = None  # which shows the actors that were made so far
+        super().cancel(context)
+
 
 class THEATER_OT_go_to_line(_WithScript):
     """Show the stage picture at this line"""

@@ -17,7 +17,7 @@ Way = tuple[int, Sequence[complex]]  # which actor's, and its points
 def draw(scene: bpy.types.Scene, ways: Sequence[Way]) -> None:
     corners: list[tuple[float, float, float]] = []
     faces, colors = [], []
-    for order, (row, points) in enumerate(ways):
+    for order, (row, points) in enumerate(_joined(ways)):
         for shape in _arrow(points):
             faces.append(range(len(corners), len(corners) + len(shape)))
             corners += [(at.real, at.imag, 0.02 + 0.001 * order) for at in shape]
@@ -34,6 +34,16 @@ def draw(scene: bpy.types.Scene, ways: Sequence[Way]) -> None:
         mesh.materials.append(material)
     mesh.polygons.foreach_set("material_index", colors)
     doubles.enlist(scene, bpy.data.objects.new(NAME, mesh)).hide_render = True
+
+
+def _joined(ways: Sequence[Way]) -> list[Way]:
+    """An entrance and the cross that follows it are one arrow."""
+    joined: list[Way] = []
+    for row, points in sorted(ways, key=lambda way: way[0]):
+        if joined and joined[-1][0] == row and abs(joined[-1][1][-1] - points[0]) < 0.3:
+            points = [*joined.pop()[1], *points]
+        joined.append((row, points))
+    return joined
 
 
 def _arrow(points: Sequence[complex]) -> list[list[complex]]:

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...animations import holding
+from ...animations import holding, quat
 from ...animations.body import stack
 from ...animations.pose import Pose
 from ...errors import TheaterError
@@ -21,7 +21,7 @@ from ..gestures.properties import being_edited
 from ..held import new_prop
 from ..live import current, sweep
 from ..playing import settings
-from ..playing.plays import walkthrough_of
+from ..playing.plays import bundler, walkthrough_of
 from ..rigs.rig import Rig
 from ..set_aside import put_take_away
 from ..stage import looks
@@ -30,6 +30,7 @@ from . import arrows, listing, openings, revisions, scores, wings
 from .openings import BEFORE
 
 _DRAGGED, _TURNED = 0.05, 0.12  # metres and radians
+_rigs: dict[str, tuple[int, Rig, Matrix]] = {}
 
 
 def show(scene: bpy.types.Scene) -> None:
@@ -52,7 +53,7 @@ def show(scene: bpy.types.Scene) -> None:
         if stance.on_stage:
             _put(actor, stance.position, stance.heading)
             openings.remember_pose(actor)
-            Rig(actor).show(actor, pose.rows(slice(row, row + 1)))
+            _pose(actor, pose.rows(slice(row, row + 1)))
         else:
             _put(actor, wings.waiting_place(scene, row), 0.0)
             openings.restore_pose(actor)
@@ -80,6 +81,18 @@ def _put(actor: bpy.types.Object, position: tuple[float, float, float], heading:
     if place != actor.matrix_world:
         actor.matrix_world = place
     actor[BEFORE]["shown"] = (*position[:2], heading)
+
+
+def _pose(actor: bpy.types.Object, pose: Pose) -> None:
+    """A Rig is slow to make and serves one place, so the pose is carried to where the actor stood then."""
+    role = slug(actor.name)
+    fingerprint = bundler.cast[role].fingerprint
+    if role not in _rigs or _rigs[role][0] != fingerprint:
+        _rigs[role] = fingerprint, Rig(actor), actor.matrix_world.copy()
+    _, rig, then = _rigs[role]
+    back, rotations = then @ actor.matrix_world.inverted_safe(), pose.rotations.copy()
+    rotations[:, 0] = quat.multiply(np.array(back.to_quaternion()), rotations[:, 0])
+    rig.show(actor, Pose(rotations, np.array([back @ Vector(pose.root[0])]), pose.face))
 
 
 def _show_light(scene: bpy.types.Scene, look: str) -> None:

@@ -20,12 +20,12 @@ from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import slug
 from ..bundling import LARGEST_CAST
 from ..cast.actors import add_actor
-from ..cast.properties import actors
+from ..cast.properties import actors, parts_of
 from ..playing import settings
 from ..playing.plays import walkthrough_of
 from ..production import identify
 from ..scripts import script_of, text_of
-from ..stage import parts
+from ..stage import curtain, parts
 from ..stage.building import build_stage, venue_of
 from ..stage.catalogue import MODELS
 from ..stage.furniture import add_piece
@@ -54,15 +54,24 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
         raise TheaterError(f"This script has over {LARGEST_CAST} roles. Import one play, or merge some roles.")
     identify(scene)
     picture.put_away(scene)
-    if not parts.built(scene):
-        build_stage(scene)
     cast = {slug(actor.name) for actor in actors(scene)}
     people = sorted(company.people.values(), key=lambda person: -script.roles[person.slug].speeches)
-    for rank, person in enumerate(people):
-        if person.slug not in cast:
-            _cast(scene, person, rank)
-            yield 0.7 * rank / len(people)
+    made: list[bpy.types.Object] = []
+    try:
+        for rank, person in enumerate(people):
+            if person.slug not in cast:
+                actor = _cast(scene, person, rank)
+                # Blender goes through everything that is visible each time that it makes a skeleton.
+                for thing in (actor, *parts_of(actor).values()):
+                    thing.hide_viewport = True
+                    made.append(thing)
+                yield 0.7 * rank / len(people)
+    finally:
+        for thing in made:
+            thing.hide_viewport = False
 
+    if not parts.built(scene):
+        build_stage(scene)
     scene.view_layers[0].update()
     plots = follow(score, company)
     stage_sets = sets.group(plots)
@@ -94,14 +103,16 @@ def cues_from_directions(scene: bpy.types.Scene, number: int) -> list[Cue]:
     return cues
 
 
-def _cast(scene: bpy.types.Scene, person: Person, rank: int) -> None:
+def _cast(scene: bpy.types.Scene, person: Person, rank: int) -> bpy.types.Object:
     look: dict[str, object] = {"detail": "FULL" if rank < _IN_FULL_DETAIL else "SIMPLE"}
     look |= {"sex": float(person.sex == "man")} if person.sex else {}
     look |= {"age": person.age} if person.age else {}
     look |= next((costume for words, costume in _COSTUMES if re.search(rf"\b(?:{words})\b", plain(person.name))), {})
     # A role may be called Wall or Light. Its actor must still have a name that gives the role's slug.
     name = next(name for dots in range(99) if (name := person.name + "." * dots) not in bpy.data.objects)
-    add_actor(name, **look).location = wings.waiting_place(scene, rank)
+    actor = add_actor(name, **look)
+    actor.location = wings.waiting_place(scene, rank)
+    return actor
 
 
 def _setting_of(stage_set: sets.StageSet) -> str:
@@ -164,7 +175,9 @@ def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet]
                 if name and stage_set is not last_set:
                     draft.cues[plot.scene.start].insert(0, Cue("", "scene", (name,)))
                 for number, cues in draft.cues.items():
-                    edit.add(score.beats[number], cues)
+                    edit.add(
+                        score.beats[number], [cue for cue in cues if cue.verb != "curtain" or curtain.halves(scene)]
+                    )
                 drafted |= set(draft.cues)
                 left_on, were_at = list(draft.at), draft.at
             last_set = stage_set

@@ -53,10 +53,12 @@ def cues_for(
             steps.append(("enter", (_nearest_door(here, plan),)))
         steps.append(("sit", (seat,)) if seat else ("goto", (mark,)) if mark else ("move", (x, y)))
     if drag.is_on and not seat:
-        if drag.turned:
+        faced = [cue.args for cue in gone[-1:] if cue.verb == "face"]
+        # A mark only gave a direction, which would be another one from the new place.
+        if drag.turned or (faced and faced[0][0] in plan.of_kind("mark")):
             steps.append(("face", (_faced(here, drag.heading, plan, others),)))
         else:
-            steps += [(cue.verb, cue.args) for cue in gone[-1:] if cue.verb == "face"]
+            steps += [("face", args) for args in faced]
     like = next((cue for cue in (*gone, *own) if cue.verb in (*_MOVES[:-1], "enter")), timing)
     first = like if like in (*gone, timing) else replace(like, wait=0.0, go=False, in_turn=False)
     rest = replace(first, wait=0.0, go=False, in_turn=False)

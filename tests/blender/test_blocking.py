@@ -10,6 +10,8 @@ from bl_ext.user_default.virtual_theater.addon import scripts
 from bl_ext.user_default.virtual_theater.addon.blocking import listing, openings
 from bl_ext.user_default.virtual_theater.addon.blocking.scores import score_of
 from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
+from bl_ext.user_default.virtual_theater.addon.stage import looks
+from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.storyboards.blocking.syntax import write
 from bl_ext.user_default.virtual_theater.storyboards.scripts import importing, writing
 
@@ -63,6 +65,8 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     assert {"wall: move 2 -1, meanwhile", "wall: face mrs_lamp, meanwhile"} <= set(said(4))
     assert at("Wall") == (2.0, -1.0) and "Paths" in scene.objects
     assert listing.of(scene).clock(4)
+    bpy.context.view_layer.update()
+    assert (wall.matrix_world @ wall.pose.bones["Hips"].head)[:2] == pytest.approx((2, -1), abs=0.15)
 
     theater.blocking_version(action="COPY")
     theater.delete_cue(index=said(4).index("wall: move 2 -1, meanwhile"))
@@ -90,11 +94,18 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     theater.cues_from_directions()
     assert [cue[:15] for cue in said(7)] == ["wall: sit bench"]
 
+    bell = add_piece(scene, "bell", "Bell", (1.0, -1.0, 0.0))
     theater.go_to_line(line=4)
+    theater.edit_cue(verb="use", what="bell", place="after")
+    theater.edit_cue(verb="light", what="blackout")
+    assert bell.location[:] == (1, -1, 0) and not bell.visible_get() and scene.objects["~Bell"].location.z > 0.5
+    assert not any(levels[0] for levels in looks.current(scene).values())
+    theater.delete_cue(index=said(4).index("wall: use bell"))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "sketch.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "sketch.blend"))
     assert at("Wall") == (2.0, -1.0) and "Paths" not in bpy.data.objects
     theater.leave_picture()
+    assert any(levels[0] for levels in looks.current(bpy.context.scene).values())
     assert at("Wall") == pytest.approx(opening[0][:2], abs=0.06)
 
 
