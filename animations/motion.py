@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import face, gait, gaze, tracking
+from . import face, gait, gaze, manners, tracking
 from .body import Body
 from .clip import Clip
 from .gestures import playback
@@ -29,9 +29,11 @@ def perform(state: Array, time: Array, bodies: Body, clips: Sequence[Clip], trac
     # Under a gesture that moves the hips alone, the feet must be planted.
     followed[:, _LEG] *= 1.0 - taken[rows, 0]
     taken[rows] += (1.0 - taken[rows]) * followed
-    eyes = gaze.look(pose, state, bodies, 1.0 - taken[:, INDEX["Head"]])
+    eyes = gaze.look(pose, state, time, bodies, 1.0 - taken[:, INDEX["Head"]])
+    manners.use_arms(pose, state, bodies, clips, taken)
     gait.plant_feet(pose, state, bodies, 1.0 - taken[:, _LEG])
     expression = face.expression(state["emotions"], eyes, state["speaking"], time, state["seed"])
+    expression += manners.face(state)
     if len(rows):
         own = np.maximum(tracks["face"], state["emotions"][rows] @ face.EMOTION_UNITS)
         expression[rows] += (own - expression[rows]) * tracks["face_weight"][:, None]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from . import gait
+from . import gait, manners
 from .face import EMOTIONS
 from .gestures import playback
 from .quat import Array
@@ -21,6 +21,7 @@ ACTOR = np.dtype(
         ("unavailable", "u1"),  # 1 after its performer has sent `available 0`
         *gait.FIELDS,
         *playback.FIELDS,
+        *manners.FIELDS,
     ]
 )
 

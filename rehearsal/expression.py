@@ -21,6 +21,7 @@ _SEATED_DROP = 0.42  # in leg lengths
 _GLANCE = np.radians([80.0, 38.0])  # a gaze pad at its rim: sideways, and up
 _GLANCE_DISTANCE = 4.0
 _DEAD_ZONE = 0.03
+_IN_HAND = 0.35  # metres ahead of its holder
 _HOUSE = (0.0, -12.0, 1.5)
 
 
@@ -42,29 +43,52 @@ class Expression:
     def emotion_of(self, role: str) -> str:
         return EMOTIONS[self._emotions.get(role, (0, 0.0))[0]]
 
+    def feeling(self) -> dict[str, float]:
+        """The strength of each role's emotion, for those that show one."""
+        return {role: strength for role, (emotion, strength) in self._emotions.items() if emotion}
+
+    def target_of(self, role: str) -> str:
+        """What the role has been told to look at."""
+        return "pad" if role in self._glances else self._targets.get(role, "")
+
+    def place_of(self, target: str) -> Array:
+        """The point to look at. A prop is followed from hand to hand."""
+        world = self._world
+        if target in world.rows:
+            return self.heads[world.rows[target]]
+        if (number := world.prop_rows.get(target)) is None:
+            return np.array(self.places[target])
+        for row in np.flatnonzero((world.actors["held"] == number + 1).any(axis=1)):
+            heading = world.actors["heading"][row]
+            return self.heads[row] + _IN_HAND * np.array([np.sin(heading), -np.cos(heading), -1.4])
+        return world.props["position"][number] + (0.0, 0.0, self._heights[target])
+
     def speaks_for(self, role: str) -> float:
         """Seconds of the role's line that are left."""
         return max(self._lips.get(role, (0.0, 0.0))[1] - self._world.time, 0.0)
 
     def restage(self) -> None:
         world = self._world
-        self._places = {
+        self.places = {
             piece.slug: (*piece.position[:2], 1.5 if piece.kind == "mark" else piece.position[2] + piece.size[2])
             for piece in world.bundle.plan.pieces
         }
-        self._places["audience"] = _HOUSE
-        self._choices = dict.fromkeys(["ahead", "audience", *world.rows, *self._places])
+        self.places["audience"] = _HOUSE
+        self._heights = {piece.slug: piece.size[2] for piece in world.bundle.plan.pieces}
+        self._eye_level = (world.bodies.joints[:, INDEX["Head"], 2] + world.bodies.height) / 2
+        self._find_heads()
+        self.targets = dict.fromkeys(["ahead", "audience", *world.rows, *self.places])
         self._emotions = {role: felt for role, felt in self._emotions.items() if role in world.rows}
         self._glances = {role: glance for role, glance in self._glances.items() if role in world.rows}
         self._lips = {role: lips for role, lips in self._lips.items() if role in world.rows}
-        self._targets = {role: at for role, at in self._targets.items() if role in world.rows and at in self._choices}
+        self._targets = {role: at for role, at in self._targets.items() if role in world.rows and at in self.targets}
 
     def _feel(self, role: str, name: str, strength: float = 1.0) -> None:
         emotion = "melancholy" if slug(name) == "sad" else known("emotion", name, EMOTIONS)
         self._emotions[role] = (EMOTIONS.index(emotion), strength)
 
     def _look(self, role: str, name: str) -> None:
-        target = known("target", name, self._choices)
+        target = known("target", name, self.targets)
         if target in ("ahead", role):
             self._targets.pop(role, None)
         else:
@@ -82,6 +106,12 @@ class Expression:
     def _voice(self, role: str, level: float) -> None:
         self._lips[role] = (level, self._world.time + _VOICE_TIMEOUT)
 
+    def _find_heads(self) -> Array:
+        world = self._world
+        self.heads = world.actors["position"].astype(float)
+        self.heads[:, 2] += self._eye_level - world.actors["seated"] * _SEATED_DROP * world.bodies.leg_length
+        return self.heads
+
     def step(self, dt: float) -> None:
         world, actors = self._world, self._world.actors
         emotions, gazing, speaking = (np.zeros_like(actors[name]) for name in ("emotions", "gazing", "speaking"))
@@ -91,13 +121,11 @@ class Expression:
             speaking[world.rows[role]] = level if world.time < until else 0.0
 
         gaze = actors["gaze"].copy()
-        heads = actors["position"].copy()
-        eye_level = (world.bodies.joints[:, INDEX["Head"], 2] + world.bodies.height) / 2
-        heads[:, 2] += eye_level - actors["seated"] * _SEATED_DROP * world.bodies.leg_length
+        heads = self._find_heads()
         for role, target in self._targets.items():
             row = world.rows[role]
             gazing[row] = 1.0
-            gaze[row] = heads[world.rows[target]] if target in world.rows else self._places[target]
+            gaze[row] = self.place_of(target)
         for role, glance in self._glances.items():
             row, (turn, rise) = world.rows[role], _GLANCE * glance
             turn += actors["heading"][row]

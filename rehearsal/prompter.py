@@ -115,6 +115,7 @@ class Prompter:
         self._adrift, self._last_go, self._silenced = False, -math.inf, world.time
         self._ready.clear()
         world.understudies.forget_cues()
+        world.behaviour.start_afresh()
         impose(world, picture)
         for role, stance in picture.stances.items():
             bear(world, role, stance)

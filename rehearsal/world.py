@@ -13,6 +13,7 @@ from ..errors import TheaterError
 from ..storyboards.bundle import Bundle
 from ..storyboards.commands import Command, Value
 from ..storyboards.names import known
+from .behaviour import Behaviour
 from .expression import Expression
 from .gesturing import Gesturing
 from .movement import Movement
@@ -70,6 +71,7 @@ class World:
         self.stagecraft = Stagecraft(self)
         self.understudies = Understudies(self)
         self.prompter = Prompter(self)
+        self.behaviour = Behaviour(self)
         self._parts: tuple[Part, ...] = (
             self.walkers,
             self.movement,
@@ -79,6 +81,7 @@ class World:
             self.stagecraft,
             self.understudies,
             self.prompter,
+            self.behaviour,
         )
         self._verbs = {verb: action for part in self._parts for verb, action in part.verbs.items()}
         self._verbs |= {"stop": self._stop, "freeze": self._freeze, "available": self._set_available}
@@ -132,6 +135,7 @@ class World:
             self._take_over(role, command)
         else:
             self._carry_out(role, command)
+        self.behaviour.hear(role, command, source)
         self.events.insert(consequences, Event(self.steps * STEP, role, command.verb, command.args, source))
 
     def step(self) -> None:

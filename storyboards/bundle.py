@@ -7,6 +7,7 @@ from ..animations.clip import Clip
 from .blocking.model import Score
 from .controls import Controls
 from .ground_plan import GroundPlan
+from .markup.model import Correction, Term
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Bundle:
     boards: tuple[tuple[float, float], ...] = ()  # the convex part of the floor that the audience sees
     seats: tuple[tuple[tuple[float, float, float], ...], ...] = ()  # the spectators' eyes, row by row
     seed: int = 0  # of all that actors do unasked
+    terms: tuple[Term, ...] = ()  # the domain knowledge
+    corrections: tuple[Correction, ...] = ()  # of the marks on lines
     controls: Controls = field(default_factory=Controls)
 
     def in_setting(self, name: str) -> "Bundle":

@@ -58,7 +58,7 @@ VERBS = {
     "give": Verb("name", "ROLE", "Hand the prop to another actor"),
     "put": Verb("button", "", "Put the prop down"),
     "stop": Verb("button", "", "Stop walking, and end every gesture"),
-    "available": Verb("numbers", "0 or 1", "Say whether I am free to be approached. It is only recorded", (_UNIT,)),
+    "available": Verb("numbers", "0 or 1", "At 0, decline anyone who approaches, and ignore what is said", (_UNIT,)),
     "understudy": Verb("button", "", "Hand my role back to its understudy"),
     "join": Verb("text", "the role's key", "Take this role from another device"),
 }

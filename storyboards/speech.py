@@ -1,6 +1,7 @@
 """How long lines take to say and to read."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 _LETTERS_PER_SECOND = 16
@@ -16,6 +17,12 @@ class Subtitle(NamedTuple):
 
 def speaking_time(text: str) -> float:
     return 0.4 + len(text) / _LETTERS_PER_SECOND
+
+
+def word_times(text: str) -> tuple[float, ...]:
+    """When each of the words between spaces starts, in a line that takes its `speaking_time`."""
+    before = accumulate((len(word) + 1 for word in text.split()), initial=0)
+    return tuple(0.1 + letters / _LETTERS_PER_SECOND for letters in before)[:-1]
 
 
 def subtitles(speeches: Iterable[Sequence[Any]]) -> list[Subtitle]:

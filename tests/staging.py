@@ -79,4 +79,9 @@ class Run:
         return pose.positions(bodies.joints)
 
     def reported(self):
-        return [(event.role, event.verb, *event.args) for event in self.world.events if event.source == "world"]
+        """Apart from the glances and nods that `behaved` lists."""
+        events = (event for event in self.world.events if event.source == "world" and event.verb != "behave")
+        return [(event.role, event.verb, *event.args) for event in events]
+
+    def behaved(self):
+        return [(event.role, *event.args) for event in self.world.events if event.verb == "behave"]

@@ -43,6 +43,7 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
 
     forward = -SIDE * (state["swing"] * (1 - state["seated"]))[:, None]
     vigour = (1 + 0.12 * quirk(state, 1) + 0.4 * state["brisk"] - 0.5 * state["weary"])[:, None]
+    vigour *= 1 + state["zest"][:, None]
     swing = forward * vigour * mix(0.26, 0.42, running) - 0.05 - 0.05 * striding - 0.2 * running
     swing += 0.85 * trunk[:, :4, 0].sum(axis=1)[:, None] + 0.012 * SIDE * drift(state, time, 8.0, 8)[:, None]
     bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.14 + 0.25 * brisk) * striding

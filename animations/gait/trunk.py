@@ -21,6 +21,7 @@ _SITTING = np.array([-0.22, 0.1, 0.06, 0.03, 0.03, 0.0])
 _HIP_DROP = np.array([1.0, -0.65, -0.55, -0.2, 0.2, 0.2])
 _TWIST = np.array([1.0, -0.55, -0.7, -0.7, 0.5, 0.45])
 _LAG = np.array([1.0, -0.3, -0.35, -0.35, -0.3, -0.3])
+_POISE = np.array([0.0, 0.3, 0.35, 0.35, 0.0, 0.0])
 _GLANCE = np.array([0.0, 0.0, 0.0, 0.1, 0.4, 0.5])
 
 
@@ -43,7 +44,8 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     idle = upright * (1 - ease(striding, 0.0, 0.4))
     breath = np.sin(2 * np.pi * time / (4.2 + 0.4 * quirk(state, 0)) + state["seed"])
     # People rest on one leg for a while, then change.
-    resting = np.tanh(2.5 * drift(state, time, 23.0, 1)) * idle
+    resting = mix(np.tanh(2.5 * drift(state, time, 23.0, 1)), 1.5 * np.sign(state["stance"]), np.abs(state["stance"]))
+    resting *= idle
     support = state["support"] * upright
     reel = drunk * drift(state, time, 3.1, 2) * mix(0.5, 1.0, upright)
     bend, crouch, toward = _stoop(state, bodies)
@@ -76,7 +78,8 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
         + np.outer(0.04 * drift(state, time, 11.0, 6) * (1 - state["gazing"]), _GLANCE)
         + np.outer(toward, (0.1, 0.25, 0.3, 0.35, 0.0, 0.0))
     )
-    angles[:, 6:, _ROLL] = SIDE * (0.15 - 0.012 * breath + 0.06 * state["weary"])[:, None]
+    spine += state["poise"][:, None] * _POISE[:, None]
+    angles[:, 6:, _ROLL] = SIDE * (0.15 - 0.012 * breath + 0.06 * state["weary"] - state["hunch"])[:, None]
     angles[:, 6:, _YAW] = (0.04 * state["swing"] * upright)[:, None] - SIDE * 0.12 * state["weary"][:, None]
 
     # The hip joints are placed, and the pelvis turns about them.

@@ -131,6 +131,12 @@ class Movement:
         self._receive(other, mover, get_up=True)
         return meeting
 
+    def take_place(self, role: str, spot: complex | None, heading: float, host: str = "") -> None:
+        """Walks to a place in a group, or with none, turns. With a `host`, it ends as an approach to them does."""
+        mover = self._scene.movers[role]
+        self._begin(mover, self._errands.take_place(mover, spot, heading, host))
+        mover.yielding = bool(mover.errand and not host)
+
     def hold(self, role: str, held: bool = True) -> None:
         """Keeps an actor where it is. Its walk or errand goes on afterward."""
         self._scene.movers[role].held = held
@@ -201,7 +207,7 @@ class Movement:
 
     def _end_errand(self, mover: Mover) -> None:
         errand, partner = mover.errand, mover.partner
-        mover.errand, mover.partner, mover.attending = None, None, False
+        mover.errand, mover.partner, mover.attending, mover.yielding = None, None, False, False
         if errand:
             errand.close()
         if partner and partner.attending and partner.partner is mover:

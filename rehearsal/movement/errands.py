@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -108,6 +109,15 @@ class Errands:
     def approach(self, mover: Mover, other: Mover) -> Errand:
         yield from self.join(mover, other, (TALKING, 1.2, 1.45, 1.7, 2.0, 2.4))
         self._world.report(mover.slug, "arrive", other.slug)
+
+    def take_place(self, mover: Mover, spot: complex | None, heading: float, host: str) -> Errand:
+        if spot is None:
+            yield from turn(mover, heading)
+            return
+        route = partial(self._scene.route_near, mover, centre=spot, radii=NEARBY, what="the group")
+        yield from self.travel(mover, lambda start: Way(route(start), heading))
+        if host:
+            self._world.report(mover.slug, "arrive", host)
 
     def attend(self, mover: Mover, other: Mover, get_up: bool) -> Errand:
         """Waits for someone who is coming over, and keeps facing them."""

@@ -48,6 +48,7 @@ class Mover:
     spin: float = 0.0
     dodge: complex = 1 + 0j
     style: str = "normal"
+    mood: float = 1.0  # an emotion quickens or slows the walk
     held: bool = False
     control: Control | None = None
     errand: Errand | None = None
@@ -56,6 +57,7 @@ class Mover:
     partner: "Mover | None" = None  # the one whom it may come close to
     pressing: int = 0  # steps for which it claims the right of way
     attending: bool = False  # its errand is only to wait for its partner
+    yielding: bool = False  # its errand is only to make room, or to turn to someone
     sudden: bool = False  # a device's speed is smooth already, and is followed at once
 
     # Wishes last for one step.
@@ -74,7 +76,7 @@ class Mover:
 
     @property
     def cruise(self) -> float:
-        return STYLES[self.style].speed * math.sqrt(self.leg / AVERAGE_LEG)
+        return STYLES[self.style].speed * self.mood * math.sqrt(self.leg / AVERAGE_LEG)
 
     @property
     def seated(self) -> bool:

@@ -107,6 +107,14 @@ def passages(words: Sequence[str], breaks: Collection[int]) -> Iterator[range]:
         start = stop
 
 
+def addressee(beats: Sequence[Beat], number: int, present: Sequence[str]) -> str:
+    """Whoever spoke last, or else speaks next."""
+    near = [*reversed(beats[max(number - _LOOKS_BACK, 0) : number]), *beats[number + 1 : number + _LOOKS_BACK]]
+    talkers = [role for other in near if not other.aside for role in other.roles]
+    others = (role for role in (*talkers, *present) if role in present and role not in beats[number].roles)
+    return next(others, "audience")
+
+
 def looks(beats: Sequence[Beat], number: int, present: Sequence[str]) -> dict[str, str]:
     """Where those on stage look as a speech starts. One who has just been told where to look is left out."""
     beat = beats[number]
@@ -116,9 +124,7 @@ def looks(beats: Sequence[Beat], number: int, present: Sequence[str]) -> dict[st
     if beat.aside:
         targets = dict.fromkeys(speakers, "audience")
     else:
-        near = [*reversed(beats[max(number - _LOOKS_BACK, 0) : number]), *beats[number + 1 : number + _LOOKS_BACK]]
-        talkers = [role for other in near if not other.aside for role in other.roles]
-        listener = next((role for role in (*talkers, *present) if role in present and role not in speakers), "audience")
+        listener = addressee(beats, number, present)
         targets = {role: listener if role in speakers else speakers[0] for role in present}
     earlier = beats[number - 1] if number else beat
     told = [cue for cue in beat.cues if cue.place == "before"]

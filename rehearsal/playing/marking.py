@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
 class Marker:
     def __init__(self, bundle: Bundle) -> None:
         self.world = world = World(bundle)
+        world.behaviour.dormant = True
         world.movement.scene.sight = math.inf
         self.repertoire = Repertoire(world)
         self.repertoire.restage()
@@ -52,7 +53,11 @@ class Marker:
         """Keeps what was marked in the settings that an edit left alone."""
         old, new = earlier.world.bundle.settings, self.world.bundle.settings
         same = {name for name, plan in new.items() if old.get(name) == plan}
-        self._outcomes = {key: kept for key, kept in earlier._outcomes.items() if {key[0], kept.after.setting} <= same and not kept.refusals}
+        self._outcomes = {
+            key: kept
+            for key, kept in earlier._outcomes.items()
+            if {key[0], kept.after.setting} <= same and not kept.refusals
+        }
 
     def revise(self, bundle: Bundle) -> None:
         """For an edit that leaves the cast and the sets as they were."""

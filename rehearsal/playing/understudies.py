@@ -99,13 +99,13 @@ class Understudies:
         yield world.time + seconds_of(world.bundle, cue)
 
     def attend(self, number: int) -> None:
-        """Turns heads for a line that is starting."""
+        """Ends the looks of earlier cues as a line starts, and turns the heads that would not turn by themselves."""
         world = self._world
         present = [role for role in world.rows if world.wings.on_stage(role)]
         for role, target in looks(world.bundle.score.beats, number, present).items():
             if role not in self.holders:
                 self._looking.add(role)
-                world.expression.verbs["look"](role, target)
+                world.expression.verbs["look"](role, "ahead" if world.behaviour.acts(role) else target)
 
     def say(self, roles: tuple[str, ...], text: str, seconds: float) -> None:
         """A speaker with no actor, such as ALL, is only a subtitle."""

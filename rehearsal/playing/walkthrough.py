@@ -83,6 +83,7 @@ class Walkthrough:
             world.expression.verbs["emotion"](role, *stance.emotion)
             world.expression.verbs["look"](role, targets[role] if targets.get(role) in nameable else "ahead")
         world.expression.step(_POSED_AT)
+        world.behaviour.strike_postures()
         state = world.actors.copy()
         state["carrying"], state["speaking"] = state["held"] > 0, 0.0
         state["emotions"][:, EMOTIONS.index("neutral")] = 0.0

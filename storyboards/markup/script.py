@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..blocking.model import Score
+from ..bundle import Bundle
 from ..ground_plan import GroundPlan
 from .context import Discourse, Knowledge
 from .functions import annotate, in_order
@@ -61,10 +62,12 @@ class MarkedScript:
         return index, Correction(beat.roles[0] if beat.roles else "", beat.text, added, removed, repeat)
 
 
-def scene_plans(score: Score, settings: dict[str, GroundPlan], plan: GroundPlan) -> list[GroundPlan]:
-    """A scene with no setting of its own keeps the last one."""
-    plan = next(iter(settings.values()), plan)
-    return [plan := settings.get(scene.slug, plan) for scene in score.scenes] or [plan]
+def marked_script(bundle: Bundle, earlier: MarkedScript | None = None) -> MarkedScript:
+    """`earlier` again, if nothing that it depends on has changed. A scene with no setting keeps the last one."""
+    plan = next(iter(bundle.settings.values()), bundle.plan)
+    plans = [plan := bundle.settings.get(scene.slug, plan) for scene in bundle.score.scenes] or [plan]
+    script = MarkedScript(bundle.score, plans, [role.slug for role in bundle.roles], bundle.terms, bundle.corrections)
+    return earlier if earlier and earlier.sources == script.sources else script
 
 
 def _placed(score: Score, corrections: Sequence[Correction]) -> dict[int, tuple[int, Correction]]:

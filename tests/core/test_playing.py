@@ -1,6 +1,7 @@
 """A blocked play, run live by understudies and performers."""
 
 import json
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -161,8 +162,8 @@ def test_a_long_speech_comes_in_whole_sentences_and_loses_no_word():
 
 def test_listeners_look_at_the_speaker_and_an_aside_goes_to_the_house():
     stage = run("ANN\nGood evening to you.\n\nBEN\n(aside)\nIt was, until now.\n").direct("go").wait(1.5)
-    assert stage.now("ben")["gaze"][:2] == pytest.approx((-1, -2), abs=0.01)
-    assert stage.wait(1.2).now("ben")["gaze"][1] < -10
+    assert stage.now("ben")["regard"][0] == pytest.approx(-math.pi / 2, abs=0.01)
+    assert ("ben", "look", "audience", "turn_give") in stage.wait(2.0).behaved()
 
 
 def test_a_cue_that_cannot_be_done_is_reported_and_the_play_goes_on():
