@@ -9,8 +9,10 @@ from mathutils import Vector
 
 from ...animations.quat import Array
 from ...animations.skeleton import INDEX
-from ...rehearsal.playing.wings import is_away
+from ...rehearsal.playing.wings import on_stage
+from ...storyboards.bundle import Bundle
 from ..cast.properties import actors
+from ..playing.equipment import boards
 from ..rigs.rig import Rig
 from ..set_aside import CUED, UNCUED, own_camera
 from ..stage.cameras import close_up
@@ -40,7 +42,7 @@ def cut_to_speakers(scene: bpy.types.Scene) -> None:
                 continue
         end = min([end, *(frame - 1 for frame in marked if frame > start)])
         seen = _watch(scene, bones, start, end)
-        still = speaker in seen and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
+        still = len(seen.get(speaker, ())) == _SAMPLES and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
         cuts[start] = _close_up(seen[speaker]) if still else _group_shot(scene, house, list(seen.values()))
     for frame, camera in cuts.items():
         if camera != house:
@@ -66,14 +68,16 @@ def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
 
 
 def _watch(scene: bpy.types.Scene, bones: dict[str, list[str]], start: int, end: int) -> dict[str, Array]:
-    """Each actor's watched joints through a shot (samples, joints, 3)."""
+    """Each actor's watched joints through a shot, while on stage (samples, joints, 3)."""
     seen: dict[str, list[list[Vector]]] = {name: [] for name in bones}
     for frame in np.linspace(start, end, _SAMPLES):
         scene.frame_set(int(frame))
         for name, watched in bones.items():
             actor = scene.objects[name]
             seen[name].append([actor.matrix_world @ actor.pose.bones[bone].head for bone in watched])
-    return {name: np.array(samples) for name, samples in seen.items() if not is_away(samples).any()}
+    stage = Bundle(boards=boards(scene))
+    on = {name: [at for at in samples if on_stage(stage, complex(*at[0].xy))] for name, samples in seen.items()}
+    return {name: np.array(samples) for name, samples in on.items() if samples}
 
 
 def _close_up(seen: Array) -> bpy.types.Object:

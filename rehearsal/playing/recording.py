@@ -12,7 +12,7 @@ from ..world import STEPS_PER_SECOND, World
 from .walkthrough import GO_SECONDS, walkthrough
 
 LONGEST_MINUTES = 240
-_LEAD_IN, _LEAD_OUT = 0.5, 1.5  # seconds
+_LEAD_OUT = 1.0  # seconds
 
 
 def record_play(bundle: Bundle, folder: Path, beats: range | None = None) -> Generator[float, None, Path]:
@@ -30,7 +30,7 @@ def record_play(bundle: Bundle, folder: Path, beats: range | None = None) -> Gen
             events, world.events, world.notices = world.events, [], []
             recorder.record(world, snapshot.capture(world), events)
             if world.steps % STEPS_PER_SECOND == 0:
-                yield min(world.time / (expected + _LEAD_IN + _LEAD_OUT), 1.0)
+                yield min(world.time / (expected + _LEAD_OUT), 1.0)
     except BaseException:
         recorder.close()
         recorder.path.unlink()
@@ -50,9 +50,9 @@ def _perform(world: World, beats: range) -> Generator[None, None, None]:
 
     prompter.restart(beats.start)
     prompter.last = beats[-1]
-    yield
-    yield from wait(_LEAD_IN)
+    # Before the first picture, which then has the curtain and the lights that the play opens with.
     world.obey(Command("", "go"), "world")
+    yield
     while not prompter.idle:
         holds = prompter.state == "go"
         yield from wait(GO_SECONDS * holds)
