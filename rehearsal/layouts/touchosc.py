@@ -12,6 +12,7 @@ _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _AT_ONCE = 100  # how hard a released pad is pulled to its centre
 _TAB_STYLE = {"tab_color_on": "#55555f", "tab_color_off": "#2a2a30", "text_color_on": INK, "text_color_off": DIM}
 _WHOLE_OUTLINE = 0
+_FORMAT = "5"  # not the newest, so that an older TouchOSC opens it too
 
 
 def write(surface: Surface) -> bytes:
@@ -28,7 +29,7 @@ def write(surface: Surface) -> bytes:
     root = py2tosc.group(
         name="theater", frame=(0, 0, *SIZE), color=BACKGROUND, outline=False, children=[*_all(surface.fixed), pager]
     )
-    return zlib.compress(py2tosc.Document(root=root).dumps(validate=True).encode())
+    return zlib.compress(py2tosc.Document(root=root, version=_FORMAT).dumps(validate=True).encode())
 
 
 def _all(controls: list[Control]) -> list[py2tosc.Control]:

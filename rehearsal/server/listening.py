@@ -20,7 +20,7 @@ _PEERS_KEPT = 1024
 _BUSY = "Another program has {} port {}. Close it, or choose another port."
 
 
-class _Datagrams:
+class Datagrams:
     """One UDP socket, read in batches."""
 
     def __init__(self, host: str, port: int, intake: Intake) -> None:
@@ -53,14 +53,14 @@ class OscPorts:
         self, intake: Intake, connections: Connections, guard: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self._intake, self._connections, self._guard = intake, connections, guard
-        self._udp: dict[int, _Datagrams] = {}
+        self._udp: dict[int, Datagrams] = {}
         self._tcp: socket.socket | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._wanted: set[int] = set()
 
     def bind(self, host: str, port: int) -> None:
         """Only UDP must be free: many other programs like TCP port 9000, and few performers need it."""
-        main = _Datagrams(host, port, self._intake)
+        main = Datagrams(host, port, self._intake)
         self.host, self.port, self._udp, self._wanted = main.host, main.port, {main.port: main}, set()
         self._intake.port_problems.clear()
         try:
@@ -83,7 +83,7 @@ class OscPorts:
             self._drop(port)
         for port in sorted(wanted - self._wanted)[:MOST_TRACKERS]:
             try:
-                self._udp[port] = _Datagrams(self.host, port, self._intake)
+                self._udp[port] = Datagrams(self.host, port, self._intake)
                 self._watch(self._udp[port])
             except TheaterError:
                 self._intake.port_problems[port] = _BUSY.format("UDP", port)
@@ -109,11 +109,11 @@ class OscPorts:
         self.unbind()
         self._connections.close()
 
-    def _watch(self, datagrams: _Datagrams) -> None:
+    def _watch(self, datagrams: Datagrams) -> None:
         assert self._loop
         self._loop.add_reader(datagrams.socket, self._read, datagrams, _READING_BUDGET)
 
-    def _read(self, datagrams: _Datagrams, budget: float) -> None:
+    def _read(self, datagrams: Datagrams, budget: float) -> None:
         with self._guard():
             datagrams.read(budget)
 
