@@ -21,7 +21,7 @@ class THEATER_UL_controls(bpy.types.UIList):
     def draw_item(self, context: Any, layout: Any, data: Any, control: Any, icon: int, owner: Any, name: str) -> None:
         row = layout.row()
         row.alert = not role_of(control)
-        shape = ("RADIOBUT_ON", "ARROW_LEFTRIGHT", "VIEW_PAN")[control.axes * control.gradual]
+        shape = ("RADIOBUT_ON", "ARROW_LEFTRIGHT", "ORIENTATION_VIEW")[control.axes * control.gradual]
         row.label(text=live.describe(control.verb, control.subject), icon=shape, translate=False)
         row.label(text=control.actor.name if role_of(control) else "No actor", translate=False)
 
@@ -50,6 +50,8 @@ def _draw_lesson(layout: bpy.types.UILayout, context: bpy.types.Context, lesson:
         column.label(text=found["address"], translate=False)
         for low, _, high in found["axes"]:
             column.label(text=f"{low:.3g} to {high:.3g}", translate=False)
+    elif current.status["waiting"]:
+        paragraph(layout, context, "A phone is at the stage door. Admit it first.", "QUESTION")
     layout.operator("theater.stop_learning")
 
 
@@ -125,7 +127,7 @@ class THEATER_PT_trackers(_Subpanel):
             box = layout.box().column()
             row = box.row(align=True)
             row.prop(tracker, "actor", text="")
-            row.operator("theater.remove_tracker", text="", icon="X").index = index
+            row.operator("theater.remove_tracker", text="", icon="TRASH").index = index
             box.row(align=True).prop(tracker, "parts")
             row = box.row(align=True)
             row.prop(tracker, "sender", text="", placeholder="This computer")
@@ -152,7 +154,7 @@ def _draw_tracking(layout: bpy.types.UILayout, context: bpy.types.Context, track
                 button = layout.operator("theater.let_tracker_in", text=f"Let In {sender}", icon="CHECKMARK")
                 button.index, button.sender = index, sender
         return
-    layout.label(text="{bones} bones, {expressions} expressions".format(**heard[0]), icon="CHECKMARK")
+    layout.label(text="Bones: {bones}, expressions: {expressions}".format(**heard[0]), icon="CHECKMARK")
     if not heard[0]["readable"]:
         paragraph(layout, context, "Only the face is used. Have the app send normalized bones, as for VRM 0.", "ERROR")
     seconds = report["recording"]["seconds"] if report["recording"].get("role") == role else None

@@ -39,7 +39,7 @@ def _widget(control: Control, within: tuple[int, int], target: str) -> dict[str,
         "text": {"type": "text", "default": control.label, "wrap": True, "colorText": control.colour, "alphaStroke": 0},
     }
     return kinds[control.kind] | {
-        "id": "_".join(control.address.split("/")[3:]),
+        "id": control.name,
         **_place(control.frame, within),
         "colorWidget": control.colour,
         "css": f"font-size: {control.text_size}rem;",

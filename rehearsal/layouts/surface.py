@@ -30,6 +30,10 @@ class Control(NamedTuple):
     label: str = ""
     text_size: int = 15
 
+    @property
+    def name(self) -> str:
+        return "_".join(self.address.split("/")[3:])
+
 
 class Surface(NamedTuple):
     fixed: list[Control]

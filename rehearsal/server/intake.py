@@ -261,7 +261,7 @@ class Intake:
             if given := self._bindings.command(binding, message, now):
                 self.submit(given)
                 self.replies.attend(binding.role, peer)
-        return f"{bindings[0].role}: {bindings[0].verb} {bindings[0].name}"
+        return f"{bindings[0].role}: {bindings[0].verb} {bindings[0].name}".rstrip()
 
     def _knock(self, peer: Peer, role: str, now: float) -> None:
         if not peer.local and (role or not self._door.roles_of(peer.sender)):

@@ -17,6 +17,7 @@ from .trackers import MOST_TRACKERS
 
 _READING_BUDGET = 0.004  # seconds, so that a flood cannot hold up a step
 _PEERS_KEPT = 1024
+_RETRY_SECONDS = 0.5
 _BUSY = "Another program has {} port {}. Close it, or choose another port."
 
 
@@ -57,6 +58,7 @@ class OscPorts:
         self._tcp: socket.socket | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._wanted: set[int] = set()
+        self._retry = 0.0
 
     def bind(self, host: str, port: int) -> None:
         """Only UDP must be free: many other programs like TCP port 9000, and few performers need it."""
@@ -75,19 +77,22 @@ class OscPorts:
         self._watch(self._udp[self.port])
 
     def also_on(self, wanted: set[int]) -> None:
-        wanted = wanted - {self.port}
-        if wanted == self._wanted or not self._loop:
+        """A port that another program has is tried again now and then."""
+        wanted, now = wanted - {self.port}, time.monotonic()
+        if not self._loop or (wanted == self._wanted and now < self._retry):
             return
-        for port in self._wanted - wanted:
+        for port in self._wanted:
             self._intake.port_problems.pop(port, None)
-            self._drop(port)
-        for port in sorted(wanted - self._wanted)[:MOST_TRACKERS]:
+            if port not in wanted:
+                self._drop(port)
+        for port in sorted(wanted)[:MOST_TRACKERS]:
             try:
-                self._udp[port] = Datagrams(self.host, port, self._intake)
-                self._watch(self._udp[port])
+                if port not in self._udp:
+                    self._udp[port] = Datagrams(self.host, port, self._intake)
+                    self._watch(self._udp[port])
             except TheaterError:
                 self._intake.port_problems[port] = _BUSY.format("UDP", port)
-        self._wanted = wanted
+        self._wanted, self._retry = wanted, now + _RETRY_SECONDS
 
     def read(self, budget: float = _READING_BUDGET) -> None:
         """Just before a step, so that nothing which has arrived waits for the next."""

@@ -85,6 +85,8 @@ def test_the_touchosc_file_is_built_like_a_real_one(shared_data):
         return {(one.findtext("key"), one.get("type")) for node in nodes for one in node.find("properties")}
 
     ours = tosc()
+    for message in real.iter("osc"):
+        message.remove(message.find("noDuplicates"))  # of a later format than ours
     assert shapes(ours) <= shapes(real)
     assert properties(ours, "BUTTON") == {one for one in properties(real, "BUTTON") if one[0] not in ("script", "tag")}
     assert len({node.get("ID") for node in ours.iter("node")}) == len(list(ours.iter("node")))
