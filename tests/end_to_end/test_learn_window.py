@@ -11,8 +11,11 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.panels import controls
 for panel in controls.CLASSES[1:]:
     bpy.utils.unregister_class(panel)
-    panel.bl_options, panel.bl_parent_id, panel.bl_order = set(), "", 0
+    panel.bl_options, panel.bl_parent_id, panel.bl_category = set(), "", "Controls"
     bpy.utils.register_class(panel)
+def press(key, x, y, values=("PRESS", "RELEASE")):
+    for value in values:
+        bpy.context.window.event_simulate(key, value, x=x, y=y)
 bpy.context.space_data.show_object_viewport_mesh = False
 bpy.context.scene.theater.osc_port = bpy.context.scene.theater.web_port = 0
 add_actor("Ann", detail="MARKER")
@@ -26,10 +29,14 @@ def test_a_button_is_learned_through_the_dialog_and_undone():
     with blender_window(700, 700, ["--enable-event-simulate"]) as window:
         window.run(SET_UP)
         window.show_theater_tab()
-        window.run("bpy.context.window.event_simulate('MOUSEMOVE', 'NOTHING', x=250, y=350); None")
+        window.run(
+            "sidebar.active_panel_category = 'Controls'; press('ESC', 250, 350); press('MOUSEMOVE', 250, 350, ['NOTHING'])"
+        )
         window.run("bpy.ops.theater.learn_control('INVOKE_DEFAULT', name='bow')")
         window.redraw()
-        window.run("bpy.context.window.event_simulate('RET', 'PRESS', x=250, y=350); None")
+        window.run("press('MOUSEMOVE', 100, 380, ['NOTHING'])")  # onto the title, since Enter would open a field
+        window.redraw()
+        window.run("press('RET', 100, 380)")
         assert window.until("live.lesson()")["label"] == "Bow"
         window.redraw()
         subprocess.run(["oscsend", "127.0.0.1", str(window.run("current.status['osc_port']")), "/push"], check=True)
