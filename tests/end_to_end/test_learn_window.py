@@ -34,7 +34,7 @@ def test_a_button_is_learned_through_the_dialog_and_undone():
         )
         window.run("bpy.ops.theater.learn_control('INVOKE_DEFAULT', name='bow')")
         window.redraw()
-        window.run("press('MOUSEMOVE', 100, 380, ['NOTHING'])")  # onto the title, since Enter would open a field
+        window.run("press('MOUSEMOVE', 100, 380, ['NOTHING'])")  # or Enter would open a field
         window.redraw()
         window.run("press('RET', 100, 380)")
         assert window.until("live.lesson()")["label"] == "Bow"
