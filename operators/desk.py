@@ -33,7 +33,7 @@ def _roles(_self: object, _context: object) -> list[tuple[str, str, str]]:
 
 
 class THEATER_OT_admit(LiveOperator):
-    """Let this phone in"""
+    """Let this phone in, or give it this role"""
 
     bl_idname = "theater.admit"
     bl_label = "Admit"

@@ -52,8 +52,6 @@ class THEATER_PT_phones(TheaterPanel):
         invited = status["invited"]
         text = "Phones Are Invited" if invited else "Invite Phones"
         layout.operator("theater.invite_phones", text=text, icon="URL", depress=invited).open = not invited
-        if status["trouble"]:
-            paragraph(layout.box(), context, status["trouble"], "ERROR")
         column = layout.column(align=True)
         if invited:
             column.template_icon(showing.code_icon(showing.join_url()), scale=7)
@@ -67,6 +65,8 @@ class THEATER_PT_phones(TheaterPanel):
         if invited:
             row.operator("theater.show_code", depress=current.code_shown)
         row.operator("theater.open_controller")
+        if status["trouble"]:
+            paragraph(layout.box(), context, status["trouble"], "ERROR")
 
 
 class LivePanel(TheaterPanel):

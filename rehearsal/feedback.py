@@ -25,6 +25,7 @@ _JUDGE = re.compile(r"(evaluator|juror)(_\d+)?|judge_\d+")
 _MOST_BUSINESS = 5
 _PHRASES = {"goto": "go to", "sit": "sit on", "use": "pick up", "look": "look at", "enter": "enter by"}
 _PHRASES |= {"exit": "exit by", "give": "give to", "put": "put it down", "emotion": "feel", "gait": "walk:"}
+_PHRASES |= {"release": "relax"}
 
 Business = tuple[str, str, tuple[Value, ...]]  # a label, and the verb and values that do it
 

@@ -7,7 +7,7 @@ import blf
 
 Color = tuple[float, float, float, float]
 Box = tuple[float, float, float, float]  # left, bottom, right, top
-WHITE, INK, SHADE, GOLD = (1, 1, 1, 1), (0.08, 0.05, 0.03, 1), (0, 0, 0, 0.7), (0.96, 0.78, 0.35, 1)
+WHITE, INK, SHADE, GOLD = (1, 1, 1, 1), (0.08, 0.05, 0.03, 1), (0, 0, 0, 0.85), (0.96, 0.78, 0.35, 1)
 _LEADING, _MARGIN = 1.25, 0.45  # in font sizes
 
 

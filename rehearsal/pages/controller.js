@@ -8,6 +8,7 @@ import { badge, colourOf, emit, nameOf, on, recall, remember, roleOf, state } fr
 
 const PHRASES = ["Yes.", "No.", "Hello!", "Thank you.", "Sorry?", "Bravo!"];
 const tabs = [...byId("tabs").children];
+const scored = new Set();
 let tab = "";
 let followed = ""; // the line that last chose the role, so that a role picked by hand is left alone
 
@@ -72,6 +73,12 @@ function showPhrases() {
 }
 
 on("feedback", ({ roles }) => {
+  for (const [slug, now] of Object.entries(roles)) {
+    // A judge who has answered this call, and put the cards down again, is not called twice.
+    if (now.cards >= 0) scored.add(slug);
+    else if (!now.scoring) scored.delete(slug);
+    now.scoring &&= !scored.has(slug);
+  }
   state.feedback = roles;
   follow();
   if (roles[state.role] && roleOf(state.role)) emit("mine", roles[state.role]);

@@ -16,12 +16,14 @@ const ending = (text) => (text.length > CUE_LETTERS ? `…${text.slice(-CUE_LETT
 const firstLetters = (text) => text.replace(/([\p{L}\p{N}])([\p{L}\p{M}\p{N}'’]*)/gu, (_, first, rest) => first + "_".repeat(Math.min(rest.length, 3)));
 
 function wording(now) {
-  if (now.line) {
+  const { judge, lines } = roleOf(state.role);
+  if (now.scoring && !now.my_turn) return ["Now! Pick a score below, and hold it up.", ""];
+  if (now.line && !(judge && now.lines_to_go > 2)) {
     if (!recall("learning", false) || prompts > 1) return [now.line, now.line.length > LONG_LINE ? "long" : ""];
     return prompts ? [firstLetters(now.line), "long"] : ["Your line is hidden. Tap here for a prompt.", "advice"];
   }
-  if (roleOf(state.role).judge) return [now.scoring ? "Now! Pick a score below, and hold it up." : "You are a judge. Watch, pick a score below, and hold it up when you like.", "advice"];
-  return [roleOf(state.role).lines ? "You have no more lines. Stay in character!" : "You have no lines. Walk, look and react as you like.", "advice"];
+  if (judge) return ["You are a judge. Pick a score below, and hold it up when this box lights, or whenever you like.", "advice"];
+  return [lines ? "You have no more lines. Stay in character!" : "You have no lines. Walk, look and react as you like.", "advice"];
 }
 
 function chip([label, verb, values]) {
@@ -52,14 +54,16 @@ function show() {
   const [text, style] = wording(now);
   write(byId("line"), text);
   byId("line").className = style;
-  fill(byId("cue"), [now.cue_by, now.cue], () => (now.cue ? [make("b", {}, now.cue_by), " ", ending(now.cue)] : []));
+  const judging = roleOf(state.role).judge && !now.my_turn && (now.scoring || now.lines_to_go > 2);
+  const cue = judging ? "" : now.cue;
+  fill(byId("cue"), [now.cue_by, cue], () => (cue ? [make("b", {}, now.cue_by), " ", ending(cue)] : []));
   write(byId("notes"), now.notes.join(" · "));
   fill(byId("business"), [state.role, now.business], () => now.business.map(chip));
   const mine = now.my_turn || now.scoring;
   byId("prompter").className = mine ? "now" : now.line && now.lines_to_go < 2 ? "soon" : "";
   // Where there is no room for both, the cue gives way to the line once it is due.
   if (now.my_turn && signalled !== place) byId("script").scrollTop = byId("line").offsetTop - byId("script").offsetTop;
-  byId("speak").hidden = !now.line;
+  byId("speak").hidden = !now.line || judging;
   write(byId("speak-when"), now.my_turn ? "Your line!" : now.lines_to_go < 2 ? "You are next" : `in ${now.lines_to_go} lines`);
   if (mine && signalled !== place) {
     navigator.vibrate?.([90, 60, 90]);

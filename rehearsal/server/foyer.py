@@ -25,6 +25,7 @@ class Foyer:
     def enter(self, visitor: "Visitor", seconds: float = SECONDS) -> None:
         """When full, the address with the most connections loses its oldest, so a flood shuts out only itself."""
         self.leave(visitor)
+        visitor.received = 0
         if len(self._deadlines) >= CAPACITY:
             crowd = Counter(one.address for one in self._deadlines).most_common(1)[0][0]
             self._eject(next(one for one in self._deadlines if one.address == crowd))
@@ -44,7 +45,8 @@ class Visitor(ServerConnection):
         super().__init__(*arguments, **options)
         self.address = ""
         self._foyer = foyer
-        self._received = 0
+        self._greeted = False
+        self.received = 0  # since it entered the foyer
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -52,14 +54,15 @@ class Visitor(ServerConnection):
         self._foyer.enter(self)
 
     def data_received(self, data: bytes) -> None:
-        if not self._received:
+        if not self._greeted:
+            self._greeted = True
             kind = "https" if data[:1] == _TLS else "web" if data[:1].isalpha() else "osc on web"
             self._foyer.noticed(self.address, kind)
             if kind != "web":  # at once, so that a browser that tried https first goes on to http
                 self.transport.abort()
                 return
-        self._received += len(data)
-        if self._received > LARGEST_GREETING and self in self._foyer:
+        self.received += len(data)
+        if self.received > LARGEST_GREETING and self in self._foyer:
             self.transport.abort()
         else:
             super().data_received(data)

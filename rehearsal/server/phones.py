@@ -127,6 +127,7 @@ class Phones:
             return None
         if earlier := self.present.get(sender):
             self._part(earlier)
+            self._foyer.enter(earlier.connection)  # it is told at its next heartbeat, if it has one left
         self.present[sender] = phone
         # A new take is a new server, and the company carries on in the roles that it had.
         if guest.member and not returning and isinstance(hello.get("roles"), list):
@@ -179,6 +180,9 @@ class Phones:
                 self._foyer.enter(phone.connection, KNOCK_SECONDS + _GONE)
                 door.knock(sender, "", now)
         if not inside:
+            # Other strangers may have pushed it out of the queue.
+            if sender not in door.waiting and sender not in door.removed and now - phone.knocked < KNOCK_SECONDS:
+                door.knock(sender, "", phone.knocked)
             reason = phone.reason if now - phone.knocked < KNOCK_SECONDS else "no answer"
             phone.show("door", encoded({"type": "door", "reason": reason}))
 
@@ -331,6 +335,9 @@ class Phones:
 def _parsed(text: str | bytes) -> Message:
     try:
         message = json.loads(text, parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
+        # JSON can carry half a character, or a null one, and neither Blender nor OSC can.
+        if b"\\u0000" in json.dumps(message, ensure_ascii=False).encode():
+            return {}
     except (ValueError, RecursionError):
         return {}
     return message if isinstance(message, dict) else {}

@@ -74,7 +74,8 @@ def test_foreign_pages_are_refused_and_strangers_are_bounded(server):
             for nonsense in ("[" * 5000, "null", '{"type": []}', '{"type": "ping", "at": NaN}', b"\xff"):
                 chatty.connection.send(nonsense)
             assert chatty.settle()
-        ann.command("ann", "say", "Still here.")
+        for text in ("half a \ud83c", "a \0 null", "Still here."):
+            ann.command("ann", "say", text)
         assert ann.settle()
     assert server.stop() == [("ann", "say", "Still here.")]
 
