@@ -83,6 +83,12 @@ def test_whoever_speaks_has_come_on_and_whoever_enters_had_gone():
     assert moves == [(0, "mrs_hale", "exit"), (4, "ben", "exit"), (5, "ben", "enter"), (7, "mrs_hale", "enter")]
 
 
+def test_the_next_scene_opens_with_the_curtain_and_the_lights_up_and_faces_at_rest():
+    beats = staged("# One\n\nANN\nHi.\n\nANN smiles. Blackout.\n\nCurtain.\n\n# Two\n\nANN\nAgain.").beats
+    assert ("emotion", ("neutral",)) in [(cue.verb, cue.args) for cue in beats[3].cues]
+    assert [(cue.verb, *cue.args) for cue in beats[4].cues if not cue.role] == [("curtain", "open"), ("light", "warm")]
+
+
 def test_a_scene_opens_uncrowded_with_its_sitters_seated():
     names = [f"GUEST {letter}" for letter in "ABCDEFG"]
     beats = staged("A room. GUEST A is sitting at the table.\n\n" + "".join(f"{name}\nHi.\n\n" for name in names)).beats

@@ -25,7 +25,7 @@ with blender_window(1300, 800) as window:
         bpy.ops.theater.paste_script()
         bpy.ops.theater.stage_play()
         bpy.ops.theater.go_to_line(line=3)
-        bpy.data.objects["Mr. Crane"].location = (-0.5, -2.1, 0.0)
+        bpy.data.objects["Mr. Crane"].location = (1.2, -1.7, 0.0)
         bpy.ops.theater.set_blocking()
         bpy.ops.theater.edit_note(role="Mr. Crane", text="As if he owned the place")
         view = space.region_3d

@@ -50,6 +50,8 @@ class Draft:
         self._open(plot, deeds, to_clear, were_at)
         for self._number in numbers:
             self._follow(score.beats[self._number], deeds[self._number])
+        for role in list(self._to_undo) if plot.scene.stop < len(score.beats) else ():
+            self._undo(role, [])
 
     def _open(
         self, plot: ScenePlot, deeds: dict[int, list[Deed]], to_clear: Collection[str], were_at: dict[str, complex]
@@ -243,6 +245,10 @@ class Draft:
                 elif is_turned:
                     self._face(role)
         self._word, self._last_speaker = len(beat.text.split()), role
+        self._undo(role, deeds)
+
+    def _undo(self, role: str, deeds: list[Deed]) -> None:
+        """An emotion or a held gesture lasts to the end of the role's next line, or else of the scene."""
         for what in sorted(self._to_undo.pop(role, ())):
             if any(deed.verb == what and deed.word == self._word and role in deed.roles for deed in deeds):
                 self._to_undo[role].add(what)

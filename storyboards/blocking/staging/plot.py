@@ -26,6 +26,7 @@ _PLACE = re.compile(
     r"ext|garden|woods?|forest|field|park|street|heath|terrace|yard|jardin)\b",
     re.IGNORECASE,
 )
+_REVEALS = {"curtain": "open", "light": "warm"}
 _OF_THE_STAGE = ("pause", "curtain", "light")
 
 
@@ -60,7 +61,21 @@ def follow(score: Score, company: Company) -> list[ScenePlot]:
         follower = _Follower(score, scene, company, left_on)
         plots.append(follower.plot)
         left_on = follower.on
+    _reveal_again(score, plots)
     return plots
+
+
+def _reveal_again(score: Score, plots: list[ScenePlot]) -> None:
+    """Scripts say when the curtain falls or the lights go out, and take it as read that the play goes on."""
+    hiding: set[str] = set()
+    for number, beat in enumerate(score.beats):
+        plot = plots[beat.scene]
+        deeds, hidden = plot.deeds[number], hiding
+        hiding = {deed.verb for deed in deeds if deed.verb in _REVEALS}
+        if beat.roles or number == plot.scene.start:
+            deeds[:0] = [Deed(0, verb, (), _REVEALS[verb]) for verb in sorted(hidden)]
+        else:
+            hiding |= hidden
 
 
 class _Follower:
