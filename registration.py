@@ -21,6 +21,7 @@ from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
 from .addon.storyboard import properties as paper_properties
 from .operators import (
+    behaviour,
     blocking,
     bvh,
     cast,
@@ -39,6 +40,7 @@ from .operators import (
     takes,
     walking,
 )
+from .panels import behaviour as behaviour_panels
 from .panels import blocking as blocking_panels
 from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
@@ -78,6 +80,7 @@ MODULES: tuple[ModuleType, ...] = (
     gestures,
     bvh,
     blocking,
+    behaviour,
     storyboard,
     rehearse,
     desk,
@@ -94,6 +97,7 @@ MODULES: tuple[ModuleType, ...] = (
     rig_panels,
     gesture_panels,
     blocking_panels,
+    behaviour_panels,
     storyboard_panels,
     rehearse_panels,
     playing_panels,

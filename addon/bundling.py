@@ -10,6 +10,7 @@ from ..animations.body import Body
 from ..errors import TheaterError
 from ..storyboards.bundle import Bundle, Role
 from ..storyboards.names import slug
+from .behaviour import marks
 from .blocking.openings import opening
 from .blocking.scores import score_of
 from .cast.properties import actors
@@ -72,6 +73,8 @@ class Bundler:
             seats=equipment.spectators(scene),
             controls=controls_of(scene),
             seed=scene.theater_manners.seed,
+            terms=marks.terms(scene),
+            corrections=marks.corrections(scene),
         )
 
     def measure(self, scene: bpy.types.Scene) -> dict[str, Member]:

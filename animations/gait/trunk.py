@@ -36,6 +36,11 @@ def drift(state: Array, time: Array, period: float, number: int) -> Array:
     return 0.65 * np.sin(angle) + 0.35 * np.sin(angle * 1.618 + number)
 
 
+def weight_shift(state: Array, time: Array) -> Array:
+    """People rest on one leg for a while, then change. Positive is the left."""
+    return mix(np.tanh(2.5 * drift(state, time, 23.0, 1)), 1.5 * np.sign(state["stance"]), np.abs(state["stance"]))
+
+
 def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     """The hips' place (rows, 3), and the rotation vectors of JOINTS (rows, 8, 3), in the actor's own view."""
     leg, seated = bodies.leg_length, state["seated"].astype(float)
@@ -43,9 +48,7 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     upright = 1 - ease(seated, 0.0, 0.4)
     idle = upright * (1 - ease(striding, 0.0, 0.4))
     breath = np.sin(2 * np.pi * time / (4.2 + 0.4 * quirk(state, 0)) + state["seed"])
-    # People rest on one leg for a while, then change.
-    resting = mix(np.tanh(2.5 * drift(state, time, 23.0, 1)), 1.5 * np.sign(state["stance"]), np.abs(state["stance"]))
-    resting *= idle
+    resting = weight_shift(state, time) * idle
     support = state["support"] * upright
     reel = drunk * drift(state, time, 3.1, 2) * mix(0.5, 1.0, upright)
     bend, crouch, toward = _stoop(state, bodies)

@@ -60,9 +60,7 @@ class Bearing:
         """Puts everyone's posture on at once, for a still picture."""
         signals = self._signals
         self._moods, self._wanted = {}, {}
-        for role in self._world.rows:
-            signals.muscles.relax(role, -1.0, 0.0)
-        signals.muscles.step(0.0, self._world.actors)
+        signals.muscles.reset(self._world.actors)
         for role in filter(signals.acts, self._world.expression.feeling()):
             self._may_solve = True
             self._review(role)

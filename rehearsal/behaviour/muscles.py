@@ -37,6 +37,10 @@ class Muscles:
         for name in _WIDTHS:
             self.move(role, name, 0.0, now, seconds)
 
+    def reset(self, actors: Array) -> None:
+        self._table[...], self._moving_until = 0.0, 0.0
+        self.step(0.0, actors)
+
     def step(self, time: float, actors: Array) -> bool:
         """Whether anything moved."""
         if self._moving_until < 0:

@@ -4,6 +4,9 @@ import math
 import random
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from ...animations.gait.trunk import weight_shift
 from .agenda import Agenda
 from .attention import Attention
 from .muscles import Muscles
@@ -75,8 +78,8 @@ class Signals:
         """Onto the other leg, or in a chair, to another lean."""
         if self.is_gesturing(role):
             return
-        side = -1.0 if self.muscles.value(role, "stance")[0] > 0 else 1.0
-        seated = self.world.actors["seated"][self.world.rows[role]] > 0.5
+        actor = self.world.actors[self.world.rows[role]]
+        side, seated = -1.0 if weight_shift(actor, np.array(self.world.time)) > 0 else 1.0, actor["seated"] > 0.5
         self.move(role, "stance", side, 1.1)
         self.move(role, "lean", (0.035 + 0.075 * side, 0.04 * side, 0.0) if seated else 0.0, 1.1)
         self.agenda.cancel(role, "shift")

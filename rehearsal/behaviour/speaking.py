@@ -169,11 +169,11 @@ class Speaking:
                 signals.agenda.at(time - 0.3, role, "line", signals.shift, act.mark.function)
 
     def _use_hands(self, turn: Turn, timed: Timed, dice: random.Random) -> None:
-        """A stress that the director added always gets its beat. The others are a matter of temperament."""
+        """A stress that was asked for always gets its beat. The others are a matter of temperament."""
         liveliness = self._world.bundle.roles[self._world.rows[turn.speaker]].liveliness
         strokes = [
             Stroke(time, act.behaviour, act.target, act.mark.function)
-            for time, act in timed
+            for time, act in sorted(timed, key=lambda each: not each[1].mark.new)
             if act.behaviour in ("point", "contrast", "illustrate")
             or (act.behaviour == "beat" and (dice.random() < 1.2 * liveliness or act.mark.new))
         ]

@@ -112,7 +112,7 @@ class _Line:
                 stressed = [new[0], new[-1]]
             if not self.english and not stressed:
                 stressed = [max(clause, key=lambda at: len(self.words[at].text))]
-            yield from (self.mark("emphasis_word", at) for at in stressed)
+            yield from (self.mark("emphasis_word", at, new=at in forced) for at in stressed)
             phrase = [at for at in new if new[-1] - at <= 3]
             best = phrase if len(phrase) >= max(len(best), 2) else best
             ending = self.words[clause[-1]].ends

@@ -15,7 +15,19 @@ FUNCTIONS = {
     "contrast": ("Contrast", "Set one thing against another: one hand, then the other"),
     "illustrate": ("Illustrate", "Show a size, a shape or a movement with the hands"),
 }
-FEATURES = ("big", "small", "tall", "low", "round", "flat", "rising", "falling", "me", "you", "wave")
+FEATURES = {
+    "big": "The hands move wide apart",
+    "small": "The hands come close together",
+    "tall": "A flat hand is held high",
+    "low": "A flat hand is held low",
+    "round": "The hands go round a ball",
+    "flat": "The hands smooth a surface",
+    "rising": "A hand goes up",
+    "falling": "A hand comes down",
+    "me": "A hand comes to the chest",
+    "you": "An open hand is held out",
+    "wave": "A small wave",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +37,7 @@ class Mark:
     function: str
     word: int
     target: str = ""  # a role, a piece of the set, a feature, or for a contrast "first" or "second"
-    new: bool = False  # a first mention
+    new: bool = False  # a first mention, or a stress that the author or the director asked for
     within: float = 0.0  # how far through the word, in writing that has no spaces
 
 

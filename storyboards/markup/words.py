@@ -29,7 +29,7 @@ wouldn't yes yet you you'd you'll you're you've your yours yourself
 """)
 # Of those, the ones that few other languages spell the same.
 _TELLING = PLAIN - _listed("a also am an as come do go had he her i in is me my no of on or so to was we will")
-ALWAYS_STRESSED = _listed("never nothing nobody always must")
+ALWAYS_STRESSED = _listed("never nothing nobody always")
 AGAINST = _listed("but however whereas instead versus")
 NEW_TOPIC = _listed("anyway anyhow now so meanwhile incidentally besides next listen")
 NEW_TOPIC_PHRASES = ("by the way", "in any case", "that reminds me", "speaking of", "another thing", "moving on")

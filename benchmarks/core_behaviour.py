@@ -1,0 +1,101 @@
+"""Behaviour: marking up lines, the timing of strokes, and a step for a large cast."""
+
+import itertools
+import time
+from pathlib import Path
+
+import numpy as np
+
+from ..animations import motion
+from ..animations.reference import REFERENCE
+from ..animations.skeleton import both
+from ..rehearsal.world import STEP, STEPS_PER_SECOND, World
+from ..storyboards.blocking.reading import score
+from ..storyboards.bundle import Bundle, Role
+from ..storyboards.commands import Command
+from ..storyboards.ground_plan import GroundPlan, Piece
+from ..storyboards.markup.behaviours import behaviours
+from ..storyboards.markup.context import Discourse, Knowledge
+from ..storyboards.markup.functions import annotate
+from ..storyboards.scripts import importing
+from ..storyboards.speech import speaking_time, word_times
+from .figure import Figure, at_most
+
+_SPARK_MS = 2000.0  # the quicker end of its "2-5 seconds"
+_PLAN = GroundPlan(
+    ((-30.0, -30.0), (30.0, -30.0), (30.0, 30.0), (-30.0, 30.0)),
+    tuple(Piece(name, "prop", (x, -9.0, 0.0), size=(0.5, 0.5, 1.0)) for x, name in enumerate(("door", "cake", "sofa"))),
+)
+_MOODS = ("neutral", "angry", "happy", "neutral", "melancholy", "teasing")
+
+
+def _company(size: int) -> World:
+    roles = (Role(f"a{n}", f"A{n}", REFERENCE, (1.2 * (n % 10), 1.2 * (n // 10), 0), liveliness=1) for n in range(size))
+    return World(Bundle(roles=tuple(roles), plan=_PLAN))
+
+
+def _markup_ms(lines: list[tuple[str, str]]) -> list[float]:
+    knowledge, discourse, spent = Knowledge(_PLAN, {role for role, _ in lines}), Discourse(), []
+    for role, text in lines:
+        start = time.process_time()
+        list(behaviours(annotate(text, role, knowledge, discourse), "audience"))
+        spent.append((time.process_time() - start) * 1000)
+    return spent
+
+
+def _stroke_errors_ms(lines: list[str]) -> list[float]:
+    """From the moment that the posed wrist stops, near each recorded stroke, to the nearest start of a word."""
+    errors = []
+    for text in lines:
+        world, states = _company(1), []
+        world.obey(Command("a0", "say", (text,)))
+        for _ in range(round((speaking_time(text) + 0.5) / STEP)):
+            world.step()
+            states.append(world.actors.copy())
+        times, bodies = (np.arange(len(states)) + 1) * STEP, world.bodies.rows(np.zeros(len(states), int))
+        wrists = motion.perform(np.concatenate(states), times, bodies, world.clips).positions(bodies.joints)
+        speeds = np.linalg.norm(np.diff(wrists[:, both("Hand")], axis=0), axis=-1)
+        for event in world.events:
+            if event.verb == "behave" and event.args[0] in ("beat", "point", "contrast", "illustrate"):
+                step = round(event.time / STEP)
+                near = speeds[step - 9 : step + 9]
+                speed = near[:, near[:6].sum(axis=0).argmax()]
+                peak = int(speed[:9].argmax())
+                stops = step - 9 + peak + int(np.argmax(speed[peak:] <= max(0.25 * speed[peak], speed[peak:].min())))
+                errors.append(float(np.abs(times[stops] - np.array(word_times(text))).min()) * 1000)
+    return errors
+
+
+def _step_ms(lines: list[str]) -> list[float]:
+    """Half of the cast speak at any time, in various moods. Only behaviour's own part of the step is timed."""
+    world, spent, script = _company(100), [], itertools.cycle(lines)
+    step = world.behaviour.step
+
+    def timed(dt: float) -> None:
+        start = time.process_time()
+        step(dt)
+        spent.append((time.process_time() - start) * 1000)
+
+    world.behaviour.step = timed  # type: ignore[method-assign]
+    for role, mood in zip(world.rows, itertools.cycle(_MOODS)):
+        world.obey(Command(role, "emotion", (mood,)))
+    for _ in range(12 * STEPS_PER_SECOND):
+        for role in list(world.rows)[::2]:
+            if not world.expression.speaks_for(role):
+                world.obey(Command(role, "say", (next(script),)))
+        world.step()
+    return spent
+
+
+def measure(data: Path) -> list[Figure]:
+    beats = score(importing.read(data / "plays/earnest_844.txt").script).beats
+    lines = [(beat.roles[0], beat.text) for beat in beats if beat.roles]
+    short = [text for _, text in lines if 30 < len(text) <= 150]
+    marking, strokes, steps = _markup_ms(lines), _stroke_errors_ms(short[:40]), _step_ms(short)
+    return [
+        at_most("mark-up of a line, mean", float(np.mean(marking)), 2.0, "ms", _SPARK_MS),
+        at_most("mark-up of a line, 99th percentile", float(np.percentile(marking, 99)), 2.0, "ms", _SPARK_MS),
+        at_most("a stroke's distance from its word, worst", max(strokes), 80.0, "ms"),
+        at_most("behaviour for 100 actors, mean step", float(np.mean(steps)), 3.0, "ms"),
+        at_most("behaviour for 100 actors, 99th percentile step", float(np.percentile(steps, 99)), 3.0, "ms"),
+    ]
