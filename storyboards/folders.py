@@ -17,3 +17,11 @@ def settings_folder() -> Path:
 def recordings_folder() -> Path:
     """Takes and sensor logs of a production that has no folder of its own yet."""
     return Path(os.environ.get("THEATER_HOME") or platformdirs.user_documents_path() / "Virtual Theater") / "takes"
+
+
+def cache_folder(name: str) -> Path:
+    """For what can be made again."""
+    home = os.environ.get("THEATER_HOME")
+    folder = (Path(home, "cache") if home else platformdirs.user_cache_path("virtual-theater", appauthor=False)) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
