@@ -20,6 +20,7 @@ from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.stage import properties as stage_properties
 from .addon.storyboard import properties as paper_properties
+from .addon.voices import properties as voice_properties
 from .operators import (
     behaviour,
     blocking,
@@ -38,6 +39,7 @@ from .operators import (
     stage,
     storyboard,
     takes,
+    voices,
     walking,
 )
 from .panels import behaviour as behaviour_panels
@@ -55,6 +57,7 @@ from .panels import scripts as script_panels
 from .panels import stage as stage_panels
 from .panels import storyboard as storyboard_panels
 from .panels import takes as take_panels
+from .panels import voices as voice_panels
 from .panels import walking as walking_panels
 
 MODULES: tuple[ModuleType, ...] = (
@@ -68,6 +71,7 @@ MODULES: tuple[ModuleType, ...] = (
     blocking_properties,
     playing_properties,
     behaviour_properties,
+    voice_properties,
     paper_properties,
     showing,
     subtitles,
@@ -77,6 +81,7 @@ MODULES: tuple[ModuleType, ...] = (
     stage,
     cast,
     rigs,
+    voices,
     gestures,
     bvh,
     blocking,
@@ -94,6 +99,7 @@ MODULES: tuple[ModuleType, ...] = (
     script_panels,
     stage_panels,
     cast_panels,
+    voice_panels,
     rig_panels,
     gesture_panels,
     blocking_panels,

@@ -13,8 +13,9 @@ from ..errors import TheaterError
 from ..rehearsal.playing.wings import is_away
 from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
 from ..rehearsal.takes.reading import Take, read_take
+from ..rehearsal.takes.speech import read_speech
 from ..storyboards.names import title
-from ..storyboards.speech import subtitles
+from ..storyboards.speech import SPOKEN, subtitles
 from . import doubles, versions
 from .blocking import picture
 from .bundling import Bundler, Member
@@ -28,6 +29,7 @@ from .stage.cameras import SPEAKER
 from .stage.following import key_speakers
 from .stage.openings import world
 from .stage.plan import ground_plan, prop_objects
+from .voices.timeline import lay_voices
 
 _SOUND_CHANNEL = 3
 
@@ -37,7 +39,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
 
     Frame 1 is the take's start. Roles that are no longer in the cast are left out.
     """
-    take = read_take(path)
+    take, speech = read_take(path), list(read_speech(path))
     picture.put_away(scene)  # Actions are made for where the actors' objects stand
     scene.view_layers[0].update()
     cast = {role: member for role, member in Bundler().measure(scene).items() if role in take.roles}
@@ -65,6 +67,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     keying.key_cameras(scene, take, played, frames, fps)
     _bake_speech(scene, take, cast, played, fps)
     _bake_sounds(scene, take, fps)
+    lay_voices(scene, speech, fps)
     scene.theater.baked_take = take.name
     scene.frame_start, scene.frame_end = 1, len(times)
     scene.frame_set(1)
@@ -106,7 +109,7 @@ def _bake_things(
 def _bake_speech(
     scene: bpy.types.Scene, take: Take, cast: dict[str, Member], played: dict[str, Performance], fps: float
 ) -> None:
-    speeches = [(e.time, e.role, *e.args) for e in take.events if e.verb == "say"]
+    speeches = [(e.time, e.role, *e.args) for e in take.events if e.verb in SPOKEN]
     cuts = {}
     for start, end, role, text in subtitles(speeches):
         line = scene.theater.subtitles.add()

@@ -22,6 +22,7 @@ from .playing import equipment, settings
 from .production import FORMAT
 from .rigs.rig import Rig
 from .stage import curtain
+from .voices.casting import voices_of
 
 LARGEST_CAST = 500
 
@@ -72,6 +73,7 @@ class Bundler:
             boards=equipment.boards(scene),
             seats=equipment.spectators(scene),
             controls=controls_of(scene),
+            voices=voices_of(scene),
             seed=scene.theater_manners.seed,
             terms=marks.terms(scene),
             corrections=marks.corrections(scene),

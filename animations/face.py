@@ -1,5 +1,7 @@
 """Faces as weights of the 52 ARKit face units."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .quat import Array
@@ -94,12 +96,12 @@ _MOUTHS = {
 }
 MOUTHS = tuple(_MOUTHS)
 MOUTH_UNITS = np.array(list(_MOUTHS.values()))
-_VOWELS = np.array([MOUTHS.index(name) for name in ("ah", "ah", "eh", "eh", "ee", "oh", "oo")])
-_CONSONANTS = np.array([MOUTHS.index(name) for name in ("mm", "mm", "ss", "ss", "ss", "ff")])
-_SYLLABLES_PER_SECOND = 4.2
 _EMPHASIS = _units(browInnerUp=0.2, browOuterUp=0.25)
+_BREATH_IN = _units(jawOpen=0.15, mouthFunnel=0.12, browInnerUp=0.55, browOuterUp=0.6, eyeWide=0.25)
 # Speech takes over the jaw and the tongue, and leaves most of a smile or a frown.
-_GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(jawOpen=0.8, tongueOut=1, mouthShrugLower=0.5)
+_GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(
+    jawOpen=1, tongueOut=1, mouthShrugLower=0.5, mouthLowerDown=0.5, mouthUpperUp=0.3
+)
 
 EYE_REACH = np.radians([25.0, 18.0])  # how far a unit at full weight turns an eye, sideways and up
 _LOOKS = np.array(
@@ -115,15 +117,22 @@ _EYE_SHAPES = _units(eyeBlink=1, eyeWide=1, eyeSquint=1)
 _BLINK_EVERY, _CLOSING, _SHUT, _OPENING = 3.8, 0.07, 0.04, 0.14  # seconds
 
 
-def expression(emotions: Array, eyes: Array, mouth: Array, time: Array, seed: Array) -> Array:
+class Speaking(NamedTuple):
+    lips: Array  # (rows, 8), a weight for each of MOUTHS
+    in_line: Array  # (rows,), 1 from the start of a line to its end
+    about_to: Array  # (rows,)
+
+
+def expression(emotions: Array, eyes: Array, speaking: Speaking, time: Array, seed: Array) -> Array:
     """Face units (rows, 52), with blinks that follow from `time` and each actor's `seed` (rows,).
 
     `emotions` (rows, 9) holds a strength for each of EMOTIONS; `eyes` (rows, 2) is the eyes' turn in the head,
-    to the actor's left and up; `mouth` (rows,) is how strongly the actor is speaking, from 0 to 1.
+    to the actor's left and up.
     """
     face = emotions @ EMOTION_UNITS
-    if mouth.any():
-        face += mouth[:, None] * (_speech(time, seed) - face * _GIVES_WAY)
+    if any(part.any() for part in speaking):
+        face += speaking.in_line[:, None] * (_stress(time, seed)[:, None] * _EMPHASIS - face * _GIVES_WAY)
+        face += speaking.lips @ MOUTH_UNITS + speaking.about_to[:, None] * _BREATH_IN
     return with_eyes(face, eyes, _blink(time, seed))
 
 
@@ -149,15 +158,6 @@ def _blink(time: Array, seed: Array) -> Array:
     return np.interp(since, np.cumsum([0.0, _CLOSING, _SHUT, _OPENING]), [0.0, 1.0, 1.0, 0.0])
 
 
-def _speech(time: Array, seed: Array) -> Array:
-    """Syllables of uneven length and stress, each from a consonant through a vowel to the next consonant."""
+def _stress(time: Array, seed: Array) -> Array:
     start = time + seed * 0.37
-    count, phase = np.divmod(start * _SYLLABLES_PER_SECOND + 0.3 * np.sin(start * 4.3), 1.0)
-
-    def shape(choices: Array, count: Array, stream: int) -> Array:
-        return MOUTH_UNITS[choices[(_chance(count, seed, stream) * len(choices)).astype(int)]]
-
-    stress = 0.5 + 0.5 * _chance(count, seed, 1)[:, None]
-    opening = np.sin(np.pi * phase)[:, None] ** 2
-    lips = opening * stress * shape(_VOWELS, count, 2) + (1 - opening) * shape(_CONSONANTS, count + (phase > 0.5), 3)
-    return lips + np.maximum(np.sin(start * 1.9) * np.sin(start * 0.83), 0.0)[:, None] * _EMPHASIS
+    return np.maximum(np.sin(start * 1.9) * np.sin(start * 0.83), 0.0)

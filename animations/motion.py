@@ -32,7 +32,8 @@ def perform(state: Array, time: Array, bodies: Body, clips: Sequence[Clip], trac
     eyes = gaze.look(pose, state, time, bodies, 1.0 - taken[:, INDEX["Head"]])
     manners.use_arms(pose, state, bodies, clips, taken)
     gait.plant_feet(pose, state, bodies, 1.0 - taken[:, _LEG])
-    expression = face.expression(state["emotions"], eyes, state["speaking"], time, state["seed"])
+    speaking = face.Speaking(state["lips"] / 255, state["speaking"], state["typing"])
+    expression = face.expression(state["emotions"], eyes, speaking, time, state["seed"])
     expression += manners.face(state)
     if len(rows):
         own = np.maximum(tracks["face"], state["emotions"][rows] @ face.EMOTION_UNITS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import gait, manners
-from .face import EMOTIONS
+from .face import EMOTIONS, MOUTHS
 from .gestures import playback
 from .quat import Array
 
@@ -16,6 +16,8 @@ ACTOR = np.dtype(
         ("gaze", "f4", 3),  # the point looked at
         ("gazing", "f4"),  # from 0, straight ahead, to 1
         ("speaking", "f4"),
+        ("lips", "u1", len(MOUTHS)),  # each shape's weight, up to 255
+        ("typing", "f4"),  # about to speak
         ("held", "i2", 2),  # left and right: 0 for an empty hand, or the prop's row plus one
         ("cards", "i1"),  # 0 for none, or the score shown plus one
         ("unavailable", "u1"),  # 1 after its performer has sent `available 0`

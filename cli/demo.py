@@ -2,10 +2,13 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
+from ..errors import TheaterError
 from ..storyboards.examples import NAMES
 from ..storyboards.names import known
+from .installation import install_speech
 from .profile import own_profile
 
 
@@ -18,7 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     play, folder = known("example", arguments.play, NAMES), arguments.out or _unused_folder()
-    files = own_profile().call("addon.demo:run", play=play, out=folder.resolve(), film=not arguments.no_film)
+    profile = own_profile()
+    try:
+        install_speech(profile.blender.root)
+    except TheaterError:
+        print("espeak-ng could not be installed, so the demo has subtitles and no voices.", file=sys.stderr)
+    files = profile.call("addon.demo:run", play=play, out=folder.resolve(), film=not arguments.no_film)
     print(json.dumps(files) if arguments.json else "\n".join(f"{what:20} {path}" for what, path in files.items()))
 
 

@@ -17,6 +17,8 @@ CACHE = platformdirs.user_cache_path("virtual-theater", appauthor=False)
 OLDEST = (4, 2)
 DEBIAN_SUITES = ("trixie", "sid")
 _DEBIAN_PACKAGES = "blender,python3-numpy,python3-requests,python3-cattr,libgl1,libegl1,libgl1-mesa-dri"
+_SPEECH = {"espeak-ng": "espeak-ng"}
+_PLAYER = {"paplay": "pulseaudio-utils"}
 _SYSTEM_FOLDERS = re.compile(r"s?bin|lib.*|usr|etc|var|proc|sys|dev|boot|lost\+found")
 
 
@@ -24,6 +26,7 @@ _SYSTEM_FOLDERS = re.compile(r"s?bin|lib.*|usr|etc|var|proc|sys|dev|boot|lost\+f
 class Blender:
     command: tuple[str, ...]
     is_module: bool = False  # the bpy wheel: `command` is a Python, and there is no window
+    root: Path | None = None  # of Debian's, which sees only the programs in there
 
 
 def find_blender() -> Blender:
@@ -70,7 +73,7 @@ def debian_blender(suite: str) -> Blender:
     for folder in [*sorted(Path("/").iterdir()), Path("/var/tmp")]:
         if folder.is_dir() and not _SYSTEM_FOLDERS.fullmatch(folder.name):
             command += ["--bind", str(folder), str(folder)]
-    return Blender((*command, "/usr/bin/blender"))
+    return Blender((*command, "/usr/bin/blender"), root=root)
 
 
 def _bootstrap(suite: str, root: Path) -> None:
@@ -108,12 +111,21 @@ def _wheel_blender() -> Blender:
     return Blender((python,), is_module=True)
 
 
-def apt_install(programs: dict[str, str]) -> None:
-    """Installs the Debian packages of those programs that are missing."""
-    packages = " ".join(package for program, package in programs.items() if not shutil.which(program))
+def apt_install(programs: dict[str, str], root: Path | None = None) -> None:
+    """Installs the Debian packages of those programs that are missing, from this system or from a root folder."""
+    search = str(root / "usr/bin") if root else None
+    packages = " ".join(package for program, package in programs.items() if not shutil.which(program, path=search))
+    inside = ["bwrap", "--bind", str(root), "/", "--dev", "/dev", "--proc", "/proc", "--chdir", "/"] if root else []
     if packages:
-        _install(_as_root("apt-get", "update"), "Debian's package lists")
-        _install(_as_root("apt-get", "install", "-y", "--no-install-recommends", *packages.split()), packages)
+        _install(_as_root(*inside, "apt-get", "update"), "Debian's package lists")
+        command = _as_root(*inside, "apt-get", "install", "-y", "--no-install-recommends", *packages.split())
+        _install(command, f"{packages} in {root}" if root else packages)
+
+
+def install_speech(root: Path | None = None) -> None:
+    """eSpeak NG for the voices, where Debian has it. A root folder has no sound player of its own either."""
+    if shutil.which("apt-get"):
+        apt_install(_SPEECH | _PLAYER if root else _SPEECH, root)
 
 
 def _as_root(*command: str) -> list[str]:

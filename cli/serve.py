@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import TheaterError
@@ -27,12 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
     parser.add_argument("--takes", type=Path, metavar="DIR", help="where to record (default: in Documents)")
     parser.add_argument("--serial", action="append", default=[], metavar="ROLE=PORT", help="a walking device")
+    parser.add_argument("--aloud", action="store_true", help="play the voices on this computer")
     parser.add_argument("--show-keys", action="store_true", help="add the keys to the first line of output")
     parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input closes")
 
 
 def run(arguments: argparse.Namespace) -> None:
     bundle = bundle_of(arguments.play, arguments.title)
+    if arguments.aloud:
+        bundle = replace(bundle, voices=replace(bundle.voices, aloud=True))
     devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
     takes = arguments.takes or recordings_folder()
     rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes)

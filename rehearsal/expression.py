@@ -1,4 +1,4 @@
-"""Emotions, looks and speech: what an actor's face does when told."""
+"""Emotions and looks: what an actor's face does when told."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -9,14 +9,11 @@ from ..animations.face import EMOTIONS
 from ..animations.quat import Array
 from ..animations.skeleton import INDEX
 from ..storyboards.names import known, slug
-from ..storyboards.speech import speaking_time
 
 if TYPE_CHECKING:
     from .world import World
 
 _HALF_LIFE = 0.1
-_LIPS_HALF_LIFE = 0.03
-_VOICE_TIMEOUT = 0.5
 _SEATED_DROP = 0.42  # in leg lengths
 _GLANCE = np.radians([80.0, 38.0])  # a gaze pad at its rim: sideways, and up
 _GLANCE_DISTANCE = 4.0
@@ -31,13 +28,10 @@ class Expression:
         self._emotions: dict[str, tuple[int, float]] = {}
         self._targets: dict[str, str] = {}
         self._glances: dict[str, tuple[float, float]] = {}  # a pad that is off centre outranks the target
-        self._lips: dict[str, tuple[float, float]] = {}  # level, and until when
         self.verbs: dict[str, Callable[..., None]] = {
             "emotion": self._feel,
             "look": self._look,
             "gaze": self._glance,
-            "say": self._say,
-            "voice": self._voice,
         }
 
     def emotion_of(self, role: str) -> str:
@@ -63,10 +57,6 @@ class Expression:
             return self.heads[row] + _IN_HAND * np.array([np.sin(heading), -np.cos(heading), -1.4])
         return world.props["position"][number] + (0.0, 0.0, self._heights[target])
 
-    def speaks_for(self, role: str) -> float:
-        """Seconds of the role's line that are left."""
-        return max(self._lips.get(role, (0.0, 0.0))[1] - self._world.time, 0.0)
-
     def restage(self) -> None:
         world = self._world
         self.places = {
@@ -80,7 +70,6 @@ class Expression:
         self.targets = dict.fromkeys(["ahead", "audience", *world.rows, *self.places])
         self._emotions = {role: felt for role, felt in self._emotions.items() if role in world.rows}
         self._glances = {role: glance for role, glance in self._glances.items() if role in world.rows}
-        self._lips = {role: lips for role, lips in self._lips.items() if role in world.rows}
         self._targets = {role: at for role, at in self._targets.items() if role in world.rows and at in self.targets}
 
     def _feel(self, role: str, name: str, strength: float = 1.0) -> None:
@@ -100,12 +89,6 @@ class Expression:
         else:
             self._glances.pop(role, None)
 
-    def _say(self, role: str, text: str, seconds: float = 0.0) -> None:
-        self._lips[role] = (1.0, self._world.time + (seconds or speaking_time(text)))
-
-    def _voice(self, role: str, level: float) -> None:
-        self._lips[role] = (level, self._world.time + _VOICE_TIMEOUT)
-
     def _find_heads(self) -> Array:
         world = self._world
         self.heads = world.actors["position"].astype(float)
@@ -114,11 +97,9 @@ class Expression:
 
     def step(self, dt: float) -> None:
         world, actors = self._world, self._world.actors
-        emotions, gazing, speaking = (np.zeros_like(actors[name]) for name in ("emotions", "gazing", "speaking"))
+        emotions, gazing = (np.zeros_like(actors[name]) for name in ("emotions", "gazing"))
         for role, (emotion, strength) in self._emotions.items():
             emotions[world.rows[role], emotion] = strength
-        for role, (level, until) in self._lips.items():
-            speaking[world.rows[role]] = level if world.time < until else 0.0
 
         gaze = actors["gaze"].copy()
         heads = self._find_heads()
@@ -135,13 +116,12 @@ class Expression:
         starting = actors["gazing"] == 0
         actors["gaze"][starting] = gaze[starting]
 
-        _ease(actors["gaze"], gaze, dt / _HALF_LIFE)
-        _ease(actors["gazing"], gazing, dt / _HALF_LIFE)
-        _ease(actors["emotions"], emotions, dt / _HALF_LIFE)
-        _ease(actors["speaking"], speaking, dt / _LIPS_HALF_LIFE)
+        ease(actors["gaze"], gaze, dt / _HALF_LIFE)
+        ease(actors["gazing"], gazing, dt / _HALF_LIFE)
+        ease(actors["emotions"], emotions, dt / _HALF_LIFE)
 
 
-def _ease(values: Array, goal: Array, half_lives: float) -> None:
+def ease(values: Array, goal: Array, half_lives: float) -> None:
     """Arrives exactly in the end, so that a still actor's state compresses and bakes to nothing."""
     left = (values - goal) * 0.5**half_lives
     values[...] = goal + np.where(np.abs(left) < 1e-3, 0.0, left)

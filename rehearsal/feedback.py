@@ -144,7 +144,7 @@ def feedback(world: World, role: str) -> Feedback:
         progress=1.0 if holds else round(elapsed / (elapsed + left), 2) if left else 0.0,
         seconds_left=round(seconds, 1),
         holds=holds,
-        speaking=world.expression.speaks_for(role) > 0,
+        speaking=world.speech.speaks_for(role) > 0,
         emotion=world.expression.emotion_of(role),
         seated=bool(actor["seated"] > 0.5),
         carrying=bool(actor["held"].any()),
@@ -156,7 +156,7 @@ def _is_due(world: World, role: str) -> bool:
     """With the play standing by, a company runs its lines by itself, each when the one before has ended."""
     if world.prompter.running:
         return role in world.prompter.status()["waiting_for"]
-    return not any(map(world.expression.speaks_for, world.rows))
+    return not any(map(world.speech.speaks_for, world.rows))
 
 
 def _name(world: World, role: str) -> str:
@@ -179,6 +179,6 @@ def _activity(world: World, role: str) -> tuple[str, float]:
         return ("Sitting down" if mover.perch.sitting else "Getting up"), 0.0
     if abs(mover.velocity) > 0.1:
         return "Walking", math.ceil(paths.length(mover.at, mover.route) / mover.cruise) if mover.route else 0.0
-    if seconds := world.expression.speaks_for(role):
+    if seconds := world.speech.speaks_for(role):
         return "Speaking", math.ceil(seconds)
     return ("Seated" if mover.seated else "Standing" if world.wings.on_stage(role) else "Off stage"), 0.0

@@ -1,14 +1,14 @@
 """Keeps the company's place in the script, and runs the play from GO."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..errors import TheaterError
 from ..storyboards.blocking.model import Beat, Cue, Score
 from ..storyboards.names import title
-from ..storyboards.speech import speaking_time
+from ..storyboards.speech import Pace
 from .playing.beats import is_preset, passages
 from .playing.pacing import Pacer, Routine, Task, Wait
 from .playing.picture import bear, impose
@@ -161,6 +161,9 @@ class Prompter:
     def turn(self, beat: Beat) -> Wait:
         return _Turn(beat.roles, lambda: self._world.understudies.holders, self._ready)
 
+    def prepare(self, beat: Beat, words: range, tempo: float) -> Generator[Wait, None, Pace]:
+        return self._world.speech.prepare(beat.roles, beat.text, words, tempo)
+
     def say(self, number: int, beat: Beat, words: range, text: str, seconds: float) -> None:
         if not words.start:
             self._spoken = True
@@ -194,7 +197,10 @@ class Prompter:
         elif self._holding and self.state == "running":
             self._holding = False
         else:
-            self._silenced = world.time if self.state == "running" else self._silenced
+            if self.state == "running":
+                self._silenced = world.time
+                for role in world.rows:
+                    world.speech.hush(role)
             for task in self._waiting(_for_go) or self._pacer.under_way:
                 task.wait = -math.inf
         self._pacer.advance(world.time)
@@ -229,8 +235,9 @@ class Prompter:
     def _recite(self, role: str, words: list[str]) -> Routine:
         for passage in passages(words, ()):
             text = " ".join(words[passage.start : passage.stop])
-            self._world.understudies.say((role,), text, speaking_time(text))
-            yield self._world.time + speaking_time(text)
+            pace = yield from self._world.speech.prepare((role,), " ".join(words), passage, 1.0)
+            self._world.understudies.say((role,), text, pace.seconds)
+            yield self._world.time + pace.seconds
 
     def _walkthrough(self) -> "Walkthrough":
         from .playing.walkthrough import walkthrough  # which marks the play through in a World of its own

@@ -22,6 +22,7 @@ from .playing.understudies import Understudies
 from .playing.wings import Wings
 from .prompter import Prompter
 from .tracking import Tracking
+from .voices.speech import Speech
 from .walkers import Walkers
 
 STEPS_PER_SECOND = 60
@@ -62,6 +63,7 @@ class World:
         self.clips: list[Clip] = []  # only ever grows, since states and takes refer to clips by index
         self.events: list[Event] = []  # the server empties these two
         self.notices: list[tuple[str, str]] = []
+        self.speech = Speech(self)
         self.movement = Movement(self)
         self.walkers = Walkers(self)
         self.gesturing = Gesturing(self)
@@ -73,6 +75,7 @@ class World:
         self.prompter = Prompter(self)
         self.behaviour = Behaviour(self)
         self._parts: tuple[Part, ...] = (
+            self.speech,
             self.walkers,
             self.movement,
             self.gesturing,
@@ -177,3 +180,4 @@ class World:
 
     def _freeze(self, _role: str) -> None:
         self.frozen = not self.frozen
+        self.speech.follow_freeze()

@@ -8,6 +8,7 @@ from .blocking.model import Score
 from .controls import Controls
 from .ground_plan import GroundPlan
 from .markup.model import Correction, Term
+from .voices import Voices
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Bundle:
     terms: tuple[Term, ...] = ()  # the domain knowledge
     corrections: tuple[Correction, ...] = ()  # of the marks on lines
     controls: Controls = field(default_factory=Controls)
+    voices: Voices = field(default_factory=Voices)
 
     def in_setting(self, name: str) -> "Bundle":
         """Unchanged if it has no setting of that name."""

@@ -40,6 +40,7 @@ VERBS = {
     "say": Verb("text", "text", "Speak, with a subtitle"),
     "line": Verb("button", "", "Speak my next line of the script"),
     "voice": Verb("numbers", "level, 0 to 1", "Move the lips", (_UNIT,), continuous=True),
+    "typing": Verb("numbers", "0 or 1", "Show for up to 4 s that I am about to speak", (_UNIT,), continuous=True),
     "cards": Verb("numbers", "score, 0 to 99", "Hold up two score cards", ((0.0, 99.0),)),
     "walk": Verb(
         "numbers", "x, y, -1 to 1", "Walk until changed: +x to the audience's right, +y upstage", (_SIGNED,) * 2, True

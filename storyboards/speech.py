@@ -1,9 +1,11 @@
 """How long lines take to say and to read."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
+from ..animations.lips.timing import by_rule
+
+SPOKEN = ("say", "speak")  # the world reports `speak` when a line's sound starts later, or runs longer, than was said
 _LETTERS_PER_SECOND = 16
 _LINGER = 0.6  # readers need a moment longer than the speaker does
 
@@ -15,14 +17,19 @@ class Subtitle(NamedTuple):
     text: str
 
 
+class Pace(NamedTuple):
+    seconds: float
+    word_starts: tuple[float, ...]  # for each of text.split()
+
+
 def speaking_time(text: str) -> float:
+    """Where there is no sound to go by."""
     return 0.4 + len(text) / _LETTERS_PER_SECOND
 
 
-def word_times(text: str) -> tuple[float, ...]:
-    """When each of the words between spaces starts, in a line that takes its `speaking_time`."""
-    before = accumulate((len(word) + 1 for word in text.split()), initial=0)
-    return tuple(0.1 + letters / _LETTERS_PER_SECOND for letters in before)[:-1]
+def word_times(text: str, seconds: float = 0.0) -> tuple[float, ...]:
+    """When each word starts, where there is no sound to go by."""
+    return by_rule(text, seconds or speaking_time(text)).word_starts
 
 
 def subtitles(speeches: Iterable[Sequence[Any]]) -> list[Subtitle]:

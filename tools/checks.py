@@ -14,7 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from virtual_theater.cli.extension import PACKAGE, shipped_files, write_zip
-from virtual_theater.cli.installation import CACHE, DEBIAN_SUITES, apt_install, debian_blender, find_blender
+from virtual_theater.cli.installation import (
+    CACHE,
+    DEBIAN_SUITES,
+    apt_install,
+    debian_blender,
+    find_blender,
+    install_speech,
+)
 from virtual_theater.cli.profile import Profile
 
 OLDEST_NUMPY = "1.24.4"
@@ -72,7 +79,7 @@ def _blenders() -> list[str]:
     if os.environ.get("BLENDER") or not Path("/etc/debian_version").exists():
         return [os.environ.get("BLENDER", "")]
     for suite in DEBIAN_SUITES:
-        debian_blender(suite)
+        install_speech(debian_blender(suite).root)
     return [f"debian:{suite}" for suite in DEBIAN_SUITES]
 
 
@@ -131,6 +138,7 @@ def main() -> int:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="one suite (default: all)")
     parser.add_argument("extra", nargs=argparse.REMAINDER, help="test files and options for pytest")
     arguments = parser.parse_args()
+    install_speech()
     with tempfile.TemporaryDirectory() as scratch:
         jobs: dict[str, Job] = {}
         for suite in [arguments.suite] if arguments.suite else SUITES:

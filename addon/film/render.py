@@ -14,6 +14,7 @@ from ..jobs import announce
 from ..playing.keying import keyed_brightness
 from ..stage.viewing import solid_look
 from ..subtitles import baked_at, wrapped
+from ..voices.packed import file_of
 from .shots import cut_to_speakers
 
 _SIZES = {"DRAFT": (640, 360), "LIT": (1280, 720)}
@@ -90,7 +91,7 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
     for sound in versions.strips_of(scene):
         if sound.type == "SOUND" and not sound.mute:
             render.ffmpeg.audio_codec = "AAC"
-            file = bpy.path.abspath(sound.sound.filepath)
+            file = file_of(sound.sound)
             strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start)).volume = sound.volume
     # A strip's own font is a typewriter's.
     interface_font = Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")

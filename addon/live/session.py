@@ -66,8 +66,12 @@ class Session:
         return self._sent.in_setting(self.link.bundle.setting)
 
     def subtitles(self) -> list[tuple[str, str]]:
-        cast = self._bundler.cast
-        return [(cast[role].name if role in cast else title(role), text) for role, text, _ in self.speaking()]
+        cast, said = self._bundler.cast, [(role, text) for role, text, _ in self.speaking()]
+        if self.link.snapshot is not None:
+            typing, talking = self.link.snapshot["actors"]["typing"], {role for role, _ in said}
+            about_to = [role.slug for role, shown in zip(self.link.bundle.roles, typing) if shown > 0.5]
+            said[:0] = [(role, "…") for role in about_to if role not in talking]
+        return [(cast[role].name if role in cast else title(role), text) for role, text in said]
 
     def speaking(self) -> list[tuple[str, str, float]]:
         """Roles, their lines, and how far through they are."""
@@ -130,7 +134,7 @@ class Session:
                 redraw_views()
             case {"type": "notice", "text": text}:
                 _tell(text)
-            case {"type": "say", "role": role, "text": text, "time": start}:
+            case {"type": "say" | "speak", "role": role, "text": text, "time": start}:
                 self._speeches.append((start, role, text, *news.get("seconds", ())))
                 self._speaker = role
             case {"type": "sound", "text": name} if sound := sound_named(name):

@@ -10,6 +10,7 @@ from ..doubles import STAND_IN
 from ..stage import parts
 from ..stage.building import venue_of
 from ..stage.venue import Venue
+from ..voices.properties import SPEECH
 
 _EYE_LEVEL = 1.2  # metres above a seat's floor
 
@@ -22,7 +23,7 @@ def cameras(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
 
 def sounds() -> dict[str, bpy.types.Sound]:
     """By name, less any ending such as .wav."""
-    return {slug(PurePath(sound.name).stem): sound for sound in reversed(bpy.data.sounds)}
+    return {slug(PurePath(sound.name).stem): sound for sound in reversed(bpy.data.sounds) if SPEECH not in sound}
 
 
 def sound_named(name: str) -> bpy.types.Sound | None:

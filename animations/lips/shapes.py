@@ -10,6 +10,7 @@ FULL = 255
 _SHUT, _TEETH, _EH = (MOUTHS.index(name) for name in ("mm", "ff", "eh"))
 _VOWELS = np.array([MOUTHS.index(name) for name in ("ah", "eh", "oh", "ah", "ee", "eh", "oo")])
 _VOWELS_PER_SECOND = 3.1
+_LONGEST_HUSH = 14  # frames
 _GLIDE, _SNAP = np.hanning(11), np.hanning(7)  # in frames: the jaw is slow, and the lips are quick
 
 
@@ -20,10 +21,10 @@ def track(phrase: Phrase, seconds: float, heard: Heard | None = None) -> Array:
     for sound, start, end in zip(phrase.sounds, phrase.starts * RATE, phrase.ends * RATE):
         weights[round(start) : round(end), MOUTHS.index(sound.mouth)] = 0.6 if sound.kind == "glide" else 1.0
     if heard:
-        sounding = heard.loudness > QUIET
+        sounding = _bridged(heard.loudness > QUIET)
         weights[sounding & ~weights.any(axis=1), _EH] = 1.0  # a laugh, or words that the script does not have
         pressed = weights[:, _SHUT].copy()
-        weights *= (np.interp(heard.loudness, [QUIET, -12.0, 0.0], [0.55, 0.7, 1.0]) * sounding)[:, None]
+        weights *= (np.interp(heard.loudness, [-12.0, 0.0], [0.7, 1.0]) * sounding)[:, None]
         weights[:, _SHUT] = pressed
     # Lips must really meet for m, b, p and f, however short these are.
     meeting = np.minimum(_smooth(weights[:, [_SHUT, _TEETH]], _SNAP) * 1.3, 1.0)
@@ -39,6 +40,14 @@ def at_level(level: float, time: float) -> Array:
     weights = np.zeros(len(MOUTHS))
     weights[_VOWELS.take([int(count), int(count) + 1], mode="wrap")] = 1.0 - phase, phase
     return np.round(weights * level * FULL).astype(np.uint8)
+
+
+def _bridged(sounding: Array) -> Array:
+    """The hush before a t or a k is part of the word."""
+    at = np.arange(len(sounding), dtype=float)
+    last = np.maximum.accumulate(np.where(sounding, at, -np.inf))
+    following = np.minimum.accumulate(np.where(sounding, at, np.inf)[::-1])[::-1]
+    return following - last <= _LONGEST_HUSH
 
 
 def _smooth(weights: Array, window: Array) -> Array:

@@ -67,7 +67,7 @@ _SYLLABLES = ("ma", "shi", "to", "li", "ba", "koo", "ne", "da")
 def sounds_of(word: str) -> tuple[Sound, ...]:
     """None for a dash that stands alone."""
     sounds = []
-    for part in re.split(r"[-—–/]", unicodedata.normalize("NFKD", word.casefold())):
+    for part in re.split(r"[-\u2013\u2014/]", unicodedata.normalize("NFKD", word.casefold())):
         letters = "".join(map(_in_latin, part))
         for pattern, spoken in _RESPELLED:
             letters = pattern.sub(spoken, letters)  # type: ignore[call-overload]

@@ -10,9 +10,11 @@ from ..quat import Array
 from .spelling import Sound, sounds_of
 
 RATE = 100  # frames a second
-QUIET = -36.0  # decibels under the line's loud parts
-_PAUSES = dict.fromkeys(",;:—–-，、", 1.8) | dict.fromkeys(".?!…。？！", 3.2)  # in vowels' lengths
-_CLOSERS = "\"'”’»)]"
+QUIET = -31.0  # decibels under the line's loud parts
+_PAUSES = dict.fromkeys(",;:-\u2013\u2014\uff0c\u3001", 1.8) | dict.fromkeys(
+    ".?!…\u3002\uff1f\uff01", 3.2
+)  # in vowels' lengths
+_CLOSERS = "\"'”\u2019»)]"
 _LEAD, _TAIL = 0.06, 0.2  # seconds of a line without audio in which nothing is said
 _WINDOW = 0.02
 _BANDS = ((60, 500), (500, 3000), (3500, 10000))  # the voice's hum, vowels, and hiss, in hertz

@@ -37,6 +37,7 @@ class Behaviour:
         self._greetings = Greetings(signals, self._hands, self.groups)
         self._noticing = Noticing(signals, self.participation, self.groups)
         self.verbs: dict[str, Callable[..., None]] = {}
+        world.speech.listeners.append(self._speaking.say)
 
     def acts(self, role: str) -> bool:
         return self._signals.acts(role)
@@ -48,9 +49,7 @@ class Behaviour:
         signals.agenda.now = self._world.time
         if verb in _ERRANDS:
             self._greetings.call_off(role)
-        if verb == "say":
-            self._speaking.say(role, str(args[0]))
-        elif verb == "voice":
+        if verb == "voice":
             self._speaking.voice(role, float(args[0]))
         elif verb == "approach":
             self._greetings.approach(role, str(args[0]), source)

@@ -76,7 +76,7 @@ class Bearing:
             mood = self._moods[role] = _Mood(emotion, signals.agenda.now, away)
             if strength:
                 signals.record(role, "posture", emotion, "emotion")
-        walking, speaking = signals.is_walking(role), world.expression.speaks_for(role) > 0
+        walking, speaking = signals.is_walking(role), world.speech.speaks_for(role) > 0
         gesture = world.gesturing.newest(role)
         has_arms = bool(gesture and gesture.clip.mask[_ARMS].any())
         # Someone who walks looks where they are going, and someone who speaks shows their face.

@@ -11,7 +11,6 @@ from ...storyboards.markup.behaviours import Act, behaviours
 from ...storyboards.markup.context import Discourse, Knowledge
 from ...storyboards.markup.functions import annotate
 from ...storyboards.markup.script import MarkedScript, marked_script
-from ...storyboards.speech import speaking_time, word_times
 from ..playing.beats import addressee as scripted_addressee
 from .groups import Groups
 from .hands import Hands, Stroke
@@ -52,11 +51,9 @@ class Speaking:
     def forget(self) -> None:
         self._discourse, self._reached, self._waiting = Discourse(), {}, {}
 
-    def say(self, role: str, text: str) -> None:
+    def say(self, role: str, text: str, seconds: float, words_at: Sequence[float]) -> None:
         """Only notes the line, so that a flood of them costs little."""
-        world = self._world
-        seconds = world.expression.speaks_for(role)
-        self._waiting[role] = _Said(text, world.time, seconds, self._word_times(role, text, seconds))
+        self._waiting[role] = _Said(text, self._world.time, seconds, words_at)
 
     def step(self) -> None:
         for role in list(self._waiting)[:_LINES_PER_STEP]:
@@ -104,9 +101,6 @@ class Speaking:
             turn = self._participation.open(role, self._world.time + _VOICE_TURN, (), self._groups.company(role), False)
             self._signals.look(self._world.time, role, "line", turn.addressee, _VOICE_TURN + _LINGER, "listening")
             self._listen(turn, [], self._signals.dice(role, self._world.steps), None)
-
-    def _word_times(self, role: str, text: str, seconds: float) -> Sequence[float]:
-        return [start * seconds / speaking_time(text) for start in word_times(text)]
 
     def _in_script(self, role: str, text: str) -> tuple[int, range] | None:
         """The beat that these words are a passage of. Lines that overlap may be a few beats back."""

@@ -117,6 +117,7 @@ onPress(byId("show-score"), () => {
   else command("cards", points);
 });
 
+byId("words").addEventListener("input", ({ target }) => command("typing", target.value ? 1 : 0));
 byId("say-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = byId("words").value.trim();

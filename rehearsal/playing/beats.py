@@ -87,6 +87,11 @@ def tempo_after(cues: Iterable[Cue], tempo: float) -> float:
     return [tempo, *(float(cue.args[0]) for cue in cues if cue.verb == "tempo")][-1]
 
 
+def breaks_in(cues: Iterable[Cue]) -> set[int]:
+    """The words before which a speech may have to wait, or change its tempo."""
+    return {cue.word for cue in cues if cue.place == "word" and (cue.go or cue.verb in ("pause", "tempo"))}
+
+
 def passages(words: Sequence[str], breaks: Collection[int]) -> Iterator[range]:
     """A speech in subtitles, each ending with a sentence or a clause where it can, and before each of `breaks`."""
     start = 0

@@ -10,8 +10,8 @@ from typing import Protocol
 
 from ...storyboards.blocking.model import Beat, Cue
 from ...storyboards.bundle import Bundle
-from ...storyboards.speech import speaking_time
-from .beats import PACE, cues_of, is_errand, passages, takes_legs, tempo_after, tempos
+from ...storyboards.speech import Pace
+from .beats import PACE, breaks_in, cues_of, is_errand, passages, takes_legs, tempo_after, tempos
 
 Wait = float | Callable[[], bool]
 Routine = Generator[Wait, None, None]
@@ -32,6 +32,9 @@ class Company(Protocol):
 
     def turn(self, beat: Beat) -> Wait:
         """Until the speakers are ready."""
+
+    def prepare(self, beat: Beat, words: range, tempo: float) -> Generator[Wait, None, Pace]:
+        """Until it is known how long those words will take."""
 
     def say(self, number: int, beat: Beat, words: range, text: str, seconds: float) -> None: ...
 
@@ -118,17 +121,15 @@ class Pacer:
     def _speak(self, number: int, beat: Beat, cues: Numbered, tempo: float, speech: _Speech) -> Routine:
         words = beat.text.split()
         at_word = {cue.word: [each for each in cues if each[1].word == cue.word] for _, cue in cues}
-        breaks = {cue.word for _, cue in cues if cue.go or cue.verb in ("pause", "tempo")}
-        for passage in passages(words, breaks):
+        for passage in passages(words, breaks_in(cue for _, cue in cues)):
             opening = at_word.get(passage.start, [])
             yield from self._cues(number, opening, lambda cue: cue.verb == "pause")
             tempo = tempo_after((cue for _, cue in opening), tempo)
             text = " ".join(words[passage.start : passage.stop])
-            seconds = speaking_time(text) / tempo
+            seconds, word_starts = yield from self.company.prepare(beat, passage, tempo)
             self.company.say(number, beat, passage, text, seconds)
             for word in sorted(at_word.keys() & passage[1:]):
-                share = len(" ".join(words[passage.start : word])) / len(text)
-                self.start(self._later(self.now + share * seconds, number, at_word[word]))
+                self.start(self._later(self.now + word_starts[word - passage.start], number, at_word[word]))
             if passage.stop == len(words):
                 speech.ends = self.now + seconds
             yield self.now + seconds + _BREATH / tempo * (passage.stop == len(words))

@@ -79,7 +79,7 @@ def bear(world: "World", role: str, stance: Stance) -> None:
     """Gives an actor who is in place the face and the gesture that go with it."""
     world.expression.verbs["emotion"](role, *stance.emotion)
     world.expression.verbs["look"](role, "ahead")
-    world.expression.verbs["voice"](role, 0.0)
+    world.speech.hush(role)
     if stance.holding:
         with suppress(TheaterError):
             world.gesturing.verbs["gesture"](role, stance.holding)

@@ -8,6 +8,7 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.commands import Command
 from .. import snapshot
 from ..takes.recorder import Recorder
+from ..voices.studio import Studio
 from ..world import STEPS_PER_SECOND, World
 from .walkthrough import GO_SECONDS, walkthrough
 
@@ -25,16 +26,24 @@ def record_play(bundle: Bundle, folder: Path, beats: range | None = None) -> Gen
     if expected > LONGEST_MINUTES * 60:
         raise TheaterError(f"This runs for over {LONGEST_MINUTES} minutes. Bake it one scene at a time.")
     world, recorder = World(bundle), Recorder(folder, f"{bundle.title} as blocked")
+    studio = world.speech.studio = Studio()
     try:
         for _ in _perform(world, beats):
             events, world.events, world.notices = world.events, [], []
-            recorder.record(world, snapshot.capture(world), events)
+            recorder.record(world, snapshot.capture(world), events, world.speech.soundings)
+            world.speech.soundings.clear()
+            done = min(world.time / (expected + _LEAD_OUT), 1.0)
             if world.steps % STEPS_PER_SECOND == 0:
-                yield min(world.time / (expected + _LEAD_OUT), 1.0)
+                yield done
+            # The clock stands still for the synthesizer, so that a slow one gives the same take.
+            while not studio.finished(within=0.03):
+                yield done
     except BaseException:
         recorder.close()
         recorder.path.unlink()
         raise
+    finally:
+        studio.close()
     recorder.close()
     return recorder.path
 

@@ -96,7 +96,11 @@ class Understudies:
             self._gesturing.add(role)
         if is_errand(cue):
             yield from self._see_through(cue)
-        yield world.time + seconds_of(world.bundle, cue)
+        yield (
+            (lambda: not world.speech.speaks_for(role))
+            if cue.verb == "say"
+            else world.time + seconds_of(world.bundle, cue)
+        )
 
     def attend(self, number: int) -> None:
         """Ends the looks of earlier cues as a line starts, and turns the heads that would not turn by themselves."""

@@ -1,6 +1,7 @@
 """A blocked play without playing it: the stage picture and the paths at any beat, and when each one comes."""
 
 import math
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ...animations.quat import Array
 from ...storyboards.blocking.model import Beat, Cue
 from ...storyboards.bundle import Bundle
 from ...storyboards.ground_plan import GroundPlan
+from ...storyboards.speech import Pace, speaking_time, word_times
 from .beats import cues_of, is_for_two, is_preset, looks
 from .marking import Cross, Marker, Outcome
 from .pacing import Pacer, Routine, Wait
@@ -146,6 +148,13 @@ class _Stopwatch:
 
     def turn(self, beat: Beat) -> Wait:
         return self._pacer.now
+
+    def prepare(self, beat: Beat, words: range, tempo: float) -> Generator[Wait, None, Pace]:
+        """No sound is made for a running time, and words are timed only where a cue is on one."""
+        yield self._pacer.now
+        text = " ".join(beat.text.split()[words.start : words.stop])
+        seconds = speaking_time(text) / tempo
+        return Pace(seconds, word_times(text, seconds) if any(cue.place == "word" for cue in beat.cues) else ())
 
     def say(self, number: int, beat: Beat, words: range, text: str, seconds: float) -> None:
         self._timing.line_ends[number] = self._pacer.now + seconds

@@ -11,11 +11,14 @@ from typing import Any
 
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
+from ...storyboards.speech import SPOKEN
 from .. import snapshot
 from ..keys import Keys
 from ..playing.outbox import send_cues
 from ..stage_door import StageDoor
 from ..takes.recorder import Recorder
+from ..voices.loudspeaker import Loudspeaker
+from ..voices.studio import Studio
 from ..walkers.devices import Devices
 from ..world import STEP, World
 from . import ports
@@ -29,7 +32,7 @@ _LONGEST_CATCH_UP = 2.0  # seconds; a computer that slept does not replay the ni
 _STEPS_PER_STATUS = 6
 _NOTICES_PER_STEP = 4
 _REPEAT_NOTICE_AFTER = 2.0
-_SHOWN_EVENTS = ("say", "sound")
+_SHOWN_EVENTS = (*SPOKEN, "sound")
 
 
 class Rehearsal:
@@ -46,6 +49,8 @@ class Rehearsal:
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
         self._recorder = Recorder(takes, bundle.title)
+        self._studio = self.world.speech.studio = Studio()
+        self._loudspeaker = Loudspeaker()
         self._capture()
 
     @property
@@ -78,6 +83,8 @@ class Rehearsal:
         finally:
             self._osc.close()
             self.devices.close()
+            self._studio.close()
+            self._loudspeaker.close()
             self._recorder.close()
 
     async def move_to(self, host: str) -> None:
@@ -139,7 +146,11 @@ class Rehearsal:
         world = self.world
         events, world.events = world.events, []
         self.shown_bundle, self.shown_state = world.bundle, snapshot.capture(world)
-        self._recorder.record(world, self.shown_state, events)
+        soundings, world.speech.soundings = world.speech.soundings, []
+        self._recorder.record(world, self.shown_state, events, soundings)
+        for sounding in soundings:
+            if world.bundle.voices.aloud or not sounding.sound:
+                self._loudspeaker.follow(sounding)
         send_cues(world, events)
         if self._recorder.fault:
             world.notify("", self._recorder.fault)

@@ -18,6 +18,9 @@ CREATE TABLE clips (id INTEGER PRIMARY KEY, clip BLOB NOT NULL);
 CREATE TABLE events (id INTEGER PRIMARY KEY, time REAL, role TEXT, verb TEXT, args TEXT, source TEXT);
 -- `count` snapshots, one for each 1/60 s from `step` on.
 CREATE TABLE states (step INTEGER PRIMARY KEY, count INTEGER NOT NULL, snapshots BLOB NOT NULL);
+-- From `time` on, the role is heard from `offset` seconds into a sound, or with no sound, falls silent.
+CREATE TABLE speech (id INTEGER PRIMARY KEY, time REAL, role TEXT, sound TEXT, offset REAL);
+CREATE TABLE sounds (id TEXT PRIMARY KEY, wav BLOB NOT NULL);
 COMMIT;
 """
 

@@ -51,12 +51,12 @@ class Take:
 
 
 def read_events(path: Path) -> list[Event]:
-    with _opened(path) as database:
+    with opened(path) as database:
         return _events(database)
 
 
 def read_take(path: Path) -> Take:
-    with _opened(path) as database:
+    with opened(path) as database:
         bundles = database.execute("SELECT step, bundle, layout FROM bundles ORDER BY step").fetchall()
         ends = [*(row[0] for row in bundles[1:]), 2**62]
         stretches, size = [], 0
@@ -91,7 +91,7 @@ def _events(database: sqlite3.Connection) -> list[Event]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def opened(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise TheaterError(f"There is no take at {path}. Choose a .take file.")
     try:

@@ -3,6 +3,7 @@
 import itertools
 import json
 import sqlite3
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +16,8 @@ from ...storyboards.controls import Controls
 from ...storyboards.names import slug
 from ...storyboards.packing import pack
 from .. import snapshot
+from ..voices.sounds import path_of
+from ..voices.speech import Sounding
 from ..world import Event, World
 from .format import SCHEMA, squeeze
 
@@ -39,8 +42,9 @@ class Recorder:
         self._clips = self._tracks = 0
         self._snapshots: list[bytes] = []
         self._first_step = 0
+        self._sounds = {""}  # the digests of those that are in the take
 
-    def record(self, world: World, state: bytes, events: list[Event]) -> None:
+    def record(self, world: World, state: bytes, events: list[Event], soundings: Sequence[Sounding] = ()) -> None:
         """Once for every step."""
         if world.bundle is not self._bundle or len(world.tracking.tracks) != self._tracks:
             self._end_run()
@@ -51,6 +55,11 @@ class Recorder:
         self._unwritten += [("clips", (at, pack(world.clips[at]))) for at in range(self._clips, len(world.clips))]
         self._clips = len(world.clips)
         self._unwritten += [("events", (None, e.time, e.role, e.verb, json.dumps(e.args), e.source)) for e in events]
+        for sounding in soundings:
+            self._unwritten.append(("speech", (None, *sounding)))
+            if sounding.sound not in self._sounds:
+                self._sounds.add(sounding.sound)
+                self._unwritten.append(("sounds", (sounding.sound,)))
         if not self._snapshots:
             self._first_step = world.steps
         self._snapshots.append(state)
@@ -87,7 +96,10 @@ class Recorder:
         with self._database:
             for table, group in itertools.groupby(rows, lambda row: row[0]):
                 values = [row[1] for row in group]
-                self._database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(values[0]))})", values)
+                if table == "sounds":
+                    values = [(name, path_of(name).read_bytes()) for (name,) in values if path_of(name).is_file()]
+                if values:
+                    self._database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(values[0]))})", values)
 
 
 def _new_file(folder: Path, title: str) -> Path:

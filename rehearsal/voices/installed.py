@@ -16,6 +16,15 @@ _ADVICE = {
     "darwin": "Install espeak-ng, as in: brew install espeak-ng",
     "win32": "Install eSpeak NG from github.com/espeak-ng/espeak-ng",
 }
+NO_PLAYER = "Voices cannot be heard live: no sound player was found. Install pulseaudio-utils or alsa-utils."
+_PLAYERS = (
+    ("afplay",),
+    ("paplay", "--latency-msec=40"),
+    ("pw-play",),
+    ("aplay", "-q"),
+    ("ffplay", "-nodisp", "-autoexit", "-loglevel", "error"),
+)
+_WINDOWS = "import sys, winsound; winsound.PlaySound(sys.argv[1], winsound.SND_FILENAME | winsound.SND_NODEFAULT)"
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ class Installed:
 def find() -> Installed:
     chosen = _settings()
     # A Blender that was started from the desktop has a short PATH.
-    usual = ["/opt/homebrew/bin", "/usr/local/bin", os.path.expanduser("~/.local/bin")]
+    usual = ["/opt/homebrew/bin", "/usr/local/bin", str(Path.home() / ".local/bin")]
     usual += [str(Path(files, "eSpeak NG")) for files in filter(None, [os.environ.get("PROGRAMFILES")])]
     windows = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "System32/WindowsPowerShell/v1.0/powershell.exe")
     system = {"darwin": "/usr/bin/say", "win32": str(windows)}.get(sys.platform)
@@ -61,11 +70,17 @@ def find() -> Installed:
     return Installed({engine: path for engine, path in programs.items() if path}, _models(chosen.get("piper_voices")))
 
 
+def players() -> list[list[str]]:
+    if sys.platform == "win32":
+        return [[sys.executable, "-I", "-S", "-c", _WINDOWS]]
+    return [[program, *options] for name, *options in _PLAYERS if (program := on_path(name))]
+
+
 def on_path(name: str, also: list[str] | None = None) -> str | None:
     """Never from the current folder, which Windows would search, and which may be a play's."""
-    folders = [folder for folder in (*os.get_exec_path(), *(also or ())) if os.path.isabs(folder)]
+    folders = [folder for folder in (*os.get_exec_path(), *(also or ())) if Path(folder).is_absolute()]
     file = f"{name}.exe" if os.name == "nt" else name
-    return next(filter(None, (shutil.which(os.path.join(folder, file)) for folder in folders)), None)
+    return next(filter(None, (shutil.which(str(Path(folder, file))) for folder in folders)), None)
 
 
 def choose(setting: str, path: Path) -> None:

@@ -1,48 +1,34 @@
 """Plays voices through the system's own player, since not every Blender can play a sound from Python."""
 
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from ...errors import TheaterError
 from . import sounds
-from .installed import on_path
+from .installed import NO_PLAYER, players
 from .speech import Sounding
 
 MOST_AT_ONCE = 8
-NO_PLAYER = "Voices cannot be heard live: no sound player was found. Install pulseaudio-utils or alsa-utils."
-_PLAYERS = (
-    ("afplay",),
-    ("paplay", "--latency-msec=40"),
-    ("pw-play",),
-    ("aplay", "-q"),
-    ("ffplay", "-nodisp", "-autoexit", "-loglevel", "error"),
-)
-_WINDOWS = "import sys, winsound; winsound.PlaySound(sys.argv[1], winsound.SND_FILENAME | winsound.SND_NODEFAULT)"
-
-
-def players() -> list[list[str]]:
-    if sys.platform == "win32":
-        return [[sys.executable, "-I", "-S", "-c", _WINDOWS]]
-    return [[program, *options] for name, *options in _PLAYERS if (program := on_path(name))]
-
-
-def play(player: list[str], file: Path) -> subprocess.Popen[bytes]:
-    quiet, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    return subprocess.Popen([*player, str(file)], stdin=quiet, stdout=quiet, stderr=quiet, creationflags=hidden)
+_NO_OUTPUT = "Voices cannot be played. Check this computer's sound output."
+_GIVES_UP_WITHIN = 0.15  # seconds
 
 
 class Loudspeaker:
     """A thread starts the players, which takes longer than a step has."""
 
     def __init__(self) -> None:
-        self._players = players()
+        self.problem = ""
+        self._players, self._proven = players(), False
         self._playing: dict[str, subprocess.Popen[bytes]] = {}
         self._worker = ThreadPoolExecutor(1)
+        self._last = self._worker.submit(lambda: None)
 
     def follow(self, sounding: Sounding) -> None:
-        self._worker.submit(self._follow, sounding)
+        self._last = self._worker.submit(self._follow, sounding)
+
+    def is_busy(self) -> bool:
+        return not self._last.done() or any(player.poll() is None for player in list(self._playing.values()))
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
@@ -51,27 +37,29 @@ class Loudspeaker:
 
     def _follow(self, sounding: Sounding) -> None:
         self._stop(sounding.role)
-        self._playing = {role: player for role, player in self._playing.items() if player.poll() is None}
+        for role in [role for role, player in self._playing.items() if player.poll() is not None]:
+            if self._playing.pop(role).returncode:
+                self._players, self._proven = self._players[1:] + self._players[:1], False
         if not sounding.sound or len(self._playing) >= MOST_AT_ONCE:
             return
         file = sounds.path_of(sounding.sound)
         if sounding.offset:
             samples, rate = sounds.decode(file.read_bytes())
             file = sounds.path_of(sounds.keep(sounds.encode(samples[round(sounding.offset * rate) :], rate)))
-        self._playing[sounding.role] = self._start(file)
+        self._start(sounding.role, file)
 
-    def _start(self, file: Path) -> subprocess.Popen[bytes]:
-        """A player whose sound server is not running gives up at once, and the next one is tried."""
-        while self._players:
-            process = play(self._players[0], file)
-            try:
-                if len(self._players) == 1 or not process.wait(0.08):
-                    return process
-            except subprocess.TimeoutExpired:
-                del self._players[1:]
-                return process
-            del self._players[0]
-        raise TheaterError(NO_PLAYER)
+    def _start(self, role: str, file: Path) -> None:
+        """A player whose sound server is not running gives up at once, and then the next one is tried."""
+        quiet, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        for player in self._players:
+            process = subprocess.Popen([*player, file], stdin=quiet, stdout=quiet, stderr=quiet, creationflags=hidden)
+            with suppress(subprocess.TimeoutExpired):
+                if process.wait(0.0 if self._proven else _GIVES_UP_WITHIN):
+                    continue
+            self._players = [player, *(other for other in self._players if other != player)]
+            self._playing[role], self._proven, self.problem = process, True, ""
+            return
+        self.problem = _NO_OUTPUT if self._players else NO_PLAYER
 
     def _stop(self, role: str) -> None:
         if process := self._playing.pop(role, None):

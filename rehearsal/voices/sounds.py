@@ -32,7 +32,9 @@ def path_of(digest: str) -> Path:
 
 def keep(wav: bytes) -> str:
     digest = hashlib.sha256(wav).hexdigest()[:32]
-    if not path_of(digest).exists():
+    try:
+        os.utime(path_of(digest))  # so that it is not the next to be pruned
+    except OSError:
         write_whole(path_of(digest), wav)
     return digest
 
@@ -41,7 +43,7 @@ def write_whole(path: Path, content: bytes) -> None:
     """Another rehearsal may be reading the same cache."""
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
         file.write(content)
-    os.replace(file.name, path)
+    Path(file.name).replace(path)
 
 
 def decode(wav: bytes) -> tuple[Array, int]:
@@ -58,7 +60,8 @@ def decode(wav: bytes) -> tuple[Array, int]:
     return samples.reshape(-1, channels).mean(axis=1, dtype=np.float32) / 32768, rate
 
 
-def encode(samples: Array, rate: int) -> bytes:
+def encode(samples: Array, rate: int, delay: float = 0.0) -> bytes:
+    samples = np.pad(samples, (round(delay * rate), 0))
     wav = io.BytesIO()
     with wave.open(wav, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
@@ -80,9 +83,9 @@ def tidy(samples: Array, rate: int) -> Array:
 def prune() -> None:
     """Drops the oldest. Takes and productions hold their own copies."""
     with suppress(OSError):
-        files = sorted(((entry.stat(), entry.path) for entry in os.scandir(folder())), key=lambda f: -f[0].st_mtime)
+        files = sorted(((path.stat(), path) for path in folder().iterdir()), key=lambda f: -f[0].st_mtime)
         size = 0
         for status, path in files:
             size += status.st_size
             if size > LARGEST_CACHE_MB * 1e6:
-                os.unlink(path)
+                path.unlink()

@@ -9,12 +9,11 @@ import numpy as np
 from ...animations.lips import shapes
 from ...animations.lips.timing import RATE
 from ...storyboards.blocking.model import Beat
-from ...storyboards.speech import Pace, estimated, speaking_time
-from ...storyboards.voices import Voice, wording
+from ...storyboards.speech import Pace, speaking_time, word_times
 from ..expression import ease
-from ..playing.beats import breaks_in, passages, tempo_at
+from ..playing.beats import breaks_in, passages, tempo_after, tempos
 from ..playing.pacing import Wait
-from .studio import Delivery, Order, Studio, mimed
+from .studio import Delivery, Order, Studio, mimed, order_for
 
 if TYPE_CHECKING:
     from ..world import World
@@ -23,7 +22,6 @@ LONGEST_WAIT = 8.0  # seconds for a line's sound, after which it is mimed
 _BEATS_AHEAD, _LINES_AHEAD = 12, 16
 _HALF_LIFE, _LEVEL_HALF_LIFE = 0.06, 0.02
 _VOICE_TIMEOUT, _TYPING_TIMEOUT = 0.5, 4.0
-_SILENT = Voice("silent")
 
 
 class Sounding(NamedTuple):
@@ -86,13 +84,14 @@ class Speech:
         world, studio, text = self._world, self.studio, " ".join(speech.split()[words.start : words.stop])
         orders = {role: self._order(role, speech, words, tempo) for role in roles}
         heard = [order for order in orders.values() if studio and studio.order(order)]
+        estimate = Pace(speaking_time(text) / tempo, word_times(text, speaking_time(text) / tempo))
         if not (studio and heard):
-            return estimated(text, tempo)
+            return estimate
         deadline = world.time + LONGEST_WAIT
         yield lambda: world.time > deadline or not any(map(studio.is_making, heard))
         self._prepared |= {role: (text, order) for role, order in orders.items()}
         paces = [Pace(*made[:2]) for order in heard if (made := studio.ready.get(order))]
-        return max(paces, default=estimated(text, tempo))
+        return max(paces, default=estimate)
 
     def restage(self) -> None:
         rows = self._world.rows
@@ -114,22 +113,23 @@ class Speech:
             self._move_lips(dt)
 
     def _order(self, role: str, speech: str, words: range, tempo: float) -> Order:
-        voices = self._world.bundle.voices
-        if role in voices.recordings and (recording := voices.recordings[role].get(wording(speech))):
-            return Order(speech, _SILENT, 1.0, recording, words)
-        return Order(" ".join(speech.split()[words.start : words.stop]), voices.cast.get(role, _SILENT), tempo)
+        return order_for(self._world.bundle.voices, role, speech, words, tempo)
 
     def _read_ahead(self, studio: Studio) -> None:
         bundle, place = self._world.bundle, self._world.prompter.place
         if place == self._studied:
             return
         self._studied = place
-        coming = bundle.score.beats[place : place + _BEATS_AHEAD]
-        orders = [order for at, beat in enumerate(coming, place) for order in self._orders(beat, tempo_at(bundle, at))]
+        beats = bundle.score.beats
+        first = bundle.score.scenes[beats[place].scene].start if place < len(beats) and bundle.score.scenes else 0
+        last = place + _BEATS_AHEAD
+        coming = list(zip(beats[first:last], tempos(beats[first:last])))[place - first :]
+        orders = [order for beat, tempo in coming for order in self._orders(beat, tempo)]
         for order in orders[:_LINES_AHEAD]:
             studio.order(order, urgent=False)
 
     def _orders(self, beat: Beat, tempo: float) -> list[Order]:
+        tempo = tempo_after((cue for cue in beat.cues if cue.place == "before"), tempo)
         parts = passages(beat.text.split(), breaks_in(beat.cues))
         return [self._order(role, beat.text, words, tempo) for words in parts for role in beat.roles]
 

@@ -15,10 +15,11 @@ import numpy as np
 from ...animations.lips import shapes, timing
 from ...animations.quat import Array
 from ...errors import TheaterError
-from ...storyboards.voices import Voice
+from ...storyboards.voices import Voice, Voices, wording
 from . import engines, installed, sounds
 
 MOST_WAITING = 64  # lines; one past this is silent
+_SILENT = Voice("silent")
 _KEPT = 512
 _PATIENCE = 60  # seconds for one line
 
@@ -38,6 +39,13 @@ class Delivery(NamedTuple):
     word_starts: tuple[float, ...]
     lips: Array  # see lips.shapes.track
     sound: str = ""  # its digest
+
+
+def order_for(voices: Voices, role: str, speech: str, words: range, tempo: float = 1.0) -> Order:
+    """For some words of a speech. A recording keeps its own tempo."""
+    if role in voices.recordings and (recording := voices.recordings[role].get(wording(speech))):
+        return Order(speech, _SILENT, 1.0, recording, words)
+    return Order(" ".join(speech.split()[words.start : words.stop]), voices.cast.get(role, _SILENT), tempo)
 
 
 def mimed(text: str, seconds: float) -> Delivery:
@@ -162,7 +170,9 @@ class Studio:
         if process.returncode or not file.exists():
             cause = complaint.decode(errors="replace").strip().rpartition("\n")[2][:120]
             program = Path(call.command[0]).stem
-            raise TheaterError(f"{program} could not speak ({cause}). Check the voice and language in the Voices panel.")
+            raise TheaterError(
+                f"{program} could not speak ({cause}). Check the voice and language in the Voices panel."
+            )
 
 
 @lru_cache(maxsize=8)

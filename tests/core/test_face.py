@@ -11,7 +11,8 @@ TIMES = np.arange(0, 60, 1 / 60)
 def faces(times=TIMES, seed=1, mouth=0.0, eyes=(0.0, 0.0), **emotions):
     rows = len(times)
     felt = np.tile([emotions.get(name, 0.0) for name in face.EMOTIONS], (rows, 1))
-    units = face.expression(felt, np.tile(eyes, (rows, 1)), np.full(rows, mouth), times, np.full(rows, seed, "u2"))
+    speaking = face.Speaking(np.full((rows, len(face.MOUTHS)), mouth), np.full(rows, mouth), np.full(rows, mouth))
+    units = face.expression(felt, np.tile(eyes, (rows, 1)), speaking, times, np.full(rows, seed, "u2"))
     return dict(zip(face.UNITS, units.T))
 
 
@@ -49,16 +50,6 @@ def test_both_eyes_turn_the_same_way():
     units = faces(np.zeros(1), eyes=(0.2, -0.1))
     looking = {name for name, weight in units.items() if weight}
     assert looking == {"eyeLookOutLeft", "eyeLookInRight", "eyeLookDownLeft", "eyeLookDownRight"}
-
-
-def test_lips_move_smoothly_at_the_pace_of_speech_and_only_in_speech():
-    units = faces(mouth=1.0)
-    jaw = units["jawOpen"]
-    peaks = (jaw[1:-1] > jaw[:-2]) & (jaw[1:-1] > jaw[2:]) & (jaw[1:-1] > 0.07)
-    assert 3 < peaks.sum() / 60 < 5.5
-    assert units["mouthPucker"].max() > 0.5
-    assert max(np.abs(np.diff(weights)).max() for name, weights in units.items() if "Blink" not in name) < 0.25
-    assert not faces()["jawOpen"].any()
 
 
 @given(st.floats(-10, 1e6), st.integers(0, 65535), st.floats(0, 1), st.floats(-2, 2))

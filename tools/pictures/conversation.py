@@ -53,7 +53,7 @@ def playing(run):
         *((role, "say", text) for role, text in LINES),
     ):
         run.tell(role, verb, argument)
-        for _ in range(round((run.world.expression.speaks_for(role) + 0.5 if verb == "say" else 7.0) / STEP)):
+        for _ in range(round((run.world.speech.speaks_for(role) + 0.5 if verb == "say" else 7.0) / STEP)):
             run.world.step()
             yield
 

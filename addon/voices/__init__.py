@@ -1,0 +1,1 @@
+"""Voices in Blender: their settings, their recordings, and a baked take's sound."""

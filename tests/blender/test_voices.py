@@ -1,0 +1,119 @@
+"""Voices in the .blend: defaults, recordings, and the sound of a baked take."""
+
+import subprocess
+import time
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
+from bl_ext.user_default.virtual_theater.addon.cast.selection import select
+from bl_ext.user_default.virtual_theater.addon.live import current, session
+from bl_ext.user_default.virtual_theater.addon.playing import equipment
+from bl_ext.user_default.virtual_theater.addon.scripts import set_script
+from bl_ext.user_default.virtual_theater.addon.set_aside import put_take_away
+from bl_ext.user_default.virtual_theater.addon.versions import curves_of, strips_of
+from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of
+from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
+
+SCRIPT = "ANN\nMama, may I?\n\nBEN\nNo.\n\nANN\nWhy not, then?\n"
+
+
+@pytest.fixture
+def scene(tmp_path):
+    scene = bpy.context.scene
+    scene.theater.osc_port = scene.theater.web_port = 0
+    scene.theater.takes_folder = str(tmp_path)
+    add_actor("Ben", detail="MARKER", sex=1.0, age=70).location.x = 1
+    select(bpy.context, add_actor("Ann", detail="MARKER", sex=0.0, age=25))
+    set_script(scene, "Asking", SCRIPT)
+    return scene
+
+
+def recorded(path, text, words_a_minute=175):
+    subprocess.run(["espeak-ng", "-s", str(words_a_minute), "-w", path, text], check=True)
+    return str(path)
+
+
+def mixed(path, **options):
+    bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, **options)
+    return Path(path)
+
+
+def test_recordings_of_any_format_go_to_lines_in_order_and_stay_in_the_file(scene, tmp_path):
+    strip = strips_of(scene).new_sound("Source", recorded(tmp_path / "source.wav", "Why not, then?", 90), 1, 1)
+    scene.frame_end = strip.frame_final_end
+    mixed(tmp_path / "take 10.flac", container="FLAC", codec="FLAC")
+    recorded(tmp_path / "take 2.wav", "Mama, may I?", 250)
+    names = [{"name": "take 10.flac"}, {"name": "take 2.wav"}]
+    bpy.ops.theater.attach_recording(filepath=str(tmp_path / "take 2.wav"), files=names)
+    first, second = scene.objects["Ann"].theater_voice.recordings
+    assert (first.text, second.text) == ("Mama, may I?", "Why not, then?")
+    assert 0.5 < first.seconds < 1.2 < second.seconds < 3
+    assert len(bpy.data.scenes) == 1
+    assert list(equipment.sounds()) == ["source"]
+
+    before = voices_of(scene)
+    assert (before.cast["ann"].female, before.cast["ben"].female, before.cast["ben"].old) == (True, False, True)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "asking.blend"))
+    for file in [*tmp_path.glob("take*"), *sounds.folder().iterdir()]:
+        file.unlink()
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "asking.blend"))
+    assert voices_of(bpy.context.scene) == before
+    assert all(sounds.path_of(digest).is_file() for digest in before.recordings["ann"].values())
+    bpy.ops.theater.remove_recording()
+    assert list(voices_of(bpy.context.scene).recordings["ann"]) == ["mama may i"]
+
+
+def test_a_file_that_will_not_do_changes_nothing(scene, tmp_path):
+    (tmp_path / "notes.wav").write_text("Not a sound.")
+    (tmp_path / "hush.wav").write_bytes(sounds.encode(np.zeros(8000), 8000))
+    (tmp_path / "long.wav").write_bytes(sounds.encode(np.zeros(8000 * 200), 8000))
+    for name, cause in {"notes": "cannot be played", "hush": "silent", "long": "over 180", "gone": "no file"}.items():
+        with pytest.raises(RuntimeError, match=cause):
+            bpy.ops.theater.attach_recording(filepath=str(tmp_path / f"{name}.wav"))
+    for operator in (bpy.ops.theater.find_piper, bpy.ops.theater.find_piper_voices):
+        with pytest.raises(RuntimeError, match="Piper"):
+            operator(filepath=str(tmp_path / "notes.wav"))
+    assert (len(scene.objects["Ann"].theater_voice.recordings), len(bpy.data.sounds), len(bpy.data.scenes)) == (0, 0, 1)
+
+
+def test_a_baked_play_is_heard_when_the_jaws_move_even_without_the_cache(scene, tmp_path):
+    scene.objects["Ann"].theater_actor.look.detail = "FULL"
+    bpy.ops.theater.bake_play()
+    for file in sounds.folder().iterdir():
+        file.unlink()
+    bpy.ops.theater.bake_take()
+    for file in sounds.folder().iterdir():
+        file.unlink()
+    strips = sorted(strips_of(scene), key=lambda strip: strip.frame_start)
+    assert [strip.name[:3] for strip in strips] == ["Ann", "Ben", "Ann"]
+    samples, rate = sounds.decode(mixed(tmp_path / "mix.wav", container="WAV", codec="PCM").read_bytes())
+    heard = np.flatnonzero(np.abs(samples) > 0.03) / rate
+    faces = [child.data.shape_keys for child in scene.objects["Ann"].children if child.data.shape_keys]
+    jaw = next(c for c in curves_of(faces[0].animation_data.action, "KEY") if "jawOpen" in c.data_path)
+    times = np.arange(0, len(samples) / rate, 0.01)
+    opened = times[[jaw.evaluate(1 + moment * scene.render.fps) > 0.015 for moment in times]]
+    assert opened[-1] == pytest.approx(heard[-1], abs=0.08)
+    assert 0 < opened[0] - heard[0] < 0.15  # the line starts on an m
+    put_take_away(scene)
+    assert not len(strips_of(scene))
+
+
+def test_a_typing_performer_shows_as_about_to_speak_until_the_line_comes(scene):
+    def shown(expected):
+        deadline = time.monotonic() + 15
+        while current.session.subtitles()[-1:] != expected and time.monotonic() < deadline:
+            time.sleep(0.02)
+            session.tick()
+        return current.session.subtitles()
+
+    bpy.ops.theater.start_rehearsal()
+    try:
+        current.command("ann", "typing", 1)
+        assert shown([("Ann", "…")]) == [("Ann", "…")]
+        current.command("ann", "say", "Here I am.")
+        assert shown([("Ann", "Here I am.")]) == [("Ann", "Here I am.")]
+    finally:
+        bpy.ops.theater.stop_rehearsal()
