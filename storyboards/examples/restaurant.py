@@ -86,7 +86,7 @@ _CAST = (
 _DEMONSTRATION = Demonstration(
     seconds=32,
     walker="manager",
-    march=((3.6, 0, 0), (1.6, 100, 90), (2.1, 100, 30), (1.0, 0, 0)),
+    march=((5.0, 0, 0), (1.8, 100, 90), (2.1, 100, 30), (1.0, 0, 0)),
     messages=(
         (0.2, "tom/look/nadia"),
         (0.3, "nadia/look/tom"),
