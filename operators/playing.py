@@ -209,8 +209,9 @@ class THEATER_OT_change_setting(SettingOperator):
 def _whole(thing: bpy.types.Object) -> bpy.types.Object:
     """A click on a sleeve means the actor, and one on a door's leaf the door."""
     parent = thing.parent
-    is_part = parent and thing.theater_piece.kind == "NONE"
-    return parent if is_part and (parent.theater_actor.is_actor or parent.theater_piece.model) else thing
+    if parent and thing.theater_piece.kind == "NONE" and (parent.theater_actor.is_actor or parent.theater_piece.model):
+        return parent
+    return thing
 
 
 class THEATER_OT_add_sound(TheaterOperator, ImportHelper):

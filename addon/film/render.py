@@ -84,7 +84,7 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
 
     strips = versions.strips_of(film)
     picture = strips.new_scene("Stage", scene, _PICTURE_CHANNEL, scene.frame_start)
-    if source.engine == "BLENDER_WORKBENCH":  # which knows nothing of lamps, and would show a blackout in full light
+    if source.engine.endswith("WORKBENCH"):  # which knows nothing of lamps, and would show a blackout in full light
         for frame, brightness in keyed_brightness(scene):
             picture.color_multiply = brightness
             picture.keyframe_insert("color_multiply", frame=frame)

@@ -64,7 +64,7 @@ class Board:
             if shot and shot[0] in objects:
                 doubles.remove([objects[shot[0]]])
         if self._shot and row is not None and all(name in objects for name in self._shot[:2]):
-            follower, model, at_the_cut = self._shot
+            follower, original, at_the_cut = self._shot
             head = pose.rows(slice(row, row + 1)).positions(bodies.joints[row : row + 1])[0, INDEX["Head"]]
-            aim = stage_cues.following(camera[0], objects[model], head, float(actors["heading"][row]), at_the_cut)
+            aim = stage_cues.following(camera[0], objects[original], head, float(actors["heading"][row]), at_the_cut)
             objects[follower].location, objects[follower].rotation_quaternion = aim

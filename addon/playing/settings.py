@@ -66,7 +66,7 @@ def remove(scene: bpy.types.Scene, name: str) -> None:
     if playing.shown == number:
         _arrange(scene, next((other.number for other in playing.settings if other.number != number), 0))
     for thing in members(scene):
-        _belong(thing, set(thing.get(ONLY_IN, ())) - {number})
+        _belong(thing, _only_in(thing) - {number})
         _forget_version(thing, number)
     playing.settings.remove(next(at for at, other in enumerate(playing.settings) if other.number == number))
     _arrange(scene, playing.shown)
@@ -76,14 +76,14 @@ def assign(scene: bpy.types.Scene, name: str, things: Iterable[bpy.types.Object]
     """They are then in this setting and, unless `alone`, in any that they were assigned to before."""
     number = _number(scene, name)
     for thing in things:
-        _belong(thing, {number} if alone else {*thing.get(ONLY_IN, ()), number})
+        _belong(thing, {number} if alone else _only_in(thing) | {number})
     _arrange(scene, scene.theater_playing.shown)
 
 
 def strike(scene: bpy.types.Scene, name: str, things: Iterable[bpy.types.Object]) -> None:
     """Takes them out of this setting, and leaves them in the others that they are in."""
     everywhere, number = [setting.number for setting in scene.theater_playing.settings], _number(scene, name)
-    remaining = {thing: set(thing.get(ONLY_IN, everywhere)) - {number} for thing in things}
+    remaining = {thing: (_only_in(thing) or set(everywhere)) - {number} for thing in things}
     if last := next((thing for thing, numbers in remaining.items() if not numbers), None):
         raise TheaterError(f"'{last.name}' is in no other setting. Delete it, or add another setting first.")
     for thing, numbers in remaining.items():
@@ -128,8 +128,7 @@ def members(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 def fingerprint(scene: bpy.types.Scene) -> object:
     """Changes whenever a live view must set its stage again."""
     notes = [
-        (obj.name, list(obj.get(ONLY_IN, ())), dict(obj.get(VERSIONS, {})), VERSIONS in obj and _state(obj))
-        for obj in members(scene)
+        (obj.name, _only_in(obj), VERSIONS in obj and (dict(obj[VERSIONS]), _state(obj))) for obj in members(scene)
     ]
     return shown(scene), notes
 
@@ -165,7 +164,7 @@ def described(scene: bpy.types.Scene, thing: bpy.types.Object) -> str:
     """How an object differs from one setting to another, if it does."""
     names = {str(setting.number): setting.name for setting in scene.theater_playing.settings}
     only_in, own = (
-        ", ".join(filter(None, map(names.get, map(str, thing.get(note, ()))))) for note in (ONLY_IN, VERSIONS)
+        ", ".join(filter(None, map(names.get, map(str, thing.get(note) or ())))) for note in (ONLY_IN, VERSIONS)
     )
     what = "a costume" if thing.theater_actor.is_figure else "a place"
     facts = [f"is only in {only_in}"] * bool(only_in) + [f"has {what} of its own in {own}"] * bool(own)
@@ -175,6 +174,10 @@ def described(scene: bpy.types.Scene, thing: bpy.types.Object) -> str:
 def _number(scene: bpy.types.Scene, name: str) -> int:
     settings = by_name(scene)
     return settings[known("setting", name, settings)].number
+
+
+def _only_in(thing: bpy.types.Object) -> set[int]:
+    return set(thing.get(ONLY_IN) or ())
 
 
 def _belong(thing: bpy.types.Object, numbers: set[int]) -> None:

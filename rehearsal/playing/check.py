@@ -160,7 +160,7 @@ class _Sightlines:
         behind_people = (offsets.real > 0) & (offsets.real < 1) & (np.abs(offsets.imag * way) < radius)
         masks = np.concatenate([behind_people, self._behind_the_set[key]], axis=1)
         maskers = [*others, *(piece.slug for piece in pieces)]
-        return (maskers[masks.sum(axis=0).argmax()] if maskers else ""), masks.any(axis=1)
+        return (maskers[masks.sum(axis=0).argmax()] if maskers else ""), np.asarray(masks.any(axis=1))
 
 
 def _listed(seats: list[tuple[int, int]]) -> str:

@@ -1,9 +1,11 @@
 """Settings and stage cues, live and baked. Nothing that they change may stay in the director's data."""
 
 import time
+import wave
 
 import bpy
 import pytest
+from bl_ext.user_default.virtual_theater.addon import versions
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.film.shots import cut_to_speakers
 from bl_ext.user_default.virtual_theater.addon.live import current, session
@@ -21,7 +23,7 @@ It is rather a long way to the second act. [[light blackout 0.5s]]
 
 # Act 2
 
-[[Ann: place bench]] [[light night 0s]] [[curtain close 0.2s]] [[camera close_up on Ann]]
+[[Ann: place bench]] [[light night 0s]] [[curtain close 0.2s]] [[camera close_up on Ann]] [[sound door_bell]]
 
 ANN
 Two.
@@ -29,7 +31,7 @@ Two.
 
 
 @pytest.fixture
-def scene():
+def scene(tmp_path):
     """Act 1 has a desk, and Act 2 a bench, Ann in a dress, and the bell and the table elsewhere. Act 1 is shown."""
     scene = bpy.context.scene
     scene.theater.osc_port = scene.theater.web_port = 0
@@ -39,6 +41,10 @@ def scene():
         add_piece(scene, model, model.title(), (x, 1), 0)
         for x, model in zip((-2, 2, 0, 3), ("desk", "bench", "table", "bell"))
     )
+    with wave.open(str(tmp_path / "Door Bell.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(4000))
+    bpy.ops.theater.add_sound(filepath=str(tmp_path / "Door Bell.wav"))
     set_script(scene, "Two Acts", SCRIPT)
     for name, piece in (("Act 1", desk), ("Act 2", bench)):
         bpy.ops.theater.add_setting(name=name)
@@ -126,7 +132,10 @@ def test_live_cues_show_and_leave_no_trace_by_save_undo_or_stop(scene, tmp_path)
     assert as_she_left_it() == before
     session.tick()
     assert_act_2(suit)
+    bpy.data.lights["House"].energy = 123
     bpy.ops.theater.stop_rehearsal()
+    assert bpy.data.lights["House"].energy == 123, "her own change during the rehearsal is hers to keep"
+    looks.show(bpy.context.scene, {"House": before[2]["House"]})
     assert as_she_left_it() == before
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "live.blend"))
     assert as_she_left_it() == before
@@ -138,6 +147,7 @@ def test_the_baked_play_has_its_cues_and_is_put_away_whole(scene):
     assert [line.text for line in scene.theater.subtitles][-1] == "Two."
     assert ([seen(name) for name in ("Desk", "Bench", "Table", "Bell")], clothes()) == ([[-2], [], [0], [3]], suit)
     cut = max(marker.frame for marker in scene.timeline_markers)
+    assert [strip.frame_start for strip in versions.strips_of(scene) if strip.name.startswith("Door Bell")] == [cut]
     scene.frame_set(cut - 6)
     assert 0.1 < looks.current(scene)["Front"][0] < 0.7
     scene.frame_set(scene.frame_end)
