@@ -59,7 +59,7 @@ def _flooded_tick() -> Figure:
     for rate in (CALM, FLOOD):
         controls = pads(round(rate / CALM))
         sender = osc_sender.start(current.status["osc_port"], _SECONDS, rate, controls, [])
-        ticks = []
+        ticks: list[float] = []
         while sender.poll() is None and len(ticks) < 10 * _SECONDS / STEP:
             start = time.thread_time()
             session.tick()

@@ -112,7 +112,7 @@ def _flood(folder: Path) -> Figure:
         server.stop()
     events = read_events(Path(server.whereabouts["take"]))
     taken = [(event.role, event.args[0]) for event in events if (event.verb, event.source) == ("say", "performer")]
-    order = [sent.index(one) for one in taken]  # type: ignore[arg-type]
+    order = [sent.index(one) for one in taken]
     faults = len(sent) - len(set(order)) + int((np.diff(order) <= 0).sum())
     name = f"Triggers lost or out of order, of {len(sent)} among {rate:,.0f} control messages a second"
     return at_most(name, faults, 0, "triggers") | {"met": not faults and rate > 0.98 * FLOOD}

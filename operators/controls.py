@@ -72,7 +72,7 @@ class THEATER_OT_learn_control(LiveOperator):
         options={"SKIP_SAVE"},
     )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
         if self.actor not in context.scene.objects:
             self.actor = getattr(active_actor(context) or next(iter(actors(context.scene)), None), "name", "")
         return context.window_manager.invoke_props_dialog(self, confirm_text="Listen")
@@ -242,7 +242,7 @@ class THEATER_OT_save_recording(TheaterOperator):
         cls.poll_message_set("Record a tracker in a rehearsal first")
         return bool(live.report().get("recorded"))
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
         from ..addon.gestures import editing
 
         self.name = editing.unused_name("Tracked")

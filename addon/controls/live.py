@@ -84,5 +84,5 @@ def _keep(scene: bpy.types.Scene, found: dict[str, Any]) -> None:
     control.axes = len(found["axes"])
     control.first, control.second, *_ = *found["axes"], (0, 0, 0), (0, 0, 0)
     saved.learned_index = len(saved.learned) - 1
-    if bpy.ops.ed.undo_push.poll():
+    if bpy.ops.ed.undo_push.poll():  # type: ignore[call-arg]
         bpy.ops.ed.undo_push(message="Learn Control")

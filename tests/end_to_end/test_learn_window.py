@@ -29,9 +29,8 @@ def test_a_button_is_learned_through_the_dialog_and_undone():
     with blender_window(700, 700, ["--enable-event-simulate"]) as window:
         window.run(SET_UP)
         window.show_theater_tab()
-        window.run(
-            "sidebar.active_panel_category = 'Controls'; press('ESC', 250, 350); press('MOUSEMOVE', 250, 350, ['NOTHING'])"
-        )
+        window.run("sidebar.active_panel_category = 'Controls'")
+        window.run("press('ESC', 250, 350); press('MOUSEMOVE', 250, 350, ['NOTHING'])")
         window.run("bpy.ops.theater.learn_control('INVOKE_DEFAULT', name='bow')")
         window.redraw()
         window.run("press('MOUSEMOVE', 100, 380, ['NOTHING'])")  # or Enter would open a field

@@ -35,7 +35,7 @@ _FLOURISH = frame(
     LeftUpperLeg=turn("x", -50),
     LeftLowerLeg=turn("x", 80),
 )
-_LESSONS = {
+_LESSONS: dict[str, list[tuple[object, ...]]] = {
     "action='gesture', name='bow'": [("/1/push1", 1.0), ("/1/push1", 0.0)],
     "action='walk'": [("/1/xy", x, y) for x, y in ((0.0, 0.5), (1.0, 1.0), (0.5, 0.0), (0.5, 0.5))],
 }
