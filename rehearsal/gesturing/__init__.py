@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 CARDS_SECONDS = 15.0
 _LOWERING = 0.6  # seconds for the cards to come down
 _QUEUE = 3
-_SOLVES_PER_STEP = 2  # a company that bows together starts over a few steps, and no step runs late
+_SOLVES_PER_STEP = 3  # a company that bows together starts over a few steps, and no step runs late
 
 
 class Gesturing:
