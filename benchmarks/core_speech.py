@@ -15,13 +15,14 @@ from ..animations.quat import Array
 from ..errors import TheaterError
 from ..rehearsal.playing.beats import passages
 from ..rehearsal.voices import sounds
+from ..rehearsal.voices.engines import ESPEAK_VARIANTS
 from ..rehearsal.voices.studio import Delivery, voiced
 from ..storyboards.blocking.reading import score
 from ..storyboards.examples.example import example
 from ..storyboards.scripts.fountain import parse
 from .figure import Figure, at_most, best_ms
 
-_VOICES = ("en+m3", "en+f3", "en+m1", "en+f2")
+_VOICES = [f"en+{name}" for ages in ESPEAK_VARIANTS.values() for names in ages.values() for name in names]
 _GAP = 0.2  # seconds of silence that part two phrases
 _OPEN = 0.015  # of the jaw's full travel; a hiss opens it twice as far
 _WORD, _PHONEME = 1, 7

@@ -14,7 +14,7 @@ class Sound(NamedTuple):
 
 _LETTERS = {
     Sound("open", "ah", 1.0): "a u",
-    Sound("open", "ah", 1.6): "igh ye uy",
+    Sound("open", "ah", 1.6): "igh uy",
     Sound("open", "eh", 0.9): "e",
     Sound("open", "eh", 1.4): "ai ay ei ey",
     Sound("open", "eh", 1.1): "er ir ur",
@@ -46,6 +46,8 @@ _RESPELLED = [
         r"^dr$": "dokter",
         r"^i(?=(m|ll|d|ve)?$)": "igh",
         r"^(you|who|two|to|do)$": lambda word: {"y": "yoo", "w": "hoo"}.get(word[0][0], word[0][0] + "oo"),
+        r"^(?:([^aeiou]+)|e)ye?$": r"\1igh",
+        r"^(m|h|w|b|sh)e$": r"\1ee",
         r"^(any)?one$": r"\1wun",
         r"(?<=ou)l(?=d)|(?<=[ao]u)gh|(?<=m)b$|(?<=a)l(?=k)": "",
         r"[ts]+ion": "shn",

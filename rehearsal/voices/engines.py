@@ -13,10 +13,10 @@ from .installed import Installed
 
 _WORDS_A_MINUTE = 180
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,3}")
-# By whether the voice is female, then whether it is old.
-_ESPEAK = {
-    False: {False: ("m3", "m7", "m2", "m4", "m6"), True: ("m1", "m8")},
-    True: {False: ("f3", "f2", "f4", "f5"), True: ("f1",)},
+# By whether the voice is female, then whether it is old. None has an echo, which would sound on after the lips shut.
+ESPEAK_VARIANTS = {
+    False: {False: ("m3", "ed", "m4", "Andy", "m7"), True: ("m1", "m8")},
+    True: {False: ("steph", "belinda", "Annie", "steph3", "Andrea"), True: ("f1",)},
 }
 _MAC = {
     False: "Daniel Alex Rishi Tom Oliver Fred Thomas Markus Jorge Luca Xander",
@@ -62,7 +62,7 @@ def call(installed: Installed, voice: Voice, speed: float, wav: Path, system: st
         options = ["--model", installed.models[voice.name], "--length_scale", f"{1 / speed:.3f}"]
         return Call([program, *options, "--output_file", str(wav)], {"PYTHONUTF8": "1"})
     if engine == "espeak":
-        variants = _ESPEAK[voice.female][voice.old]
+        variants = ESPEAK_VARIANTS[voice.female][voice.old]
         name = f"{language}+{variants[voice.number % len(variants)]}"
         return Call([program, "-v", name, "-s", rate, "-b", "1", "-w", str(wav), "--stdin"], {})
     if system == "darwin":

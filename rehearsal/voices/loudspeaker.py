@@ -36,10 +36,10 @@ class Loudspeaker:
             self._stop(role)
 
     def _follow(self, sounding: Sounding) -> None:
+        ended = [self._playing.pop(role) for role, player in list(self._playing.items()) if player.poll() is not None]
+        if any(player.returncode for player in ended):
+            self._players, self._proven = self._players[1:] + self._players[:1], False
         self._stop(sounding.role)
-        for role in [role for role, player in self._playing.items() if player.poll() is not None]:
-            if self._playing.pop(role).returncode:
-                self._players, self._proven = self._players[1:] + self._players[:1], False
         if not sounding.sound or len(self._playing) >= MOST_AT_ONCE:
             return
         file = sounds.path_of(sounding.sound)
