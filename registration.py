@@ -18,6 +18,7 @@ from .addon.gestures import properties as gesture_properties
 from .addon.live import guards, showing
 from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
+from .addon.rules import properties as rule_properties
 from .addon.stage import properties as stage_properties
 from .addon.storyboard import properties as paper_properties
 from .addon.voices import properties as voice_properties
@@ -35,6 +36,7 @@ from .operators import (
     projector,
     rehearse,
     rigs,
+    rules,
     scripts,
     stage,
     storyboard,
@@ -53,6 +55,7 @@ from .panels import play as play_panels
 from .panels import playing as playing_panels
 from .panels import rehearse as rehearse_panels
 from .panels import rigs as rig_panels
+from .panels import rules as rule_panels
 from .panels import scripts as script_panels
 from .panels import stage as stage_panels
 from .panels import storyboard as storyboard_panels
@@ -70,6 +73,7 @@ MODULES: tuple[ModuleType, ...] = (
     control_properties,
     blocking_properties,
     playing_properties,
+    rule_properties,
     behaviour_properties,
     voice_properties,
     paper_properties,
@@ -78,6 +82,7 @@ MODULES: tuple[ModuleType, ...] = (
     guards,
     play,
     scripts,
+    rules,
     stage,
     cast,
     rigs,
@@ -98,6 +103,7 @@ MODULES: tuple[ModuleType, ...] = (
     play_panels,
     script_panels,
     stage_panels,
+    rule_panels,
     cast_panels,
     voice_panels,
     rig_panels,

@@ -23,6 +23,7 @@ from .held import new_card, new_prop
 from .playing import keying
 from .playing.equipment import sound_named
 from .playing.settings import VERSIONS
+from .rules.showing import key_states
 from .set_aside import hide_behind_double, put_take_away, set_aside
 from .stage import parts
 from .stage.cameras import SPEAKER
@@ -63,6 +64,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     keying.key_settings(scene, on, frames, carried)
     for role, member in cast.items():
         member.rig.key(scene.objects[member.name], f"{take.name} {role}", frames, played[role].pose)
+    key_states(scene, take, times, fps)
     keying.key_fades(scene, take, fps)
     keying.key_cameras(scene, take, played, frames, fps)
     _bake_speech(scene, take, cast, played, fps)

@@ -21,6 +21,7 @@ from .landmarks import measured_body
 from .playing import equipment, settings
 from .production import FORMAT
 from .rigs.rig import Rig
+from .rules.data import rules_of
 from .stage import curtain
 from .voices.casting import voices_of
 
@@ -73,6 +74,7 @@ class Bundler:
             boards=equipment.boards(scene),
             seats=equipment.spectators(scene),
             controls=controls_of(scene),
+            rules=rules_of(scene),
             voices=voices_of(scene),
             seed=scene.theater_manners.seed,
             terms=marks.terms(scene),

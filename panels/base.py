@@ -1,6 +1,7 @@
 """What all of the Theater tab's panels share."""
 
 import textwrap
+from typing import Any
 
 import bpy
 
@@ -9,6 +10,14 @@ class TheaterPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Theater"
+
+
+def fields(layout: Any, owner: Any, *names: str) -> Any:
+    column = layout.column(align=True)
+    column.use_property_split, column.use_property_decorate = True, False
+    for name in names:
+        column.prop(owner, name)
+    return column
 
 
 def paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "NONE") -> None:

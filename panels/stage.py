@@ -7,15 +7,7 @@ import bpy
 from ..addon.stage.catalogue import MODELS, VIEWS
 from ..addon.stage.properties import selected_piece
 from ..storyboards.names import slug, title
-from .base import TheaterPanel, paragraph
-
-
-def _fields(layout: Any, owner: Any, *names: str) -> Any:
-    column = layout.column(align=True)
-    column.use_property_split, column.use_property_decorate = True, False
-    for name in names:
-        column.prop(owner, name)
-    return column
+from .base import TheaterPanel, fields, paragraph
 
 
 class THEATER_MT_add_piece(bpy.types.Menu):
@@ -53,7 +45,7 @@ class THEATER_PT_stage(TheaterPanel):
         if stage.parts:
             row.operator("theater.build_stage", text="", icon="FILE_REFRESH")
         else:
-            _fields(layout, stage, "width", "depth", "height")
+            fields(layout, stage, "width", "depth", "height")
             layout.operator("theater.build_stage", icon="HOME")
         if stage.deleted:
             layout.operator("theater.build_stage", text="Put Back Deleted Parts").restore = True
@@ -82,7 +74,7 @@ class THEATER_PT_stage_piece(StageDetail):
 
         obj = selected_piece(context)
         piece = obj.theater_piece
-        column = _fields(self.layout, piece, "label", "kind")
+        column = fields(self.layout, piece, "label", "kind")
         if piece.kind == "SEAT" and not piece.model:
             column.prop(piece, "seat_height")
         if piece.kind == "PROP":
@@ -90,7 +82,7 @@ class THEATER_PT_stage_piece(StageDetail):
         if obj.type == "MESH" and finishes.SLOTS in obj.data:
             column.prop(piece, "color")
         if piece.model:
-            column = _fields(self.layout, piece)
+            column = fields(self.layout, piece)
             for index, text in enumerate(("Width", "Depth", "Height")):
                 column.prop(piece, "size", index=index, text=text)
             if piece.model == "door" and (leaf := doors.leaf_of(obj)):
@@ -109,16 +101,16 @@ class THEATER_PT_stage_venue(StageDetail):
         from ..addon.stage.tracing import picture
 
         layout, stage = self.layout, context.scene.theater_stage
-        _fields(layout, stage, "width", "depth", "height")
-        _fields(layout, stage, "wings", *(() if stage.kind == "ROUND" else ("backstage",)), "rows")
+        fields(layout, stage, "width", "depth", "height")
+        fields(layout, stage, "wings", *(() if stage.kind == "ROUND" else ("backstage",)), "rows")
         if stage.kind != "ROUND":
-            _fields(layout, stage, "sides", "wall_angle")
+            fields(layout, stage, "sides", "wall_angle")
         if stage.kept:
             paragraph(layout, context, f"Kept as you changed them: {stage.kept}", "INFO")
         layout.prop(stage.controls, "mark_names")
         layout.operator("theater.load_ground_plan", icon="IMAGE_DATA")
         if laid := picture(context.scene):
-            _fields(layout, stage.controls, "picture_width").prop(laid, "color", index=3, text="Opacity", slider=True)
+            fields(layout, stage.controls, "picture_width").prop(laid, "color", index=3, text="Opacity", slider=True)
 
 
 class THEATER_PT_stage_lights(StageDetail):
@@ -135,13 +127,13 @@ class THEATER_PT_stage_lights(StageDetail):
             row = column.split(factor=0.8, align=True)
             row.prop(light, "theater_level" if FULL in light else "energy", text=name, slider=FULL in light)
             row.prop(light, "color", text="")
-        _fields(layout, stage.controls, "spot")
+        fields(layout, stage.controls, "spot")
         row = layout.row()
         row.template_list("THEATER_UL_looks", "", stage, "looks", stage, "active_look", rows=4)
         buttons = row.column(align=True)
         for operator, icon in (("save_look", "ADD"), ("remove_look", "REMOVE"), ("key_look", "KEY_HLT")):
             buttons.operator(f"theater.{operator}", text="", icon=icon)
-        _fields(layout, stage, "seconds")
+        fields(layout, stage, "seconds")
         if stage.kind != "ROUND":
             column = layout.column(align=True)
             column.prop(stage.controls, "curtain", text="Curtain", slider=True)
@@ -164,10 +156,10 @@ class THEATER_PT_stage_cameras(StageDetail):
             grid.operator("theater.use_camera", text=name, depress=used == f"{name} Camera").view = view
         grid.operator("theater.face_stage")
         if used == "Seat Camera":
-            _fields(layout, stage, "seat_row", "seat_number")
+            fields(layout, stage, "seat_row", "seat_number")
         elif used == "Eyes Camera":
-            _fields(layout, stage.controls, "eyes")
-        row = _fields(layout, stage).row(align=True)
+            fields(layout, stage.controls, "eyes")
+        row = fields(layout, stage).row(align=True)
         row.prop(stage.controls, "speaker")
         row.operator("theater.key_speaker", text="", icon="KEY_HLT")
 

@@ -21,6 +21,7 @@ from .playing.stagecraft import Stagecraft
 from .playing.understudies import Understudies
 from .playing.wings import Wings
 from .prompter import Prompter
+from .rules import HouseRules
 from .tracking import Tracking
 from .voices.speech import Speech
 from .walkers import Walkers
@@ -28,7 +29,9 @@ from .walkers import Walkers
 STEPS_PER_SECOND = 60
 STEP = 1 / STEPS_PER_SECOND
 _TAKE_NO_ROLE = ("understudy", "available")
-_NEED_THE_STAGE = frozenset({"walk", "hips", "goto", "move", "approach", "sit", "use", "give", "enter"})
+_NEED_THE_STAGE = frozenset(
+    {"walk", "hips", "goto", "move", "approach", "sit", "use", "watch", "switch", "give", "enter"}
+)
 
 
 class Event(NamedTuple):
@@ -74,6 +77,7 @@ class World:
         self.understudies = Understudies(self)
         self.prompter = Prompter(self)
         self.behaviour = Behaviour(self)
+        self.house_rules = HouseRules(self)
         self._parts: tuple[Part, ...] = (
             self.speech,
             self.walkers,
@@ -84,6 +88,7 @@ class World:
             self.stagecraft,
             self.understudies,
             self.prompter,
+            self.house_rules,
             self.behaviour,
         )
         self._verbs = {verb: action for part in self._parts for verb, action in part.verbs.items()}
@@ -168,6 +173,8 @@ class World:
     def _carry_out(self, role: str, command: Command) -> None:
         if command.verb in _NEED_THE_STAGE:
             self.wings.call(role, str(command.args[0]) if command.verb == "enter" else "")
+        if self.house_rules.screen(role, command):
+            return
         if not (command.verb == "exit" and self.wings.away(role)):
             self._verbs[command.verb](role, *command.args)
 

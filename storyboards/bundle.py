@@ -8,6 +8,7 @@ from .blocking.model import Score
 from .controls import Controls
 from .ground_plan import GroundPlan
 from .markup.model import Correction, Term
+from .rules import Rules
 from .voices import Voices
 
 
@@ -43,6 +44,7 @@ class Bundle:
     terms: tuple[Term, ...] = ()  # the domain knowledge
     corrections: tuple[Correction, ...] = ()  # of the marks on lines
     controls: Controls = field(default_factory=Controls)
+    rules: Rules = field(default_factory=Rules)
     voices: Voices = field(default_factory=Voices)
 
     def in_setting(self, name: str) -> "Bundle":

@@ -55,7 +55,10 @@ VERBS = {
     "stand": Verb("button", "", "Get up"),
     "enter": Verb("name", "ENTRANCE", "Come on through an entrance"),
     "exit": Verb("name", "ENTRANCE", "Go off through an entrance"),
-    "use": Verb("name", "PROP", "Walk to a prop and pick it up"),
+    "use": Verb("name", "PROP", "Walk to a prop and pick it up, or do what its rules say"),
+    "watch": Verb("name", "PROP", "Watch or listen to a prop with states, without changing it"),
+    "switch": Verb("name", "PROP", "Change a prop to its next state. A second name picks the state"),
+    "talk": Verb("button", "", "Talk with whoever is near, by the house rules"),
     "give": Verb("name", "ROLE", "Hand the prop to another actor"),
     "put": Verb("button", "", "Put the prop down"),
     "stop": Verb("button", "", "Stop walking, and end every gesture"),
@@ -105,7 +108,7 @@ def command(role: str, verb: str, values: Sequence[object]) -> Command | None:
         )
     if verb == "emotion":
         return Command(role, verb, (names[0], pressure) if 0 < pressure < 1 else names[:1])
-    return Command(role, verb, names if verb == "gesture" else names[:1])
+    return Command(role, verb, names if verb in ("gesture", "switch") else names[:1])
 
 
 def _numbers(verb: str, meaning: Verb, values: Sequence[object]) -> tuple[float, ...]:

@@ -12,7 +12,6 @@ from pathlib import Path
 from virtual_screen import virtual_screen
 from virtual_theater.cli.profile import own_profile
 
-
 # Runs inside Blender: a timer does each request with the 3D view as its context.
 _SERVANT = """
 import ast, bpy, json, socket, traceback

@@ -15,6 +15,7 @@ from .. import doubles
 from ..bundling import Member
 from ..held import new_card, new_prop
 from ..playing import live, settings
+from ..rules.showing import show_states
 from ..stage.following import retarget
 from ..stage.plan import prop_objects
 from . import current, sweep
@@ -68,6 +69,7 @@ class View:
             member = self.cast[role]
             member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))
         self._show_things(scene, link.snapshot, pose)
+        show_states(scene, self.bundle.rules, current.status.get("props", {}))
         if play := current.status.get("play"):
             camera = play["stage"]["camera"]
             self._board.show(scene, play["stage"], float(link.snapshot["time"]))

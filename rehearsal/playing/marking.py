@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 class Marker:
     def __init__(self, bundle: Bundle) -> None:
         self.world = world = World(bundle)
-        world.behaviour.dormant = True
+        world.behaviour.dormant = world.house_rules.dormant = True
         world.movement.scene.sight = math.inf
         self.repertoire = Repertoire(world)
         self.repertoire.restage()

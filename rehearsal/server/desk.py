@@ -136,6 +136,7 @@ class Desk:
         return {
             "type": "desk",
             "frozen": world.frozen,
+            "props": dict(world.house_rules.appliances.states),
             "play": world.prompter.status(),
             "company": [self._holder(role, now) for role in world.rows],
             "door": [

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..names import known
+from ..rules import Rules
 from . import ABOUT, NAMES
+from .tunes import Tune
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,16 @@ class Placed:
     model: str = ""
     look: dict[str, Any] = field(default_factory=dict)
     size: tuple[float, float, float] | None = None
+    automatic: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Flat shapes on a television's screen."""
+
+    name: str
+    television: str
+    rectangles: tuple[tuple[str, float, float, float, float], ...]  # a finish; left, right, bottom, top from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,9 @@ class Example:
     furniture: tuple[Placed, ...]
     cast: tuple[Placed, ...]
     demonstration: Demonstration
+    rules: Rules = field(default_factory=Rules)
+    pictures: tuple[Picture, ...] = ()
+    tunes: tuple[Tune, ...] = ()
 
     @property
     def title(self) -> str:

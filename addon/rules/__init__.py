@@ -1,0 +1,1 @@
+"""Props with rules, as the director edits them and sees them."""

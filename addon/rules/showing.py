@@ -1,0 +1,82 @@
+"""What a prop's state shows and plays: live, and in a baked take."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...animations.quat import Array
+from ...rehearsal.takes.reading import Take
+from ...storyboards.names import slug
+from ...storyboards.rules import PropRule, Rules
+from .. import doubles, versions
+from ..curves import CONSTANT
+from ..live import sweep
+from ..playing.keying import key
+from ..voices.packed import file_of
+
+_MUSIC_CHANNEL = 5
+
+
+def _pictures(scene: bpy.types.Scene, rule: PropRule) -> Iterator[tuple[bpy.types.Object, list[str]]]:
+    """Each object, and the states that show it."""
+    for name in dict.fromkeys(state.shows for state in rule.states):
+        if name in scene.objects:
+            yield scene.objects[name], [slug(state.name) for state in rule.states if state.shows == name]
+
+
+def _sound(rule: PropRule, state: str) -> bpy.types.Sound | None:
+    return next((bpy.data.sounds.get(one.sound) for one in rule.states if slug(one.name) == state), None)
+
+
+def show_states(scene: bpy.types.Scene, rules: Rules, states: dict[str, str]) -> None:
+    for rule in rules.props:
+        for thing, showing in _pictures(scene, rule):
+            if rule.prop in states and thing.hide_viewport != (hidden := states[rule.prop] not in showing):
+                sweep.borrow(thing, "hide_viewport", (hidden,))
+
+
+class Music:
+    """Keeps each prop's sound going during a rehearsal."""
+
+    def __init__(self) -> None:
+        self._playing: dict[tuple[str, str], Any] = {}
+
+    def follow(self, rules: Rules, states: dict[str, str], play: Any) -> None:
+        """`play` starts a sound, and returns its handle or None."""
+        wanted = {
+            (rule.prop, sound.name): sound for rule in rules.props if (sound := _sound(rule, states.get(rule.prop, "")))
+        }
+        for ended in self._playing.keys() - wanted.keys():
+            if handle := self._playing.pop(ended):
+                handle.stop()
+        for started in wanted.keys() - self._playing.keys():
+            self._playing[started] = play(wanted[started])
+            if self._playing[started]:
+                self._playing[started].loop_count = -1
+
+
+def key_states(scene: bpy.types.Scene, take: Take, times: Array, fps: float) -> None:
+    frames = np.arange(1.0, len(times) + 1)
+    for rule in (rule for rule in take.stretches[-1].bundle.rules.props if rule.states):
+        changes = [(0.0, slug(rule.states[0].name))]
+        changes += [(e.time, str(e.args[1])) for e in take.events if e.verb == "state" and e.args[0] == rule.prop]
+        starts, names = zip(*changes)
+        states = np.array(names)[np.searchsorted(starts, times, "right") - 1]
+        for thing, showing in _pictures(scene, rule):
+            for channel in ("hide_viewport", "hide_render"):
+                key(thing, channel, frames, ~np.isin(states, showing), CONSTANT)
+        for start, end, name in zip(starts, [*starts[1:], take.duration], names):
+            if (sound := _sound(rule, name)) and Path(file := file_of(sound)).is_file():
+                _repeat(scene, sound, file, round(1 + start * fps), round(1 + end * fps))
+
+
+def _repeat(scene: bpy.types.Scene, sound: bpy.types.Sound, file: str, frame: int, end: int) -> None:
+    while frame < end:
+        strip = versions.strips_of(scene).new_sound(sound.name, file, _MUSIC_CHANNEL, frame)
+        loaded, strip.sound, strip[doubles.BAKED] = strip.sound, sound, True
+        bpy.data.sounds.remove(loaded)
+        strip.frame_final_duration = max(min(strip.frame_final_duration, end - frame), 1)
+        frame += strip.frame_final_duration
