@@ -63,6 +63,21 @@ def new_subtitle_strip(scene: bpy.types.Scene, channel: int, start: int, end: in
     return strip
 
 
+_STRIP_ENDS = (
+    ("left_handle", "right_handle") if bpy.app.version >= (5, 1, 0) else ("frame_final_start", "frame_final_end")
+)
+
+
+def strip_span(strip: Any) -> list[int]:
+    """Its first frame, and the one after its last."""
+    return [getattr(strip, end) for end in _STRIP_ENDS]
+
+
+def trim_strip(strip: Any, start: int, end: int) -> None:
+    for name, frame in zip(_STRIP_ENDS, (start, end)):
+        setattr(strip, name, frame)
+
+
 def set_output_format(scene: bpy.types.Scene, file_format: Any) -> None:
     if bpy.app.version >= (5, 0, 0):
         scene.render.image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"

@@ -92,7 +92,9 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
         if sound.type == "SOUND" and not sound.mute:
             render.ffmpeg.audio_codec = "AAC"
             file = file_of(sound.sound)
-            strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start)).volume = sound.volume
+            copy = strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start))
+            versions.trim_strip(copy, *versions.strip_span(sound))
+            copy.volume = sound.volume
     # A strip's own font is a typewriter's.
     interface_font = Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")
     font = bpy.data.fonts.load(str(interface_font)) if interface_font.is_file() else None

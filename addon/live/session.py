@@ -23,9 +23,11 @@ from ..gestures.properties import being_edited
 from ..playing.equipment import sound_named
 from ..playing.settings import fingerprint
 from ..production import identify
+from ..rules.showing import sounding
 from ..screens import redraw_views
 from ..set_aside import put_take_away
 from . import current, sweep
+from .sounds import Sounds
 from .view import View
 
 _TICK = 1 / 60
@@ -47,6 +49,7 @@ class Session:
         self._devices: list[dict[str, Any]] = []
         self._speeches: deque[tuple[Any, ...]] = deque(maxlen=_SPEECHES_KEPT)
         self._speaker = ""
+        self.sounds = Sounds()
         production = scene.theater
         key = Keys(self.production_id).director
         self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port)
@@ -131,6 +134,7 @@ class Session:
                 if news["play"]["state"] != current.status.get("play", news["play"])["state"]:
                     current.code_shown = False
                 current.status = news
+                self.sounds.repeat(sounding(self.link.bundle.rules, news["props"]))
                 redraw_views()
             case {"type": "notice", "text": text}:
                 _tell(text)
@@ -138,21 +142,11 @@ class Session:
                 self._speeches.append((start, role, text, *news.get("seconds", ())))
                 self._speaker = role
             case {"type": "sound", "text": name} if sound := sound_named(name):
-                _play(sound)
+                self.sounds.play(sound)
 
 
 def _problems(status: dict[str, Any]) -> set[str]:
     return {device["problem"] for device in status.get("devices", ())}
-
-
-def _play(sound: bpy.types.Sound) -> None:
-    if bpy.app.build_options.audaspace and not bpy.app.background:
-        try:
-            import aud
-
-            aud.Device().play(aud.Sound.file(bpy.path.abspath(sound.filepath)))
-        except Exception:  # aud is missing from some builds, and has its own error for every other fault
-            _tell(f"The sound {sound.name} cannot be played here. Check its file and Blender's audio device.")
 
 
 def _tell(message: str) -> None:
@@ -204,6 +198,7 @@ def stop() -> None:
         bpy.app.timers.unregister(tick)
     current.message = session.server.stop() or current.message
     session.link.close()
+    session.sounds.repeat(set())
     sweep.sweep()
     if scene := session.scene:
         scene.theater.take = session.server.whereabouts["take"]

@@ -24,13 +24,13 @@ def _moments(table: dict[str, tuple[str, str]]) -> Any:
     return EnumProperty(name="When", items=items, description="When this effect happens, and to whom")
 
 
-def _emotions(*_arguments: object) -> tuple[str, ...]:
+def _emotions(_self: object, _context: object, _typed: str) -> tuple[str, ...]:
     from ...animations.face import EMOTIONS
 
     return EMOTIONS
 
 
-def _gestures(*_arguments: object) -> list[str]:
+def _gestures(_self: object, _context: object, _typed: str) -> list[str]:
     from ...animations.gestures.library import NAMES
     from ...storyboards.names import slug
     from ..gestures.properties import gestures
@@ -38,7 +38,7 @@ def _gestures(*_arguments: object) -> list[str]:
     return [*(slug(action.name) for action in gestures()), *NAMES]
 
 
-def _gaits(*_arguments: object) -> list[str]:
+def _gaits(_self: object, _context: object, _typed: str) -> list[str]:
     from ...animations.gait.styles import STYLES
 
     return list(STYLES)

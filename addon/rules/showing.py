@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -38,24 +37,8 @@ def show_states(scene: bpy.types.Scene, rules: Rules, states: dict[str, str]) ->
                 sweep.borrow(thing, "hide_viewport", (hidden,))
 
 
-class Music:
-    """Keeps each prop's sound going during a rehearsal."""
-
-    def __init__(self) -> None:
-        self._playing: dict[tuple[str, str], Any] = {}
-
-    def follow(self, rules: Rules, states: dict[str, str], play: Any) -> None:
-        """`play` starts a sound, and returns its handle or None."""
-        wanted = {
-            (rule.prop, sound.name): sound for rule in rules.props if (sound := _sound(rule, states.get(rule.prop, "")))
-        }
-        for ended in self._playing.keys() - wanted.keys():
-            if handle := self._playing.pop(ended):
-                handle.stop()
-        for started in wanted.keys() - self._playing.keys():
-            self._playing[started] = play(wanted[started])
-            if self._playing[started]:
-                self._playing[started].loop_count = -1
+def sounding(rules: Rules, states: dict[str, str]) -> set[str]:
+    return {sound.name for rule in rules.props if (sound := _sound(rule, states.get(rule.prop, "")))}
 
 
 def key_states(scene: bpy.types.Scene, take: Take, times: Array, fps: float) -> None:
@@ -78,5 +61,5 @@ def _repeat(scene: bpy.types.Scene, sound: bpy.types.Sound, file: str, frame: in
         strip = versions.strips_of(scene).new_sound(sound.name, file, _MUSIC_CHANNEL, frame)
         loaded, strip.sound, strip[doubles.BAKED] = strip.sound, sound, True
         bpy.data.sounds.remove(loaded)
-        strip.frame_final_duration = max(min(strip.frame_final_duration, end - frame), 1)
-        frame += strip.frame_final_duration
+        start, frame = frame, max(min(versions.strip_span(strip)[1], end), frame + 1)
+        versions.trim_strip(strip, start, frame)

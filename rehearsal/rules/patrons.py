@@ -24,7 +24,7 @@ _ASKED_FOR = ("use", "change", "enjoy")  # even a manual actor makes these gestu
 _LONGEST_ERRAND = 40.0
 _ELBOW_ROOM = 0.9
 _OUT_OF_THE_WAY = 2.0
-_FAN = np.radians([0, 22, -22, 44, -44, 62, -62])
+_FAN = np.radians([20, 44, -4, 64, -28, -52])  # upstage first, where no one hides the prop from the audience
 
 
 class Patrons:
@@ -162,7 +162,9 @@ class Patrons:
         taken = [self._spots.get(other, self.place_of(other)) for other in world.rows if other != role]
         for share in (1.0, 0.7, 1.3):
             for turn in _FAN:
-                spot = self.place_of(prop) + cmath.rect(distance * share, cmath.phase(side) + turn)
+                spot = self.place_of(prop) + cmath.rect(
+                    distance * share, cmath.phase(side) + turn * math.copysign(1, side.real)
+                )
                 room = min((abs(spot - other) for other in taken), default=math.inf)
                 if room > _ELBOW_ROOM and floor.contains(spot) and floor.clearance(spot) > BERTH:
                     self._spots[role] = spot

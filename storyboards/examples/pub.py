@@ -11,8 +11,8 @@ _FURNITURE = (
     Placed("Bottle", (-3.1, 0.95, 1.08), 0, "bottle"),
     Placed("Bar Stool", (-3.0, 0.05, 0.0), 60, "bar_stool"),
     Placed("Jukebox", (0.9, 2.55, 0.0), 0, "jukebox"),
-    Placed("Television", (3.5, 0.2, 0.0), -55, "television", size=(1.15, 0.5, 1.7)),
-    Placed("Window", (2.5, 3.0, 0.9), 0, "window"),
+    Placed("Television", (3.8, -1.3, 0.0), -62, "television", size=(1.15, 0.5, 1.7)),
+    Placed("Window", (2.5, 3.0, 0.0), 0, "window"),
     Placed("Table", (-3.3, -2.1, 0.0), 0, "round_table"),
 )
 
@@ -29,7 +29,7 @@ _CAST = (
         look=look(1, 54, 1.78, "#d9a688", "BALD", "#6d5a4a", top="WAISTCOAT", top_color="#27483a", moustache=True),
         automatic=True,
     ),
-    _customer(1, 1.6, -1.0, 100, **look(1, 33, 1.79, "#8a5a3e", "CROP", "#17120f", top="SWEATER", top_color="#c9a227")),
+    _customer(1, 1.7, -0.6, 60, **look(1, 33, 1.79, "#8a5a3e", "CROP", "#17120f", top="SWEATER", top_color="#c9a227")),
     _customer(2, 0.2, -0.3, 20, **look(0, 29, 1.7, "#e0b598", "PONYTAIL", "#8c3b1b", top="DRESS", top_color="#2f5f9a")),
     _customer(3, -0.9, -1.6, 50, **look(0, 47, 1.68, "#b07e58", "BOB", "#15110f", top="SHIRT", top_color="#a33a4f")),
     _customer(

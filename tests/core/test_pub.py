@@ -22,7 +22,7 @@ PIECES = (
     piece("drink", "prop", -1.2, 0.75, (0.07, 0.07, 0.14), z=1.08),
     piece("jukebox", "prop", 0.9, 2.55, (0.8, 0.55, 1.5), fixed=True),
     piece("jukebox_body", "obstacle", 0.9, 2.55, (0.8, 0.55, 1.5)),
-    piece("television", "prop", 3.5, 0.2, (1.1, 0.5, 1.7), math.radians(-55), fixed=True),
+    piece("television", "prop", 3.8, -1.3, (1.1, 0.5, 1.7), math.radians(-62), fixed=True),
 )
 
 
@@ -92,7 +92,7 @@ def test_any_customer_changes_the_tune_one_at_a_time_and_those_interrupted_are_d
 
 def test_viewers_shout_at_the_barman_until_their_channel_is_back_and_then_resume(pub):
     pub.send("customer_3/use/television").until("customer_3", "gesture", "watch_tv")
-    assert abs(pub.at("customer_3") - complex(3.5, 0.2)) < 3.2
+    assert abs(pub.at("customer_3") - complex(3.8, -1.3)) < 3.2
     pub.send("barman/use/television").until("customer_3", "gesture", "shout").until("customer_3", "say")
     assert [pub.feels(role) for role in ("customer_3", "barman", "customer_4")] == ["angry", "melancholy", "neutral"]
     pub.send("barman/switch/television", "Channel 1").until("customer_3", "gesture", "watch_tv")
@@ -127,7 +127,7 @@ def test_one_drink_too_many_makes_a_customer_drunk_and_cunning(pub):
 
 def test_talking_is_happy_in_company_and_melancholy_alone(pub):
     pub.send("customer_3/talk").until("customer_3", "say")
-    pub.send("customer_1/move", 4.0, -3.0).until("customer_1", "arrive").send("customer_1/say", "Hello?")
+    pub.send("customer_1/move", 4.0, 2.0).until("customer_1", "arrive").send("customer_1/say", "Hello?")
     assert [pub.feels("customer_3"), pub.feels("customer_1")] == ["happy", "melancholy"]
 
 
