@@ -1,5 +1,6 @@
 """Props with states: enjoying them, changing them, and the quarrel that follows."""
 
+import cmath
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ _TAKING_IT_IN = 0.5  # seconds before the first shout
 _IN_TURN = 1.8  # seconds between two who shout
 _BEFORE_THE_CLICK = 0.7
 _VIEWING = 0.7  # of the reach
+_WIDEST_VIEW = 1.2  # radians
 
 
 @dataclass
@@ -70,7 +72,8 @@ class Appliances:
             raise TheaterError(f"{title(prop)} has room for only {rule.capacity}. Wait until someone leaves.")
         yield
         self.engaged[role] = Engagement(prop)
-        if patrons.distance(role, prop) > rule.reach:
+        off_axis = cmath.phase((patrons.place_of(role) - patrons.place_of(prop)) / patrons.in_front_of(prop))
+        if patrons.distance(role, prop) > rule.reach or (_is_watched(rule) and abs(off_axis) > _WIDEST_VIEW):
             yield from patrons.stand_by(role, prop, _VIEWING * rule.reach, patrons.in_front_of(prop))
         if patrons.distance(role, prop) > rule.reach:
             del self.engaged[role]
@@ -84,8 +87,7 @@ class Appliances:
     def _settle(self, role: str, prop: str) -> Routine:
         rule = self.rules[prop]
         self.engaged[role] = Engagement(prop, self.states[prop])
-        # What is enjoyed with a gesture is watched; anything else is only heard.
-        if any(effect.when == "enjoy" and effect.gesture for effect in rule.effects):
+        if _is_watched(rule):
             yield from self._patrons.turn_to(role, prop)
         else:
             self._patrons.tell(role, "look", "ahead")
@@ -164,6 +166,11 @@ class Appliances:
                 one.next_shout, one.shouts = world.time + SHOUT_INTERVAL, one.shouts + 1
                 patrons.affect(role, rule.effects, "interrupted")
                 patrons.affect(one.culprit, world.bundle.rules.effects, "shouted_at", feel_only=one.shouts != 2)
+
+
+def _is_watched(rule: PropRule) -> bool:
+    """What is enjoyed with no gesture is only heard."""
+    return any(effect.when == "enjoy" and effect.gesture for effect in rule.effects)
 
 
 def _named(rule: PropRule) -> dict[str, State]:

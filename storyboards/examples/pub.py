@@ -29,8 +29,8 @@ _CAST = (
         look=look(1, 54, 1.78, "#d9a688", "BALD", "#6d5a4a", top="WAISTCOAT", top_color="#27483a", moustache=True),
         automatic=True,
     ),
-    _customer(1, 1.7, -0.6, 60, **look(1, 33, 1.79, "#8a5a3e", "CROP", "#17120f", top="SWEATER", top_color="#c9a227")),
-    _customer(2, 0.2, -0.3, 20, **look(0, 29, 1.7, "#e0b598", "PONYTAIL", "#8c3b1b", top="DRESS", top_color="#2f5f9a")),
+    _customer(1, 0.9, -0.6, 50, **look(1, 33, 1.79, "#8a5a3e", "CROP", "#17120f", top="SWEATER", top_color="#c9a227")),
+    _customer(2, 0.0, 0.3, 20, **look(0, 29, 1.7, "#e0b598", "PONYTAIL", "#8c3b1b", top="DRESS", top_color="#2f5f9a")),
     _customer(3, -0.9, -1.6, 50, **look(0, 47, 1.68, "#b07e58", "BOB", "#15110f", top="SHIRT", top_color="#a33a4f")),
     _customer(
         4, -2.0, -0.7, 30, **look(1, 68, 1.73, "#dcae90", "RECEDING", "#c9c5bf", top="SUIT", top_color="#5a4a35")
