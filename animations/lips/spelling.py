@@ -25,7 +25,7 @@ _LETTERS = {
     Sound("close", "ee", 1.2): "ee ea ie",
     Sound("close", "oo", 1.1): "oo ew ue ui",
     Sound("glide", "oo", 0.7): "w wh r rr wr",
-    Sound("glide", "ss", 0.7): "l ll",
+    Sound("glide", "eh", 0.7): "l ll",
     Sound("nasal", "mm", 0.8): "m mm",
     Sound("nasal", "ss", 0.7): "n nn ng kn",
     Sound("hiss", "ss", 1.0): "s ss z zz ç",
