@@ -20,7 +20,7 @@ JOINTS = np.concatenate([_SHOULDERS, _ELBOWS, _WRISTS])
 _MIRROR = np.array([[1.0, 1.0, 1.0], [1.0, -1.0, -1.0]])  # of rotation vectors
 _OUTWARD = SIDE[:, None] * X
 _RELAXED, _RESTING, _GRIPPING = (
-    np.array([shape(name, side) for side in (0, 1)]) for name in ("relaxed", "cupped", "grip")
+    np.array([shape(name, side) for side in (0, 1)]) for name in ("relaxed", "cupped", "hold")
 )
 _RESTING = quat.blend(_RESTING, np.array([shape("flat", side) for side in (0, 1)]), 0.45)
 
