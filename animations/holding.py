@@ -5,17 +5,19 @@ import numpy as np
 from . import quat, skeleton
 from .body import Body
 from .pose import Pose
-from .quat import Array, Y, Z
+from .quat import Array, X, Y, Z
 from .skeleton import INDEX, both
 
 _PALM = np.stack([both("HandMiddle1"), both("HandMiddle3"), both("HandThumb3")])
-_FINGERS, _HANDS = both("HandMiddle2"), both("Hand")
+_FINGERS, _HANDS = both("HandMiddle3"), both("Hand")
 HELD_AT = 0.6  # of a prop's height
+CARD_WIDTH, CARD_GRIP = 0.2, 0.005  # metres; the grip is how far in from the outer edge the fingers' last joints are
+_TO_CARD = 0.014 * Y - 0.1 * Z  # from those joints, back to the card and down to its base
 _TILTS_FROM = 0.1  # metres under the neck
 
 
 def grips(pose: Pose, bodies: Body, heading: Array) -> tuple[Array, Array]:
-    """For each hand, the place of its grasp, and that of a card standing on its fingers: both (rows, 2, 7)."""
+    """For each hand, the place of its grasp, and that of a card held by its outer edge: both (rows, 2, 7)."""
     world = skeleton.world_rotations(pose.rotations)
     positions = skeleton.joint_positions(world, pose.root, bodies.joints)
     grasps = positions[:, _PALM].mean(axis=1)
@@ -23,7 +25,13 @@ def grips(pose: Pose, bodies: Body, heading: Array) -> tuple[Array, Array]:
     # A glass is carried level, and follows the thumb's side of the hand only when raised to the face.
     raised = np.clip((grasps[..., 2] - positions[:, INDEX["Neck"], None, 2]) / _TILTS_FROM + 1, 0, 1)
     tilt = quat.blend(quat.IDENTITY, quat.between(Z, quat.rotate(world[:, _HANDS], -Y)), raised)
-    return np.dstack([grasps, quat.multiply(tilt, upright)]), np.dstack([positions[:, _FINGERS], upright])
+    chest = np.repeat(world[:, INDEX["Spine2"], None], 2, axis=1)
+    fingers = positions[:, _FINGERS]
+    apart = quat.dot(fingers[:, :1] - fingers[:, 1:], quat.rotate(chest[:, :1], X))
+    # Between hands that are too close, the cards slide outward rather than overlap.
+    inward = np.clip((apart - CARD_WIDTH) / 2, -CARD_WIDTH / 2, CARD_WIDTH / 2 - CARD_GRIP)
+    cards = fingers + quat.rotate(chest, _TO_CARD + inward * np.stack([-X, X]))
+    return np.dstack([grasps, quat.multiply(tilt, upright)]), np.dstack([cards, chest])
 
 
 def prop_places(resting: Array, number: int, height: float, actors: Array, grasps: Array) -> Array:

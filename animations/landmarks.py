@@ -41,6 +41,7 @@ _RAYS = {
     "belly_side": _Ray("Spine", 0.34, X, 0.145),
     "belly_back": _Ray("Spine", 0.34, Y, 0.07, 0.04),
     "hip": _Ray("Hips", 0.08, -Y, 0.11),
+    "hip_top": _Ray("Hips", 0.16, X, 0.165),
     "hip_side": _Ray("Hips", -0.04, X, 0.19),
     "hip_back": _Ray("Hips", 0.0, Y, 0.115, 0.07),
 }
@@ -100,4 +101,4 @@ def _named(body: Body, points: Array) -> dict[str, Array]:
     named = dict(zip(_RAYS, np.moveaxis(points, -2, 0)))
     # Legs rest at any angle, so no ray finds them; a thigh's girth follows that of the hips.
     middle = (body.joints[..., INDEX["LeftUpLeg"], :] + body.joints[..., INDEX["LeftLeg"], :]) / 2
-    return named | {"thigh": middle - 0.44 * named["hip_side"][..., :1] * Y}
+    return named | {"thigh": middle - 0.48 * named["hip_side"][..., :1] * Y}

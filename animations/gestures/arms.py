@@ -29,7 +29,9 @@ _WRIST_EASE = np.radians([120, 70, 35])
 _FOREARM_SHARE = 0.6  # of the twist; with no twist bones, the elbow and the wrist share the strain on the skin
 _ARC = 0.22
 _OVERSHOOT = 0.3
-_MARGINS = np.array([0.016, 0.012, 0.0])[:, None, None]  # flesh round the wrist, the knuckles and the fingertips
+_MARGINS = np.array([0.016, 0.012, 0.002, 0.002])[
+    :, None, None
+]  # flesh round the wrist, the knuckles and the fingertips
 
 
 class Limb(NamedTuple):
@@ -149,7 +151,7 @@ class Arms:
         upper, lower = self._upper, self._lower
         out, back, up = np.moveaxis((wrist - self._shoulder) / (upper + lower), -1, 0)
         # The shoulder rises with a high hand, and comes forward with one that reaches ahead or across.
-        rise = shrug + 0.4 * np.maximum(up, 0.0) ** 2
+        rise = shrug + 0.56 * np.maximum(up + 0.15, 0.0) ** 1.5
         ahead = 0.3 * np.maximum(-back - 0.4, 0.0) + 0.45 * np.maximum(-out, 0.0)
         collar = -rise[..., None] * Y - np.minimum(ahead, 0.4)[..., None] * Z
         shoulder = self._collar + quat.rotate(quat.from_vector(collar), self._shoulder - self._collar)

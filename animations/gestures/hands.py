@@ -20,6 +20,7 @@ _LOOSE = ((1, 0.75, 0.55), (1, 0.45, 0.5), (1, 0.2, 0.5))
 _OUT = ((0.8, 1, 0.3), (0.6, 1, 0.2), (0.4, 1, 0.05))
 _UP = ((0.7, 1, 0.3), (0.25, 1, 0.15), (-0.15, 1, 0.0))
 _OPPOSED = ((0.8, 0.5, 0.9), (1, 0.1, 0.8), (1, -0.2, 0.3))
+_WIDE = ((0.3, 0.45, 1), (0.15, 0.1, 1), (0.75, 0.0, 1))
 _ACROSS = ((0.9, 0.6, 0.8), (1, -0.1, 0.7), (0.6, -1, 0.3))
 
 # The thumb, the index to the little finger, and the degrees between neighbouring fingers.
@@ -40,6 +41,8 @@ _SHAPES = {
     "thumbs_up": (_UP, (_SHUT,) * 4, 0),
     "victory": (_ACROSS, (_STRAIGHT, _STRAIGHT, _SHUT, _SHUT), 16),
     "phone": (_UP, (_SHUT, _SHUT, _SHUT, _STRAIGHT), 8),
+    "hold": (_WIDE, ((14, 40, 32), (16, 42, 32), (16, 42, 32), (14, 34, 28)), 2),
+    "clasp": (_ACROSS, ((42, 78, 30),) * 4, 5),
 }
 SHAPES = tuple(_SHAPES)
 
@@ -60,7 +63,11 @@ def shape(name: str, side: int = 0) -> Array:
 
 @cache
 def outline(name: str) -> Array:
-    """A left hand's wrist, middle knuckle and that finger's last joint (3, 3), in lengths of the palm."""
-    first, second, _ = np.cumsum(np.radians(_SHAPES[name][1][1]))
-    last = (1 + 0.36 * np.cos(first) + 0.3 * np.cos(second), 0.0, -0.36 * np.sin(first) - 0.3 * np.sin(second))
-    return np.array([(0.0, 0.0, 0.0), (1.0, 0.0, 0.0), last])
+    """A left hand's wrist, middle knuckle, and first and little fingers' last joints (4, 3), in lengths of the palm."""
+    _, curls, spread = _SHAPES[name]
+    first, second, _ = np.cumsum(np.radians([curls[0], curls[3]]), axis=1).T
+    reach, drop = (0.36 * wave(first) + 0.3 * wave(second) for wave in (np.cos, np.sin))
+    lengths = np.array([1.0, 0.78])
+    aside = np.array([-0.25, 0.42]) + np.radians(spread) * np.array([-1.2, 1.7]) * reach * lengths
+    last = np.column_stack([(1.0, 0.92) + reach * lengths, aside, -drop * lengths])
+    return np.array([(0.0, 0.0, 0.0), (1.0, 0.0, 0.0), *last])

@@ -96,6 +96,7 @@ class Pairing:
     apart: float  # where the two stand to begin, in arm lengths between their chests
     gap: float  # between their chests once they have stepped up, in arm lengths
     reply: "Gesture | None" = None  # the partner's part, if it is not the same
+    stoops: bool = False  # whether a much taller partner bends down, to bring the face within reach
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import landmarks
 from ..body import Body
+from ..holding import CARD_GRIP, CARD_WIDTH
 from ..quat import Array, X, Y, Z, dot, length, normalized
 from ..reference import REFERENCE
 from ..skeleton import INDEX
@@ -51,6 +52,7 @@ class Places:
             "heart": (CHEST, marks["heart"] * middle),
             "chest": (CHEST, marks["chest"] * middle),
             "front": (CHEST, front + Z * marks["chest"]),  # at chest height, clear of both bosom and belly
+            "card": (CHEST, front + (CARD_WIDTH - CARD_GRIP) * X + Z * shoulder),  # cards are one size for everyone
             "side": (HIPS, wide * X + (shoulder[1] - 0.04) * Y + (shoulder[2] - drop) * Z),
             "floor": (STAGE, np.zeros(3)),
             "desk": (STAGE, -max(desk.edge, chest_depth(body) + 0.1) * Y + desk.height * Z),
@@ -64,14 +66,17 @@ class Places:
         trunk, head = shoulder[2] - marks["hip_back"][2], marks["crown"][2] - marks["chin"][2]
         levels = [marks["hip_back"][2], marks["belly"][2], marks["chest"][2], marks["chin"][2] + head / 2]
         self._centres = np.column_stack([np.zeros(4), (fronts + backs)[:, 1] / 2, levels])
-        heights = [0.42 * trunk, 0.42 * trunk, 0.4 * trunk, head / 2]
+        heights = [0.42 * trunk, 0.32 * trunk, 0.4 * trunk, head / 2]
         self._radii = np.column_stack([sides[:, 0], (backs - fronts)[:, 1] / 2, heights])
 
-    def meet(self, body: Body, partner: Body, distance: float, closest: float) -> None:
-        """Adds places on a partner who faces this actor from `distance`, and then from `closest` after both step up."""
+    def meet(self, body: Body, partner: Body, distance: float, closest: float, head: Array) -> None:
+        """Adds places on a partner who faces this actor from `distance`, and then from `closest` after both step up.
+
+        `head` (4, 4) moves T-pose points with the partner's head.
+        """
         theirs, step = Places(partner), (distance - closest) / 2
         there = -(distance - step) * Y
-        on_them = {name: point for name, (_, point) in theirs.named.items()}
+        on_them = {name: head[:3] @ [*at, 1.0] if on == HEAD else at for name, (on, at) in theirs.named.items()}
         # Facing us, their right side is on our left; so only depth changes sign.
         self.named |= {f"their_{name}": (STAGE, there + point * (X - Y + Z)) for name, point in on_them.items()}
         highest = self.shoulder[2] + 0.35 * arm_length(body)

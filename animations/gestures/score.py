@@ -58,7 +58,7 @@ class Score:
             return np.concatenate([values, self.splines[part](values, overshoot)])
 
         resting = ON_LAP if self.seated else HANGING
-        self.hands: list[list[Hand]] = [[resting if p[s] is REST else p[s] for s in ("left", "right")] for p in poses]
+        self.hands: list[list[Hand]] = [[_placed(p[side], resting) for side in ("left", "right")] for p in poses]
         hips, spine, head = (
             np.radians(track(part, [pose[name] for pose in poses], overshoot))[:, None, [0, 2, 1]]
             for name, part, overshoot in (("hips", "hips", 0.0), ("spine", "hips", 0.3), ("head", "head", 0.3))
@@ -103,6 +103,13 @@ _ON_HEAD = {"crown", "forehead", "eye", "nose", "mouth", "chin", "cheek", "ear",
 @cache
 def score(gesture: Gesture, seated: bool = False, at_desk: bool = False) -> Score:
     return Score(gesture, seated, at_desk)
+
+
+def _placed(hand: Hand, resting: Hand) -> Hand:
+    """REST stands for the resting hand, which may be moved or given another shape."""
+    if hand.at != REST.at:
+        return hand
+    return resting if hand is REST else resting.moved(*hand.by).shaped(hand.shape)
 
 
 def _said(key: Key) -> dict[str, Any]:

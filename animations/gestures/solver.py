@@ -23,6 +23,7 @@ from .score import FPS, Score, score
 
 _STEP_HEIGHT = 0.05  # in leg lengths
 _NECK = np.outer([0, 0, 0, 0.1, 0.4, 0.5], X)  # how a look up or down at a partner is shared
+_STOOP = np.outer([0, 0.6, 0.25, 0.15, -0.3, -0.4], X)  # the head stays nearly as it was
 _LEANS = np.radians(np.arange(0, 36, 3))
 _LYING_ON = ("hip_back", "chest_back", "head_back", "belly", "chest", "nose")
 
@@ -44,17 +45,19 @@ def solve(
     desk: Desk | None = None,
 ) -> Clip:
     """A gesture for two is fitted to the partner, or else to a twin. With `reply`, this body is the one approached."""
-    places, step, glance = Places(body, desk), 0.0, 0.0
+    places, step, regard = Places(body, desk), 0.0, np.zeros((STAGE, 3))
     if pairing := gesture.pairing:
-        apart, closest = spacing(pairing, body, partner or body)
-        places.meet(body, partner or body, apart, closest)
+        partner = partner or body
+        apart, closest = spacing(pairing, body, partner)
+        regard = _regard(body, partner, apart, pairing.stoops and reply)
+        theirs = quat.from_vector(_regard(partner, body, apart, pairing.stoops and not reply))
+        places.meet(body, partner, apart, closest, _trunk(partner, theirs[None], np.zeros((1, 3)), False)[0, HEAD])
         step = (apart - closest) / 2
-        glance = 0.7 * np.arctan2(body.height - (partner or body).height, apart)
         gesture, seated = (reply and pairing.reply) or gesture, False
     written = score(gesture, seated, seated and desk is not None)
     count = len(written.hands)
     rotations = quat.identity(len(written.turns), len(JOINTS))
-    rotations[:, :STAGE] = quat.from_vector(written.turns + glance * written.engaged[:, None, None] * _NECK)
+    rotations[:, :STAGE] = quat.from_vector(written.turns + written.engaged[:, None, None] * regard)
 
     shift, feet = _footwork(written, body, step)
     trunk = _trunk(body, rotations, shift, written.seated)
@@ -94,6 +97,12 @@ def solve(
         moments=tuple(moments),
         gaze=gesture.gaze,
     )
+
+
+def _regard(body: Body, partner: Body, apart: float, stoops: bool) -> Array:
+    """Rotation vectors (6, 3) for the trunk, that look up or down at the partner."""
+    taller = float(body.height - partner.height)
+    return 0.7 * np.arctan2(taller, apart) * _NECK + stoops * np.clip(1.2 * (taller - 0.15), 0.0, 0.5) * _STOOP
 
 
 def _footwork(written: Score, body: Body, step: float) -> tuple[Array, Array]:

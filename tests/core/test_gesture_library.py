@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from virtual_theater.animations import landmarks, quat, skeleton
+from virtual_theater.animations import holding, landmarks, quat, skeleton
 from virtual_theater.animations.body import Body, stack
 from virtual_theater.animations.gestures import hands, library, solver
 from virtual_theater.animations.gestures.playback import LOWER_BODY
 from virtual_theater.animations.gestures.spline import Spline
+from virtual_theater.animations.pose import Pose
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.skeleton import INDEX, JOINTS, both
 from virtual_theater.storyboards.names import slug
@@ -81,6 +82,45 @@ def test_partners_palms_meet_across_heights(name, time, ours, theirs):
         palms.append(0.3 * at[INDEX[f"{side}Hand"]] + 0.7 * at[INDEX[f"{side}HandMiddle1"]])
     across = palms[1] * (-1, -1, 1) - solver.spacing(gesture.pairing, *pair)[0] * quat.Y
     assert np.linalg.norm(palms[0] - across) < 0.075
+
+
+def facing(name, body, other):
+    """The joints of both partners, in the first one's space, and the second one's rotations."""
+    gesture = library.GESTURES[name]
+    ours = joints(solver.solve(gesture, body, partner=other), body)[1]
+    world, theirs = joints(solver.solve(gesture, other, partner=body, reply=True), other)
+    return ours, theirs * (-1, -1, 1) - solver.spacing(gesture.pairing, body, other)[0] * quat.Y, world
+
+
+@pytest.mark.parametrize("pair", [(SHORT_AND_HEAVY, TALL_AND_THIN), (TALL_AND_THIN, SHORT_AND_HEAVY), (REFERENCE,) * 2])
+def test_a_slap_lands_and_dancers_keep_off_each_others_toes(pair):
+    ours, theirs, world = facing("slap", *pair)
+    head, landing = INDEX["Head"], 27
+    cheek = quat.rotate(world[landing, head], landmarks.of(pair[1])["cheek"] - pair[1].joints[head]) * (-1, -1, 1)
+    assert (
+        quat.length(ours[landing : landing + 2, INDEX["RightHandMiddle2"]] - theirs[landing, head] - cheek).min() < 0.06
+    )
+
+    ours, theirs, _ = facing("dance", *pair)
+    toes = both("ToeBase")
+    assert quat.length(ours[:, toes, None] - theirs[:, None, toes]).min() > 0.14
+
+
+@pytest.mark.parametrize("body", [SHORT_AND_HEAVY, TALL_AND_THIN])
+@pytest.mark.parametrize("seated", [False, True])
+def test_cards_meet_edge_to_edge(body, seated):
+    held = Pose(solved("cards", body, seated).rotations[30:31], body.joints[:1], np.zeros((1, 52)))
+    left, right = holding.grips(held, stack([body]), np.zeros(1))[1][0, :, :3]
+    assert left - right == pytest.approx((holding.CARD_WIDTH, 0, 0), abs=0.025)
+
+
+@pytest.mark.parametrize("body", [SHORT_AND_HEAVY, TALL_AND_THIN])
+@pytest.mark.parametrize("name", ["cross_arms", "angry", "cunning", "shiver"])
+def test_folded_forearms_never_pass_through_each_other(body, name):
+    at, along = joints(solved(name, body), body)[1], np.linspace(0, 1, 8)[:, None, None, None]
+    bones = [at[:, both(part)] for part in ("ForeArm", "Hand", "HandMiddle1")]
+    points = np.concatenate([start + (end - start) * along for start, end in zip(bones, bones[1:])])
+    assert quat.length(points[:, None, :, 0] - points[None, :, :, 1]).min() > 0.03 * body.height
 
 
 def test_hand_shapes_mirror_and_a_fist_closes():

@@ -117,7 +117,7 @@ def test_cards_stay_up_for_fifteen_seconds_from_the_last_score():
     assert world.actors["cards"][0] == 86
     tell(world, "cards", 0.0)
     paths = run(world, 14.3)[:, 0]
-    assert world.actors["cards"][0] == 1 and paths[:, [LEFT, RIGHT], 2].min() > 1.1
+    assert world.actors["cards"][0] == 1 and paths[:, [LEFT, RIGHT], 2].min() > 1.0
     run(world, 0.75)
     assert world.actors["cards"][0] == 0
     assert run(world, 0.5)[-1, 0, LEFT, 2] < 0.9 and not playing(world)

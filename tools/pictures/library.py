@@ -16,13 +16,14 @@ from bl_ext.user_default.virtual_theater.animations.state import PROP
 from mathutils import Quaternion
 
 SIZE = (760, 236)
-_SEATED = {"write", "straighten_pants"}
+_SEATED = {"write", "watch_tv", "remote_control"}
 _WHOLE_FIGURE = {
     "bow",
     "curtsy",
     "knock",
     "bend_over_desk",
     "jukebox",
+    "straighten_pants",
     "watch_tv",
     "remote_control",
     *library.GROUPS["On the floor"],
@@ -31,10 +32,11 @@ _REACHING_UP = {"raise_hand", "cheer", "stretch", "high_five"}
 _CLOSE = {"nod", "shake_head", "happy", "hush", "stare", "tiny", "make_face_2"}
 # Degrees from the front, for gestures that show best from elsewhere.
 _TURNS = {
-    **dict.fromkeys(("nod", "drink", "beat", "curtsy", "straighten_pants", "sneeze", "plead", "write", "phone"), 42),
+    **dict.fromkeys(("nod", "beat", "curtsy", "sneeze", "plead", "write", "phone"), 42),
     **dict.fromkeys(
         (
             "bow",
+            "drink",
             "make_face_2",
             "bend_over_desk",
             "sit_on_floor",
@@ -60,7 +62,9 @@ _WIDE = {
     "wonder",
     "invite",
     "make_face_2",
-    "slap",
+    "thumbs_up",
+    "thumbs_down",
+    "hands_on_hips",
     "cards",
     "tiny",
     "talk",
@@ -69,12 +73,16 @@ _WIDE = {
 # What stands near the actor: the model, its place and its heading.
 _FURNITURE: dict[str, list[tuple[str, tuple[float, float, float], float]]] = {
     "write": [("chair", (0, 0.03, 0), 0.0), ("desk", (0, -0.6, 0), 0.0), ("notebook", (0, -0.48, 0.75), 0.0)],
-    "straighten_pants": [("chair", (0, 0.03, 0), 0.0)],
     "knock": [("door", (0, -0.62, 0), np.pi)],
     "bend_over_desk": [("desk", (0, -0.6, 0), 0.0)],
     "jukebox": [("jukebox", (0, -0.95, 0), np.pi)],
-    **{name: [("television", (0, -1.3, 0), np.pi)] for name in ("watch_tv", "remote_control")},
+    **{
+        name: [("chair", (0, 0.03, 0), 0.0), ("television", (0, -1.3, 0), np.pi)]
+        for name in ("watch_tv", "remote_control")
+    },
 }
+# Seconds, where the moments that differ most would miss the point.
+_TIMES = {"slap": (0.65, 0.92, 1.08, 2.3), "dance": (1.34, 2.0, 2.66, 3.3), "cards": (0.27, 0.42, 1.0)}
 _IN_HAND = {"ring_bell": "bell", "drink": "glass", "toast": "glass"}
 _DIGITS = ("111101101101111 010110010010111 111001111100111 111001111001111 101101111001001 "
            "111100111001111 111100111101111 111001010010010 111101111101111 111101111001111")  # fmt: skip
@@ -121,7 +129,8 @@ def gesture_strip(name: str, actors: Sequence[Model]) -> Any:
             place = holding.prop_places(np.zeros(1, PROP), 1, height, hands, grasps[None])[0]
             things[-1].location, things[-1].rotation_euler = place[:3], Quaternion(place[3:]).to_euler()
         if name == "cards":
-            things[0].location, things[1].location = pinches[0, :, :3]
+            for card, place in zip(things, pinches[0]):
+                card.location, card.rotation_euler = place[:3], Quaternion(place[3:]).to_euler()
         return list(things)
 
     levels = (0.86, 1.96)
@@ -131,7 +140,7 @@ def gesture_strip(name: str, actors: Sequence[Model]) -> Any:
         levels = (0.55, 2.1) if for_two and name != "dance" else (-0.12, 1.9)
     count = 3 if name in _WIDE or name in _FURNITURE else 4
     ahead = -min([0, *(at[1] for _, at, _ in _FURNITURE.get(name, []))]) / 2
-    times = telling_times(name, actors[0], count, seated)
+    times = np.array(_TIMES[name]) if name in _TIMES else telling_times(name, actors[0], count, seated)
     cells = figures(name, actors[::-1] if name in ("slap", "curtsy") else actors, times, seated)
     pixels = strip(cells, [_TURNS.get(name, 15)] * count, levels, SIZE, ahead, dressing)
     bpy.data.batch_remove(things)

@@ -5,12 +5,12 @@ from .faces import DOWN, KEEN, SHUT, SMILE, STERN, WINCE
 from .poses import ON_HIP
 
 _YAWN = SHUT | {"jawOpen": 1.0, "browInnerUp": 0.7, "noseSneer": 0.3}
-_WATCH = Hand("front", (0, 17, 2), "down", "in in forward", "fist", "wrist", elbow=80)
-_TAP = Hand("front", (-1, 17, 5), "down", "in forward forward", "point", "tip", elbow=20)
+_WATCH = Hand("front", (6, 25, -1), "down down forward", "in forward", "fist", "wrist", elbow=60)
+_TAP = Hand("front", (-6, 24, 2), "down", "in in forward down", "point", "tip", elbow=45)
 _KNOCK = air((9, 29, 8), "forward", "up up back", "fist", elbow=20)
 _BROW = Hand("forehead", (2, 5, -2), "down", "in in up", "flat", elbow=55)
 _PHONE = Hand("cheek", (4, 0, -3), "in", "up up forward", "phone", elbow=38)
-_FIST_AT_MOUTH = Hand("mouth", (1, 7, -2), "in down", "up in", "fist", elbow=35)
+_FIST_AT_MOUTH = Hand("mouth", (2, 4.5, -3), "in", "up", "fist", elbow=20)
 
 GESTURES = {
     "look_out": Gesture(
@@ -28,7 +28,7 @@ GESTURES = {
         "Check Watch",
         "Looks at the wrist, and taps it",
         [
-            Key(0.55, left=_WATCH, head=(24, 6, 0), face=DOWN),
+            Key(0.55, left=_WATCH, head=(22, 10, 0), face=DOWN),
             Key(0.5),
             Key(0.4, right=_TAP.moved(up=6), face=DOWN | STERN),
             *[Key(0.13, right=_TAP), Key(0.16, right=_TAP.moved(up=5))] * 2,
@@ -81,7 +81,7 @@ GESTURES = {
             Key(0.5, both=air((4, 20, 6), "in", "up", "fist"), spine=(4, 0, 0)),
             Key(
                 0.6,
-                both=air((-8, 2, 50), "up forward", "up in in", "cupped", elbow=80),
+                both=air((-8, 3, 55), "up forward", "up in in", "cupped", elbow=80),
                 spine=(-10, 0, 0),
                 head=(-10, 0, 0),
                 face=SHUT,
@@ -106,7 +106,7 @@ GESTURES = {
             ),
             Key(0.17, right=_FIST_AT_MOUTH, head=(22, 0, 0), spine=(28, 0, 0), face=WINCE, sound="sneeze"),
             Key(0.4),
-            Key(0.5, right=_FIST_AT_MOUTH.moved(0, -2, 2), head=(4, 0, 0), spine=(6, 0, 0), face={"noseSneer": 0.7}),
+            Key(0.5, right=_FIST_AT_MOUTH.moved(0, 1, 1), head=(4, 0, 0), spine=(6, 0, 0), face={"noseSneer": 0.7}),
         ],
     ),
 }

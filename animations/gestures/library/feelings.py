@@ -1,18 +1,24 @@
 """Gestures that show a feeling."""
 
-from ..intent import Gesture, Hand, Key, air
+from ..intent import REST, Gesture, Hand, Key, air
 from .faces import ANGUISH, BEAM, LAUGH, PUZZLED, ROAR, SHUT, SMILE, SORROW, STERN, TERROR, WINCE
-from .poses import FOLDED_OVER, FOLDED_UNDER, ON_HIP
+from .poses import FOLDED_OVER, FOLDED_UNDER, HALF_FOLDED, ON_HIP
 
 _CLAP = Hand("front", (0.3, 17, 2), "in", "forward up", "flat", elbow=40)
 _OVER_EYE = Hand("eye", (1, 2, -4), "back", "up up up in", "cupped", elbow=15)
-_FISTS_UP = air((17, 6, 43), "forward in", shape="fist", elbow=50)
+_FISTS_UP = air((18, 7, 52), "forward in", shape="fist", elbow=50)
 _FIST = air((10, 25, 17), "back in", "up", "fist", elbow=20)
-_PRAYING = Hand("front", (0.2, 13, 11), "in", "up up forward", "flat", elbow=35)
-_HUG = Hand("front", (-10, 1, 0), "back", "in in up back", "cupped", "wrist", elbow=30, shrug=14)
+_PRAYING = Hand("front", (0.8, 12, 14), "in", "up up forward", "clasp", elbow=15)
+_HUG = Hand("front", (-7, 3, -10), "back", "in in back", "cupped", "wrist", elbow=30, shrug=14)
 _SCRATCH = Hand("crown", (3, -1, 2), "down", "in in in up", "claw", "fingers", elbow=75)
 _CHIN = Hand("chin", (0, 1, -6), "back in", "up", "hook", elbow=10)
 _MUSING = PUZZLED | {"eyeLookUp": 0.7}
+
+
+def _clasped(forward: float, up: float) -> tuple[Hand, Hand]:
+    """One hand is half a finger ahead of the other, so that the fingers interlace."""
+    return _PRAYING.moved(0, forward + 0.9, up - 0.4), _PRAYING.moved(0, forward, up)
+
 
 GESTURES = {
     "applaud": Gesture(
@@ -31,7 +37,7 @@ GESTURES = {
         [
             Key(0.35, both=air((4, 22, -4), "in", "up", "fist"), spine=(10, 0, 0), head=(6, 0, 0), face=SMILE),
             Key(0.3, both=_FISTS_UP, spine=(-9, 0, 0), head=(-16, 0, 0), face=BEAM | {"jawOpen": 0.7}),
-            *[Key(0.28, both=_FISTS_UP.moved(3, 4, -15), spine=(-3, 0, 0)), Key(0.22, both=_FISTS_UP, spine=(-9, 0, 0))]
+            *[Key(0.28, both=_FISTS_UP.moved(3, 4, -21), spine=(-3, 0, 0)), Key(0.22, both=_FISTS_UP, spine=(-9, 0, 0))]
             * 2,
             Key(0.3),
             Key(0.4, both=air((10, 22, -2), "in", "up forward"), spine=(0, 0, 0), head=(0, 0, 0), face=BEAM),
@@ -89,7 +95,7 @@ GESTURES = {
             Key(
                 0.45,
                 right=_FIST,
-                left=air((8, 0, -42), "in", shape="fist"),
+                left=REST.moved(up=3).shaped("fist"),
                 spine=(9, 8, 0),
                 head=(-12, -8, 0),
                 face=ROAR,
@@ -100,11 +106,14 @@ GESTURES = {
     ),
     "plead": Gesture(
         "Plead",
-        "Begs or prays, with the palms together",
+        "Begs, with the hands clasped under the chin",
         [
-            Key(0.6, both=_PRAYING, spine=(9, 0, 0), head=(-16, 0, 7), face=SORROW | {"eyeBlink": 0.0}),
-            *[Key(0.3, both=_PRAYING.moved(0, 5, -2), spine=(13, 0, 0)), Key(0.3, both=_PRAYING, spine=(9, 0, 0))] * 2,
-            Key(0.4),
+            Key(0.6, *_clasped(0, 0), spine=(9, 0, 0), head=(-16, 0, 7), face=SORROW | {"eyeBlink": 0.0}),
+            Key(0.3),
+            Key(0.5, *_clasped(10, 6), spine=(20, 0, 0), head=(-26, 0, 10), face=ANGUISH),
+            *[Key(0.16, *_clasped(11, 3)), Key(0.16, *_clasped(10, 6))] * 2,
+            Key(0.5, *_clasped(0, 0), spine=(12, 0, 0), head=(-12, 0, -7), face=SORROW),
+            Key(0.3),
         ],
         gaze=0.7,
     ),
@@ -128,20 +137,23 @@ GESTURES = {
         "Shiver",
         "Hunches, and rubs both arms against the cold",
         [
+            HALF_FOLDED,
             Key(
-                0.55,
-                left=_HUG.moved(0, 5, 2),
+                0.3,
+                left=_HUG.moved(-3, 3, 14),
                 right=_HUG,
                 spine=(12, 0, 0),
                 head=(6, 0, 0),
                 face=WINCE | {"eyeBlink": 0.3},
             ),
             *[
-                Key(0.15, left=_HUG.moved(0, 5, -3), right=_HUG.moved(up=-5), spine=(13, 3, 0)),
-                Key(0.15, left=_HUG.moved(0, 5, 2), right=_HUG, spine=(12, -3, 0)),
+                Key(0.15, left=_HUG.moved(-3, 4, 9.5), right=_HUG.moved(3, 0, -3), spine=(13, 3, 0)),
+                Key(0.15, left=_HUG.moved(-3, 3, 14), right=_HUG, spine=(12, -3, 0)),
             ]
             * 6,
+            HALF_FOLDED,
         ],
+        settle=0.45,
     ),
     "cover_ears": Gesture(
         "Cover Ears",
@@ -161,8 +173,8 @@ GESTURES = {
     "cross_arms": Gesture(
         "Cross Arms",
         "Folds the arms, until released",
-        [Key(0.75, left=FOLDED_OVER, right=FOLDED_UNDER, hold=True)],
-        settle=0.75,
+        [HALF_FOLDED, Key(0.35, left=FOLDED_OVER, right=FOLDED_UNDER, hold=True), HALF_FOLDED],
+        settle=0.45,
     ),
     "hands_on_hips": Gesture("Hands on Hips", "Arms akimbo, until released", [Key(0.6, both=ON_HIP, hold=True)]),
     "flex": Gesture(

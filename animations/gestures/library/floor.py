@@ -9,27 +9,54 @@ from .poses import ON_BELLY
 POSTURE = 1  # a priority under other gestures', so that those play over it
 
 _ON_KNEE = Hand("knee", (0, 1, 2), "down", shape="cupped", elbow=45)
-_BALANCE = air((4, 36, -8), "down", shape="open")
-_PROP_UP = Hand("floor", (27, -62, 1), "down", "out forward", "open", elbow=40)
+_BALANCE = air((4, 33, 20), "down forward")
+_PROP_UP = Hand("floor", (27, -56, 1), "down", "out forward", "open", elbow=40)
 _BENT = Foot(knee="forward up")
-_STRAIGHT = Foot((0.02, 0.44, -0.02), -55, 20, "up")
+_STRAIGHT = Foot((0.03, 0.5, -0.02), -55, 24, "up up out")
 _SQUAT = Key(
-    0.7, both=_BALANCE, hips=(34, 0, 0), shift=(0, -0.24, -0.56), spine=(22, 0, 0), head=(-20, 0, 0), feet=_BENT
+    0.7,
+    both=_BALANCE,
+    hips=(26, 0, 0),
+    shift=(0, -0.17, -0.58),
+    spine=(24, 0, 0),
+    head=(-22, 0, 0),
+    feet=replace(_BENT, pitch=14),
 )
-_SEAT = Key(0.55, both=_PROP_UP, hips=(-32, 0, 0), shift=(0, -0.5, -0.9), spine=(20, 0, 0), head=(8, 0, 0), feet=_BENT)
+# A hand takes the weight before the hips leave the feet.
+_LOWER = Key(
+    0.4,
+    left=_BALANCE.moved(18, 2, -10),
+    right=_PROP_UP.moved(2, 24),
+    hips=(0, 0, 0),
+    shift=(-0.03, -0.3, -0.8),
+    spine=(32, -14, -14),
+    head=(-6, 6, 8),
+    feet=_BENT,
+)
+_SEAT = Key(0.45, both=_PROP_UP, hips=(-32, 0, 0), shift=(0, -0.5, -0.9), spine=(20, 0, 0), head=(8, 0, 0), feet=_BENT)
 _FLAT = Key(
     0.9,
-    both=ON_BELLY,
+    left=ON_BELLY,
+    right=Hand("floor", (32, -40, 2), "down", "forward forward out", elbow=95),
     hips=(-88, 0, 0),
     shift=(0, -0.5, -0.92),
     spine=(0, 0, 0),
-    head=(-4, 0, 0),
-    feet=_STRAIGHT,
+    head=(-4, -22, 0),
+    left_foot=Foot((0.02, 0.08, 0), knee="up up up out"),
+    right_foot=_STRAIGHT,
     face=SHUT,
 )
 _RISE = [
-    replace(_SQUAT, after=0.65),
-    Key(0.5, both=_ON_KNEE.turned("back down"), hips=(34, 0, 0), shift=(0, -0.16, -0.2), spine=(14, 0, 0), feet=Foot()),
+    replace(_LOWER, after=0.55),
+    replace(_SQUAT, after=0.45),
+    Key(
+        0.5,
+        both=_ON_KNEE.turned("back down").moved(0, 1.5),
+        hips=(34, 0, 0),
+        shift=(0, -0.16, -0.2),
+        spine=(14, 0, 0),
+        feet=Foot(),
+    ),
 ]
 _SIT_UP = replace(_SEAT, after=0.9, face={})
 
@@ -68,6 +95,7 @@ GESTURES = {
         "Sits down on the floor with the knees up, until released",
         [
             _SQUAT,
+            _LOWER,
             _SEAT,
             Key(
                 0.6,
@@ -78,7 +106,7 @@ GESTURES = {
                 feet=Foot((0.04, 0.12, 0), knee="up up out"),
                 hold=True,
             ),
-            _SEAT,
+            replace(_SEAT, after=0.7),
             *_RISE,
         ],
         priority=POSTURE,
@@ -86,7 +114,7 @@ GESTURES = {
     "lie": Gesture(
         "Lie Down",
         "Sits, then stretches out on the back with closed eyes, until released",
-        [_SQUAT, _SEAT, replace(_FLAT, after=1.1, hold=True), _SIT_UP, *_RISE],
+        [_SQUAT, _LOWER, _SEAT, replace(_FLAT, after=1.1, hold=True), _SIT_UP, *_RISE],
         priority=POSTURE,
     ),
     "fall": Gesture(
@@ -114,9 +142,12 @@ GESTURES = {
                 face=WINCE,
                 sound="thud",
             ),
-            replace(
-                _FLAT,
-                after=0.22,
+            Key(
+                0.22,
+                hips=_FLAT.hips,
+                shift=_FLAT.shift,
+                spine=(0, 0, 0),
+                head=(-4, 0, 0),
                 both=air((38, 0, 12), "forward", shape="open", elbow=20),
                 feet=Foot((0.08, 0.3, 0.26), -70, 15, "up"),
                 face=WINCE,
@@ -124,7 +155,7 @@ GESTURES = {
             Key(
                 0.3,
                 both=air((40, -6, 10), "forward", elbow=20),
-                feet=Foot((0.12, 0.425, -0.02), -55, 30, "up"),
+                feet=Foot((0.12, 0.49, -0.02), -55, 30, "up"),
                 head=(-4, 30, 0),
                 face=SHUT,
                 hold=True,

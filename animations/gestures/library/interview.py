@@ -1,7 +1,9 @@
 """The gestures of Edlinger's job interview."""
 
+from dataclasses import replace
+
 from ..intent import REST, Gesture, Hand, Key, air
-from .faces import ANGUISH, BEAM, DOWN, GASP, GLARE, KEEN, LAUGH, SHUT, SMILE, SMIRK, SORROW
+from .faces import ANGUISH, BEAM, DOWN, GASP, GLARE, KEEN, LAUGH, SHUT, SMILE, SMIRK, SORROW, STERN
 from .poses import ON_BELLY
 
 _PAD = Hand("front", (2, 17, -12), "up up back", "in forward", "flat", elbow=25)
@@ -17,12 +19,25 @@ _KNOT = Hand("collar", (1, 4, 0), "back", "up in", "pinch", "fingers", elbow=50)
 _LAPEL = Hand("heart", (9, 3, -1), "back in", "up in", "fist", elbow=45)
 _HEM = Hand("hip", (11, 3, 2), "back", "down in", "fist", elbow=75)
 _BRUSH = Hand("heart", (-12, 1, 6), "back down", "in in up", "flat", "fingers", elbow=45)
-_CREASE = Hand("thigh", (0, 8, 4), "down", shape="pinch", touch="fingers", elbow=60)
-_CREASE_STANDING = Hand("thigh", (1, 6, 6), "back", "down", shape="pinch", touch="fingers", elbow=60)
+_SMOOTH = Hand("thigh", (0, -4, 0.5), "down", shape="cupped", elbow=60)
+_WAISTBAND = Hand("hip_top", (-2, 6, 0), "back back in", "down down in forward", "pinch", elbow=85)
+_SMOOTHED = Hand("knee", (0, 2, 0), "down down back", shape="cupped", elbow=45)
+_SMOOTH_STANDING = Hand("thigh", (1, 1.5, 10), "back", "down", "flat", elbow=60)
 _ON_DESK = Hand("desk", (26, 11, 0.5), "down", "forward", "spread", elbow=50)
 _CLUTCH = Hand("ear", (0, 2, 6), "in in down", "up up back", "claw", elbow=50)
-_CARD = Hand("front", (20, 19, 6), "forward", "up", "flat", "wrist", elbow=15)
+_CARD = Hand("card", (0.6, 20, -9), "back in", "forward in up", "pinch", "fingers", elbow=25)
 _MARVEL = air((20, 24, -2), "up forward", "out up forward", "spread", elbow=10)
+
+
+def _hitch(grip: Hand) -> list[Key]:
+    """A tug at each side of the waistband, and then at both."""
+    tug = replace(grip.moved(up=6), shrug=14)
+    return [
+        Key(0.55, both=grip, spine=(8, 0, 0), head=(24, 0, 0), face=DOWN),
+        Key(0.22, left=tug, spine=(0, 0, -7), head=(8, 0, 4), face=STERN),
+        Key(0.28, left=grip, right=tug, spine=(0, 0, 7), head=(8, 0, -4)),
+        Key(0.28, both=tug, spine=(-5, 0, 0), head=(-4, 0, 0)),
+    ]
 
 
 def _writing(pen: Hand) -> list[Key]:
@@ -137,29 +152,27 @@ GESTURES = {
     ),
     "straighten_pants": Gesture(
         "Straighten Trousers",
-        "Plucks at the creases, and smooths them down to the knees",
+        "Hitches them up by the waistband, and smooths them down to the knees",
         [
+            *_hitch(_WAISTBAND),
             Key(
-                0.6,
-                both=_CREASE_STANDING,
-                hips=(18, 0, 0),
-                shift=(0, -0.05, -0.01),
-                spine=(20, 0, 0),
+                0.45,
+                both=_SMOOTH_STANDING,
+                hips=(14, 0, 0),
+                shift=(0, -0.04, -0.01),
+                spine=(16, 0, 0),
                 head=(22, 0, 0),
                 face=DOWN,
             ),
-            *[Key(0.2, both=_CREASE_STANDING.moved(1, 3, 7)), Key(0.2, both=_CREASE_STANDING)] * 2,
-            Key(0.5, both=Hand("knee", (0, 1, 6), "back", shape="flat"), hips=(36, 0, 0), shift=(0, -0.12, -0.04)),
+            Key(0.5, both=Hand("knee", (0, 1, 6), "back", shape="flat"), hips=(38, 0, 0), shift=(0, -0.12, -0.04)),
             Key(0.2),
         ],
         seated=[
-            Key(0.5, both=_CREASE, spine=(14, 0, 0), head=(26, 0, 0), face=DOWN),
-            *[Key(0.2, both=_CREASE.moved(0, -3, 8)), Key(0.2, both=_CREASE)] * 2,
-            *[
-                Key(0.3, both=Hand("thigh", (0, -3, 1), "down", shape="flat", elbow=60), spine=(10, 0, 0)),
-                Key(0.4, both=Hand("knee", (0, 0, 1), "down", shape="flat"), spine=(24, 0, 0)),
-            ]
-            * 2,
+            *_hitch(_WAISTBAND.moved(1, -3, 4).turned("in", "down forward")),
+            Key(0.45, both=_SMOOTH, spine=(8, 0, 0), head=(26, 0, 0), face=DOWN),
+            Key(0.45, left=_SMOOTHED, spine=(26, -10, 5), head=(16, 22, 0)),
+            Key(0.55, left=_SMOOTH, right=_SMOOTHED, spine=(26, 10, -5), head=(16, -22, 0)),
+            Key(0.2),
         ],
         settle=0.7,
     ),

@@ -1,12 +1,14 @@
 """The pub's cues: a posture for each emotion, and what its customers do."""
 
+from dataclasses import replace
+
 from ..intent import Gesture, Hand, Key, air
 from .faces import BEAM, DOWN, GASP, GLARE, KEEN, LOOK_LEFT, LOOK_RIGHT, SMILE, SMIRK, SORROW, TERROR
-from .poses import FOLDED_OVER, FOLDED_UNDER, ON_HEART, ON_HIP
+from .poses import FOLDED_OVER, FOLDED_UNDER, HALF_FOLDED, ON_HEART, ON_HIP
 
-_GLASS = air((0, 27, -16), "in", "forward", "grip", elbow=15)
-_SIP = Hand("mouth", (4, 7, -6), "in", "forward up up", "grip", elbow=35)
-_REMOTE = air((6, 39, -4), "in up", "forward", "press", elbow=15)
+_GLASS = air((0, 27, -16), "in", "forward", "hold", elbow=15)
+_SIP = Hand("mouth", (5, 5, -3), "in", "forward up up", "hold", elbow=25)
+_REMOTE = air((6, 37, -13), "in up", "forward", "press", elbow=15)
 _BUTTON = air((0, 33, -15), "down", "forward", "point")
 _EXPLAIN = air((10, 26, -19), "up in", "forward forward out", "open", elbow=20)
 _REJECT = air((4, 37, -2), "forward", "up", "spread", elbow=35)
@@ -17,11 +19,13 @@ GESTURES = {
         "Angry",
         "Arms crossed and head turned away, with a glare",
         [
-            Key(0.55, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-3, 0, 0), head=(-6, 0, 0), face=GLARE),
+            HALF_FOLDED,
+            Key(0.3, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-3, 0, 0), head=(-6, 0, 0), face=GLARE),
             Key(0.25, spine=(-3, 10, 0), head=(9, 26, 0), face=GLARE | LOOK_RIGHT),
-            Key(2.2),
+            Key(2.0),
+            HALF_FOLDED,
         ],
-        settle=0.75,
+        settle=0.45,
         gaze=0.8,
     ),
     "melancholy": Gesture(
@@ -97,10 +101,10 @@ GESTURES = {
         [
             Key(
                 0.6,
-                left=ON_HIP,
-                hips=(0, 0, -6),
+                left=replace(ON_HIP.moved(up=-1), elbow=95),
+                hips=(0, 0, -5),
                 shift=(0.06, 0, -0.01),
-                spine=(0, -8, 11),
+                spine=(0, -8, 7),
                 head=(4, -18, -12),
                 face=SMIRK | LOOK_LEFT,
             ),
@@ -117,8 +121,9 @@ GESTURES = {
         "Cunning",
         "Arms crossed, looking the other way with a sly smile",
         [
+            HALF_FOLDED,
             Key(
-                0.75,
+                0.4,
                 left=FOLDED_OVER,
                 right=FOLDED_UNDER,
                 spine=(-6, 0, -3),
@@ -127,9 +132,10 @@ GESTURES = {
             ),
             Key(0.9),
             Key(0.3, face=SMIRK | LOOK_LEFT),
-            Key(1.0),
+            Key(0.9),
+            HALF_FOLDED,
         ],
-        settle=0.75,
+        settle=0.45,
     ),
     "drink": Gesture(
         "Drink",
@@ -139,7 +145,7 @@ GESTURES = {
             Key(0.55, right=_SIP.turned(fingers="forward forward up in"), head=(3, 0, 0), face={"mouthFunnel": 0.4}),
             Key(
                 0.6,
-                right=_SIP.moved(0, 1, 0),
+                right=_SIP,
                 head=(-18, 0, 0),
                 spine=(-5, 0, 0),
                 face={"mouthFunnel": 0.4, "eyeBlink": 0.8},
@@ -155,7 +161,7 @@ GESTURES = {
         [
             Key(0.45, right=_GLASS, face=SMILE),
             Key(
-                0.5, right=air((15, 34, 20), "in", "forward forward up", "grip", elbow=15), head=(-9, -6, 0), face=BEAM
+                0.5, right=air((22, 32, 20), "in", "forward forward up", "hold", elbow=15), head=(-9, -6, 0), face=BEAM
             ),
             Key(0.9),
             Key(0.5, right=_GLASS, head=(4, 0, 0), face=SMILE),
@@ -166,15 +172,19 @@ GESTURES = {
     "watch_tv": Gesture(
         "Watch Television",
         "Settles back with crossed arms and watches, until released",
-        [Key(0.9, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-5, 0, 0), head=(-5, 0, 5), face=KEEN, hold=True)],
-        settle=0.75,
+        [
+            HALF_FOLDED,
+            Key(0.5, left=FOLDED_OVER, right=FOLDED_UNDER, spine=(-5, 0, 0), head=(14, 0, 5), face=KEEN, hold=True),
+            HALF_FOLDED,
+        ],
+        settle=0.45,
         gaze=1.0,
     ),
     "remote_control": Gesture(
         "Remote Control",
         "Aims the remote and thumbs through the channels",
         [
-            Key(0.55, right=_REMOTE, head=(-8, 0, 4), face=KEEN),
+            Key(0.55, right=_REMOTE, head=(10, 0, 4), face=KEEN),
             *[Key(0.14, right=_REMOTE.moved(0, 3, -1).shaped("fist")), Key(0.4, right=_REMOTE)] * 3,
         ],
         prop="remote",

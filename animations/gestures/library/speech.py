@@ -15,8 +15,8 @@ _ONE_HAND = air((22, 24, -14), "up up forward", "out forward", "open", elbow=10)
 _SPAN = air((30, 24, -3), "in", "forward up out", "flat", elbow=15)
 _TINY = air((6, 25, 7), "in", "up", "inch")
 _CUPPED = Hand("mouth", (6.5, 3, -4), "in", "up forward", "cupped", elbow=50)
-_THUMB = air((10, 33, -3), "in", "forward", "thumbs_up", elbow=10)
-_THUMB_DOWN = air((14, 37, -2), "out", "forward", "thumbs_up", elbow=85)
+_THUMB = air((16, 28, -2), "forward in", "out forward", "thumbs_up", elbow=5)
+_THUMB_DOWN = air((26, 30, -2), "back out", "out forward", "thumbs_up", elbow=70)
 _WAG = air((8, 27, 4), "forward in", "up up out", "point")
 _HALT = air((15, 42, 3), "forward", "up", "flat")
 _SKIRT = air((24, 8, -33), "back down", "out out down", "pinch", elbow=70)
@@ -54,12 +54,20 @@ GESTURES = {
             Key(
                 0.3,
                 both=_SKIRT.moved(-10, 0, -5),
-                right_foot=Foot((-0.26, -0.36, 0), 55, 25),
+                right_foot=Foot((-0.16, -0.22, 0), 55, 10),
                 shift=(0.07, -0.05, -0.04),
             ),
-            Key(0.6, both=_SKIRT, shift=(0.07, -0.14, -0.24), hips=(12, 0, 0), head=(20, 0, 8), face=SMILE | DOWN),
+            Key(
+                0.6,
+                both=_SKIRT,
+                shift=(0.07, -0.1, -0.15),
+                hips=(14, 0, 0),
+                spine=(6, 0, 0),
+                head=(20, 0, 8),
+                face=SMILE | DOWN,
+            ),
             Key(0.4),
-            Key(0.6, shift=(0.07, -0.03, -0.03), hips=(0, 0, 0), head=(0, 0, 0), face=SMILE),
+            Key(0.6, shift=(0.07, -0.03, -0.03), hips=(0, 0, 0), spine=(0, 0, 0), head=(0, 0, 0), face=SMILE),
             Key(0.3, right_foot=Foot((-0.04, -0.12, 0.08), 30)),
         ],
         seated=[Key(0.8, both=_SKIRT.moved(up=4), spine=(16, 0, 0), head=(20, 0, 8), face=SMILE | DOWN), Key(0.6)],
@@ -249,7 +257,7 @@ GESTURES = {
         "Thumbs Up",
         "Well done, with both thumbs",
         [
-            Key(0.35, both=_THUMB.moved(-3, -12, -4), face=SMILE),
+            Key(0.35, both=_THUMB.moved(-6, -5, -9), face=SMILE),
             Key(0.2, both=_THUMB, head=(3, 0, 7), face=BEAM),
             Key(1.0),
         ],
@@ -270,7 +278,7 @@ GESTURES = {
         "Asks to speak, with an arm straight up",
         [
             Key(0.4, right=air((10, 22, 5), "forward", "up", "flat"), face=KEEN),
-            Key(0.3, right=air((4, 6, 50), "forward", "up", "flat", elbow=50), spine=(-2, 0, 6), head=(-6, 0, 0)),
+            Key(0.3, right=air((4, 8, 56), "forward", "up", "flat", elbow=50), spine=(-2, 0, 6), head=(-6, 0, 0)),
             Key(1.4),
             Key(0.35, right=air((10, 24, 2), "forward", "up forward")),
         ],
