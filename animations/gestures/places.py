@@ -92,7 +92,7 @@ class Places:
         bone = knee - hip
         along = np.clip(dot(points - hip, bone) / dot(bone, bone), 0.1, 1.0)
         away = points - hip - along * bone
-        radius = self._thigh_radius * (1.35 - 0.55 * along) + margin[..., None]
+        radius = self._thigh_radius * (1.24 - 0.44 * along) + margin[..., None]
         return normalized(away) * np.maximum(radius - length(away), 0.0)
 
     def escape(self, points: Array, into_solids: Array, margin: Array | float) -> Array:
@@ -101,12 +101,14 @@ class Places:
         `into_solids` (..., 4, 4, 4) takes the points' space to the T-pose of each solid's carrier.
         """
         turn = into_solids[..., :3, :3]
-        local = (turn @ points[..., None, :, None])[..., 0] + into_solids[..., :3, 3] - self._centres
+        local = sum(turn[..., axis] * points[..., None, axis, None] for axis in range(3))
+        local = local + (into_solids[..., :3, 3] - self._centres)
         scaled = np.abs(local) / (self._radii + np.asarray(margin)[..., None, None])
-        level = np.maximum(1.0 - scaled[..., 2] ** 3, 0.0) ** (1 / 3)
+        level = np.cbrt(np.maximum(1.0 - scaled[..., 2] * np.square(scaled[..., 2]), 0.0))
         around = (scaled[..., 0] ** _SQUARENESS + scaled[..., 1] ** _SQUARENESS) ** (1 / _SQUARENESS)
-        moves = local * (X + Y) * np.maximum(level / np.maximum(around, 0.2) - 1.0, 0.0)[..., None]
-        return longest((moves[..., None, :] @ turn)[..., 0, :], axis=-2)
+        push = np.maximum(level / np.maximum(around, 0.2) - 1.0, 0.0)
+        moves = sum(turn[..., axis, :] * (local[..., axis] * push)[..., None] for axis in range(2))
+        return longest(np.asarray(moves), axis=-2)
 
 
 def longest(moves: Array, axis: int) -> Array:

@@ -107,6 +107,8 @@ def score(gesture: Gesture, seated: bool = False, at_desk: bool = False) -> Scor
 
 def _placed(hand: Hand, resting: Hand) -> Hand:
     """REST stands for the resting hand, which may be moved or given another shape."""
+    if hand.at == "hip_top" and resting is ON_LAP:
+        return hand.moved(-1, -1, 5)  # a sitter's thigh is where the fingers would lie
     if hand.at != REST.at:
         return hand
     return resting if hand is REST else resting.moved(*hand.by).shaped(hand.shape)

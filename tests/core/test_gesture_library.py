@@ -1,5 +1,6 @@
 import dataclasses
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -119,7 +120,7 @@ def test_cards_meet_edge_to_edge(body, seated):
 def test_folded_forearms_never_pass_through_each_other(body, name):
     at, along = joints(solved(name, body), body)[1], np.linspace(0, 1, 8)[:, None, None, None]
     bones = [at[:, both(part)] for part in ("ForeArm", "Hand", "HandMiddle1")]
-    points = np.concatenate([start + (end - start) * along for start, end in zip(bones, bones[1:])])
+    points = np.concatenate([start + (end - start) * along for start, end in pairwise(bones)])
     assert quat.length(points[:, None, :, 0] - points[None, :, :, 1]).min() > 0.03 * body.height
 
 

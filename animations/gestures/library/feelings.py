@@ -59,7 +59,13 @@ GESTURES = {
         "Think",
         "Chin in hand, elbow propped, eyes up",
         [
-            Key(0.7, right=_CHIN, left=FOLDED_UNDER.moved(-2, 1, -2), head=(-4, 10, -9), face=_MUSING),
+            Key(
+                0.7,
+                right=_CHIN,
+                left=FOLDED_UNDER.moved(-2, 3, 1).turned(fingers="in in back"),
+                head=(-4, 10, -9),
+                face=_MUSING,
+            ),
             Key(0.9),
             Key(0.6, head=(-8, -8, -5)),
             Key(0.7),

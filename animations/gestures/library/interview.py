@@ -168,7 +168,7 @@ GESTURES = {
             Key(0.2),
         ],
         seated=[
-            *_hitch(_WAISTBAND.moved(1, -3, 4).turned("in", "down forward")),
+            *_hitch(_WAISTBAND.moved(1.5, -2).turned("in", "down forward")),
             Key(0.45, both=_SMOOTH, spine=(8, 0, 0), head=(26, 0, 0), face=DOWN),
             Key(0.45, left=_SMOOTHED, spine=(26, -10, 5), head=(16, 22, 0)),
             Key(0.55, left=_SMOOTH, right=_SMOOTHED, spine=(26, 10, -5), head=(16, -22, 0)),

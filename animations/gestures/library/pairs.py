@@ -35,7 +35,8 @@ def _dancing(lead: bool) -> list[Key]:
         ][::way]
         return Key(
             after,
-            *(joined, holding)[::way],
+            left=joined if lead else holding,
+            right=holding if lead else joined,
             hips=(0, 0, way * -0.3 * sway),
             spine=(-4, 0, way * 1.3 * sway),
             head=(-4, way * (16 + sway), way * 0.6 * sway),
