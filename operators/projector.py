@@ -73,9 +73,10 @@ class THEATER_OT_project(bpy.types.Operator):
         if time.monotonic() - self._opened > _HINT_SECONDS and current.hints.pop(self._area, None):
             context.area.tag_redraw()
         size = (context.area.width, context.area.height)
-        if size != self._size and bpy.ops.view3d.view_center_camera.poll():
+        if size != self._size and context.space_data.region_3d.view_perspective == "CAMERA":
             self._size = size
-            bpy.ops.view3d.view_center_camera()
+            if context.scene.camera:
+                bpy.ops.view3d.view_center_camera()
         # A stray click or key on the projector must not edit the scene.
         return {"PASS_THROUGH"} if event.type.startswith(("TIMER", "WINDOW")) else {"RUNNING_MODAL"}
 

@@ -1,5 +1,6 @@
 """A pose as the few numbers from which a phone draws a small figure."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ POINTS = (*JOINTS, *(f"{JOINTS[joint]}End" for joint in _ENDS))
 _HEAD = INDEX["Head"]
 _LIMBS = np.concatenate([both("Arm"), both("UpLeg")])
 _SWAY = 0.12  # radians
+_ON_THE_FLOOR = -0.5  # leg lengths
 _HEIGHT = 175.0
 
 
@@ -28,12 +30,15 @@ def face_units(face: Array) -> dict[str, float]:
 
 
 def of_gesture(clip: Clip) -> dict[str, Any]:
+    if clip.root[0, 2] < _ON_THE_FLOOR:  # getting up is told by the way up, and not by the lying down
+        rest = slice(int(np.argmax(clip.root[:, 2] > _ON_THE_FLOOR)), None)
+        clip = replace(clip, rotations=clip.rotations[rest], root=clip.root[rest], face=None)
     frame, world, joints = telling_pose(clip)
     face = np.zeros(len(UNITS)) if clip.face is None else clip.face[frame]
     sideways, _, upward = np.ptp(quat.rotate(clip.rotations[:, _HEAD], Y), axis=0)
     head_alone = not clip.mask[_LIMBS].any() and max(sideways, upward) > _SWAY
     sway = ("nod" if upward > sideways else "shake") if head_alone else ""
-    return _likeness(REFERENCE, world, joints, face) | {"sway": sway}
+    return _likenesses(REFERENCE, world[None], joints[None], face[None])[0] | {"sway": sway}
 
 
 def of_actors(pose: Pose, state: Array, bodies: Body) -> list[dict[str, Any]]:
@@ -41,17 +46,17 @@ def of_actors(pose: Pose, state: Array, bodies: Body) -> list[dict[str, Any]]:
     back = quat.about(Z, -state["heading"])
     world = quat.multiply(back[:, None], skeleton.world_rotations(pose.rotations))
     joints = skeleton.joint_positions(world, quat.rotate(back, pose.root - state["position"]), bodies.joints)
+    return _likenesses(bodies, world, joints, pose.face)
+
+
+def _likenesses(bodies: Body, world: Array, joints: Array, faces: Array) -> list[dict[str, Any]]:
+    """In centimetres, for figures of one height. `head` is where the head's own X, Y and Z point."""
+    ends = joints[:, _ENDS] + quat.rotate(world[:, _ENDS], (bodies.tips - bodies.joints)[..., _ENDS, :])
+    points = np.hstack([joints, ends]) * _HEIGHT / np.reshape(bodies.height, (-1, 1, 1))
+    heads = quat.rotate(world[:, _HEAD, None], np.eye(3))
     return [
-        _likeness(Body(bodies.joints[row], bodies.tips[row]), world[row], joints[row], pose.face[row])
-        for row in range(len(pose))
+        {"points": figure, "head": head, "face": face_units(face)}
+        for figure, head, face in zip(
+            points.astype(float).round(1).tolist(), heads.astype(float).round(2).tolist(), faces
+        )
     ]
-
-
-def _likeness(body: Body, world: Array, joints: Array, face: Array) -> dict[str, Any]:
-    """In centimetres, for a figure of one height. `head` is where the head's own X, Y and Z point."""
-    ends = joints[_ENDS] + quat.rotate(world[_ENDS], (body.tips - body.joints)[_ENDS])
-    return {
-        "points": (np.vstack([joints, ends]) * _HEIGHT / body.height).astype(float).round(1).tolist(),
-        "head": quat.rotate(world[_HEAD], np.eye(3)).astype(float).round(2).tolist(),
-        "face": face_units(face),
-    }

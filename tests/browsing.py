@@ -19,7 +19,11 @@ class Phones:
     def open(self, url, key="", size=PORTRAIT, scale=1, touch=True):
         """Each has storage of its own, and all share one address."""
         context = self.browser.new_context(
-            viewport=dict(zip(("width", "height"), size)), device_scale_factor=scale, is_mobile=touch, has_touch=touch
+            reduced_motion="reduce",  # without a graphics card, an animation takes a whole core
+            viewport=dict(zip(("width", "height"), size)),
+            device_scale_factor=scale,
+            is_mobile=touch,
+            has_touch=touch,
         )
         self._contexts.append(context)
         page = context.new_page()

@@ -66,7 +66,8 @@ def draw_tags(context: bpy.types.Context, size: float, width: float) -> None:
     settings = context.scene.theater_overlay
     if not (settings.names or settings.bubbles):
         return
-    shown, taken = tags(context.region), []
+    shown = tags(context.region)
+    taken: list[Box] = []
     tops = [tag.y for tag in shown]
     for number, tag in enumerate(shown if settings.names else ()):
         rows = [tag.name[:24], *filter(None, [tag.performer])]

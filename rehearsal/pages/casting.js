@@ -6,8 +6,8 @@ import { palette } from "./gestures.js";
 import { send } from "./line.js";
 
 function part({ lines, judge }) {
-  if (judge && !lines) return "A judge: no lines, just give a score";
-  return lines ? `${lines} line${lines > 1 ? "s" : ""}` : "No lines";
+  const spoken = lines ? `${lines} line${lines > 1 ? "s" : ""}` : "No lines";
+  return judge ? `${spoken} · gives scores${lines < 5 ? " · easy" : ""}` : spoken;
 }
 
 function row(role) {

@@ -4,6 +4,7 @@ import { button, byId, closeDialogs, fill, make, onTap, openSheet, showSignal, w
 import { send } from "./line.js";
 import { badge, nameOf, on, roleOf, state } from "./state.js";
 
+const STATES = { standby: "Standing by. Press GO to run the play.", go: "Holding for your GO.", ended: "The end." };
 let desk = null;
 
 const direct = (verb, ...values) => send({ type: "command", role: "", verb, values });
@@ -55,8 +56,10 @@ on("desk", (message) => {
   desk = message;
   if (!state.production || !desk.company.every((one) => roleOf(one.role))) return;
   write(byId("desk-title"), state.production.title);
-  speech(byId("desk-now"), "Now", desk.play.now ?? []);
-  speech(byId("desk-next"), "Next", desk.play.next ?? []);
+  const { now, waiting_for: awaited } = desk.play;
+  const waiting = awaited.length ? `Waiting for ${awaited.map(nameOf).join(" and ")} to speak.` : STATES[desk.play.state];
+  speech(byId("desk-now"), "Now", waiting || !now.length ? ["", waiting ?? "The stage is moving."] : now);
+  speech(byId("desk-next"), "Next", desk.play.next);
   byId("transport").querySelector('[data-verb="freeze"]').setAttribute("aria-pressed", desk.frozen);
   byId("transport").querySelector('[data-verb="hold"]').setAttribute("aria-pressed", Boolean(desk.play.holding));
   write(byId("trouble"), desk.trouble);

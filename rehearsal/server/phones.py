@@ -1,4 +1,4 @@
-"""The pages' driver: who is let in, what they may ask, and what they are shown.
+"""The pages' driver: who is let in, and what they may ask.
 
 A page is known by a token of its own making, never by its address. Until it is inside, it is told nothing of the
 production.
@@ -10,23 +10,21 @@ import hashlib
 import itertools
 import json
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
 
 from ...errors import TheaterError
-from ...storyboards.bundle import Bundle
 from ...storyboards.commands import command
 from ...storyboards.names import known
 from .. import invitation
-from ..feedback import feedback, is_judge
+from ..feedback import is_judge
 from ..keys import matches
 from ..stage_door import KNOCK_SECONDS, LONGEST_QUEUE, Quota, is_local, make_room
-from . import programme
 from .foyer import Foyer, Visitor
 from .phone import SILENCE, Guest, Message, Phone, encoded
+from .views import Views
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -49,9 +47,7 @@ class Phones:
         self.present: dict[str, Phone] = {}
         self._numbers = itertools.count(1)
         self._greetings: dict[str, Quota] = {}
-        self._bundle: Bundle | None = None
-        self._production = ""
-        self._pictures: dict[str, Message | None] = {}
+        self._views = Views(rehearsal, self.present)
 
     async def attend(self, connection: Visitor) -> None:
         with suppress(ConnectionClosed):
@@ -97,12 +93,14 @@ class Phones:
                 phone.tell({"type": "notice", "text": text})
 
     def step(self) -> None:
-        if not self.present:
-            return
-        if self._rehearsal.world.steps % _STEPS_PER_VIEW == 0:
+        """One job a step, so that none makes a step late."""
+        turn = self._rehearsal.world.steps % _STEPS_PER_VIEW
+        if turn == 0:
             self._review(time.monotonic())
+        elif turn == 1:
+            self._views.send_mirrors()
         else:
-            self._send_pictures()
+            self._views.send_pictures()
 
     def _greet(self, connection: Visitor, hello: Message) -> Phone | None:
         door, now, token = self._rehearsal.door, time.monotonic(), hello.get("token")
@@ -242,7 +240,8 @@ class Phones:
             case {"type": "layout", "app": str(app), "role": str(role), "gestures": list(gestures)}:
                 phone.tell(self._layout(phone, app, self._open_role(phone, role), gestures))
             case {"type": "code"} if phone.director:
-                url = invitation.join_url(*phone.connection.local_address[:2], door.keys.company)
+                address, port = phone.connection.local_address[:2]  # known to work from the phones' network
+                url = invitation.join_url(address, port, door.keys.company)
                 url = rehearsal.desk.join_url() if is_local(phone.connection.address) else url
                 phone.tell({"type": "code", "url": url, "rows": invitation.code_rows(url)})
             case _ if phone.director:
@@ -279,57 +278,10 @@ class Phones:
             if now - phone.heard > SILENCE and not phone.stalled:
                 phone.stalled = True
                 self._still(phone)
+            for role in self._rehearsal.door.roles_of(phone.guest.sender):
+                self._rehearsal.door.admitted[role].heard = phone.heard
             self._usher(phone, now)
-        for phone, kind, text in self._views([one for one in self.present.values() if one.inside], now):
-            phone.show(kind, text)
-
-    def _views(self, phones: list[Phone], now: float) -> Iterator[tuple[Phone, str, str]]:
-        if not phones:
-            return
-        rehearsal = self._rehearsal
-        world, door = rehearsal.world, rehearsal.door
-        if world.bundle is not self._bundle:
-            own = {*world.bundle.gestures, *world.bundle.variants, *(self._bundle.gestures if self._bundle else ())}
-            self._pictures = {name: one for name, one in self._pictures.items() if name not in own}
-            self._bundle, self._production = world.bundle, encoded(programme.production(world.bundle))
-            for phone in self.present.values():
-                phone.start_afresh()
-        held = {phone: [role for role in door.roles_of(phone.guest.sender) if role in world.rows] for phone in phones}
-        mirrors = programme.mirrors(world, [one.watching for one in phones if one.watching in held[one]])
-        stage = encoded(programme.stage(world))
-        everyone = {
-            "type": "company",
-            "holders": {role: rehearsal.desk.who(admission.sender) for role, admission in door.admitted.items()},
-            "muted": sorted(door.muted),
-            "frozen": world.frozen,
-        }
-        for phone, roles in held.items():
-            for role in roles:
-                door.admitted[role].heard = phone.heard
-            own_part = {"roles": roles, "member": phone.guest.member, "director": phone.director}
-            yield phone, "production", self._production
-            yield phone, "company", encoded(everyone | own_part | {"pass": phone.guest.day_pass})
-            if phone.director:
-                yield phone, "desk", encoded(rehearsal.desk.overview(now))
-            if roles:
-                told = {role: vars(feedback(world, role)) for role in roles}
-                yield phone, "feedback", encoded({"type": "feedback", "roles": told})
-                yield phone, "stage", stage
-            if phone.watching in roles:
-                yield phone, "mirror", encoded(mirrors[phone.watching])
-
-    def _send_pictures(self) -> None:
-        """One new picture a step at most, since each takes a third of one. The shortest wish list goes first."""
-        may_draw = True
-        for phone in sorted(self.present.values(), key=lambda phone: len(phone.pictures)):
-            for name in list(phone.pictures)[:8]:
-                if name not in self._pictures and may_draw:
-                    may_draw, self._pictures[name] = False, None  # so that one that fails is not tried for ever
-                    self._pictures[name] = programme.picture(self._rehearsal.world.bundle, name)
-                if name in self._pictures:
-                    del phone.pictures[name]
-                    if picture := self._pictures[name]:
-                        phone.tell(picture)
+        self._views.send_state(now)
 
 
 def _parsed(text: str | bytes) -> Message:

@@ -69,7 +69,10 @@ def mirrors(world: World, roles: list[str]) -> dict[str, Message]:
         return {}
     rows = np.array([world.rows[role] for role in roles])
     state, bodies = world.actors[rows], world.bodies.rows(rows)
-    pose = perform(state, np.full(len(rows), world.time), bodies, world.clips)
+    renumbered, tracks = np.zeros(len(world.rows) + 1, int), world.tracking.tracks.copy()
+    renumbered[rows + 1] = np.arange(len(rows)) + 1
+    tracks["actor"] = renumbered[tracks["actor"]]
+    pose = perform(state, np.full(len(rows), world.time), bodies, world.clips, tracks)
     return {
         role: {
             "type": "mirror",

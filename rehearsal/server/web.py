@@ -76,6 +76,10 @@ class Web:
             client.news += news
             client.status = status or client.status
             client.behind.set()
+        if self.phones.present:  # after the Blenders, whose picture is the one that everybody watches
+            asyncio.get_running_loop().call_soon(self._serve_phones)
+
+    def _serve_phones(self) -> None:
         with self._rehearsal.guard():
             self.phones.step()
 
