@@ -120,7 +120,10 @@ class THEATER_OT_open_controller(LiveOperator):
     bl_label = "Open Here"
 
     def run(self, context: bpy.types.Context) -> None:
-        bpy.ops.wm.url_open(url=showing.join_url())
+        from ..rehearsal.invitation import join_url
+        from ..rehearsal.server.ports import LOOPBACK
+
+        bpy.ops.wm.url_open(url=join_url(LOOPBACK, current.status["http_port"], current.status["company_key"]))
 
 
 class THEATER_OT_show_desk_code(LiveOperator):

@@ -58,7 +58,7 @@ def tags(region: bpy.types.Region) -> list[Tag]:
 def _page(text: str, share: float) -> list[str]:
     """A bubble stays small, and holds the few words that are being spoken."""
     rows = textwrap.wrap(text, _BUBBLE_LETTERS)
-    first = min(int(share * len(rows)), len(rows) - 1) // _BUBBLE_ROWS * _BUBBLE_ROWS
+    first = max(min(int(share * len(rows)) // _BUBBLE_ROWS * _BUBBLE_ROWS, len(rows) - _BUBBLE_ROWS), 0)
     return rows[first : first + _BUBBLE_ROWS]
 
 

@@ -98,7 +98,8 @@ onTap(byId("resume"), () => go(""));
 onTap(byId("knock"), connect);
 byId("key-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  useKey(byId("key").value.replaceAll(" ", ""));
+  // Keys have no 0 or 1, so those are misread letters.
+  useKey(byId("key").value.replaceAll(" ", "").replaceAll("0", "o").replaceAll("1", "l"));
 });
 addEventListener("hashchange", start);
 start();

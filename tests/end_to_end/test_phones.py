@@ -41,6 +41,7 @@ def assemble(window, phones):
     director, early, late = phones.open(url, directors_key), phones.cast(url, key, "evaluator_2"), phones.open(url)
     (visitor,) = window.until("current.status['door']")
     window.show_theater_tab()
+    window.run("bpy.context.space_data.show_region_ui = False")  # it has been drawn once, with the door and the code
     window.run(f"bpy.ops.theater.admit(sender={visitor['sender']!r}, asked='evaluator_2')")
     expect(early.locator("#casting")).to_be_visible()
     expect(late.locator("#my-roles")).to_contain_text("Evaluator 2")

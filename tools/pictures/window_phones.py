@@ -16,7 +16,6 @@ scene = bpy.context.scene
 scene.theater.osc_port = scene.theater.web_port = 0
 space.show_object_viewport_mesh = False
 bpy.ops.theater.start_rehearsal()
-bpy.ops.theater.invite_phones()
 """
 # A picture in the manual should not show the address of the computer that made it.
 _POSE = """
@@ -34,7 +33,6 @@ with blender_window(1400, 1000) as window, chromium() as phones, tempfile.Tempor
     window.run(_START)
     status, directors_key = window.run("current.status, Keys(current.session.production_id).director")
     url, key = f"http://127.0.0.1:{status['http_port']}/", status["company_key"]
-    window.until("current.status['invited']")
     applicant = phones.cast(url, key, "applicant", "Maya", scale=1.5)
     judge = phones.open(url, key, scale=1.5)
     judge.locator("#casting .my-name").fill("Jo")
@@ -51,6 +49,7 @@ with blender_window(1400, 1000) as window, chromium() as phones, tempfile.Tempor
     sheet = ["-tile", "4x", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
     subprocess.run(["montage", *sorted(Path(folder).iterdir()), *sheet, PACKAGE / "docs/images/phones.jpg"], check=True)
 
+    window.run("bpy.ops.theater.invite_phones(); current.code_shown = False")
     window.run("current.command('applicant', 'gesture', 'cross_arms'); current.command('applicant', 'line')")
     window.until("current.session.speaking() and not current.command('', 'freeze')")
     window.until("current.status['frozen']")
