@@ -53,6 +53,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     for number, (role, member) in enumerate(cast.items()):
         yield number / len(cast)
         played[role] = performance(take, role, times, member.body)
+        _still_while_away(played[role])
 
     put_take_away(scene)
     frames = np.arange(1.0, len(times) + 1)
@@ -73,6 +74,13 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     scene.theater.baked_take = take.name
     scene.frame_start, scene.frame_end = 1, len(times)
     scene.frame_set(1)
+
+
+def _still_while_away(part: Performance) -> None:
+    """One who is out of sight need not breathe, and then needs no keys."""
+    away = is_away(part.state["position"])
+    for channel in (part.pose.rotations, part.pose.root, part.pose.face):
+        channel[away] = channel[away.argmax()]
 
 
 def _bake_things(

@@ -12,7 +12,8 @@ from ..voices.studio import Studio
 from ..world import STEPS_PER_SECOND, World
 from .walkthrough import GO_SECONDS, walkthrough
 
-LONGEST_MINUTES = 240
+MOST_ACTOR_MINUTES = 300  # each takes about 25 MB to bake
+_OFF_STAGE = 0.2  # of that, for one who has no keys
 _LEAD_OUT = 1.0  # seconds
 
 
@@ -21,10 +22,14 @@ def record_play(bundle: Bundle, folder: Path, beats: range | None = None) -> Gen
     beats = beats or range(len(bundle.score.beats))
     if not beats or not bundle.roles:
         raise TheaterError("There is no play to perform. Import a script, and press Stage This Play.")
-    timing = walkthrough(bundle).timing()
-    expected = [*timing.starts, timing.total][beats.stop] - timing.starts[beats.start]
-    if expected > LONGEST_MINUTES * 60:
-        raise TheaterError(f"This runs for over {LONGEST_MINUTES} minutes. Bake it one scene at a time.")
+    play = walkthrough(bundle)
+    starts = [*play.timing().starts, play.timing().total]
+    expected = starts[beats.stop] - starts[beats.start]
+    casts = ([1.0 if one.on_stage else _OFF_STAGE for one in play.after(at).stances.values()] for at in beats)
+    if sum(sum(cast) * (starts[at + 1] - starts[at]) for at, cast in zip(beats, casts)) > MOST_ACTOR_MINUTES * 60:
+        raise TheaterError(
+            f"This is over {MOST_ACTOR_MINUTES} actor-minutes, too much to bake. Do one scene at a time."
+        )
     world, recorder = World(bundle), Recorder(folder, f"{bundle.title} as blocked")
     studio = world.speech.studio = Studio()
     try:

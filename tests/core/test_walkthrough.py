@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from playing import ROOM, Rehearsing, play
 from staging import piece
 from virtual_theater.animations.skeleton import INDEX
+from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal.playing.check import check
 from virtual_theater.rehearsal.playing.recording import record_play
 from virtual_theater.rehearsal.playing.walkthrough import walkthrough
@@ -107,6 +108,11 @@ def test_the_play_records_as_a_take_and_a_cancelled_one_leaves_no_file(tmp_path)
     assert [event.args[0] for event in take.events if event.verb == "say"] == ["One.", "Two."]
     across = performance(take, "ben", take.frame_times(97)).pose.root[:, 0]
     assert set(across.round()) == {1, 4}
+
+
+def test_a_play_too_long_to_bake_is_refused_at_once(tmp_path):
+    with pytest.raises(TheaterError, match="one scene at a time"):
+        next(record_play(play("ANN\n[[pause 600s]] So.\n\n" * 16), tmp_path))
 
 
 CUES = st.sampled_from(
