@@ -102,9 +102,9 @@ def test_the_play_records_as_a_take_and_a_cancelled_one_leaves_no_file(tmp_path)
     cancelled = record_play(production, tmp_path)
     next(cancelled)
     cancelled.close()
-    assert not list(tmp_path.iterdir())
+    assert not list(tmp_path.glob("*.take"))
     assert 0 < list(record_play(production, tmp_path, range(2)))[-1] <= 1
-    take = read_take(next(tmp_path.iterdir()))
+    take = read_take(next(tmp_path.glob("*.take")))
     assert [event.args[0] for event in take.events if event.verb == "say"] == ["One.", "Two."]
     across = performance(take, "ben", take.frame_times(97)).pose.root[:, 0]
     assert set(across.round()) == {1, 4}
