@@ -5,7 +5,6 @@ from pathlib import Path
 
 from browsing import chromium
 from serving import theater
-
 from virtual_theater.cli.extension import PACKAGE
 
 with tempfile.TemporaryDirectory() as folder, chromium() as browser:
