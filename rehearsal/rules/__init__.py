@@ -101,15 +101,15 @@ class HouseRules:
         with patrons.claim(role, prop):
             yield
             yield from patrons.errand(role, "use", prop)
-            if world.prop_rows.get(prop, -2) + 1 not in world.actors["held"][world.rows[role]]:
-                if not world.bundle.plan.of_kind("prop")[prop].fixed:
-                    return
+            in_hand = world.prop_rows[prop] + 1 in world.actors["held"][world.rows[role]]
+            if not (in_hand or world.bundle.plan.of_kind("prop")[prop].fixed):
+                return
             count = self._uses[role, prop] = self._uses.get((role, prop), 0) + 1
             world.report(role, "count", prop, count)
             yield from patrons.act(role, rule.effects, "use")
             if 0 < rule.limit < count:
                 patrons.affect(role, rule.effects, "too_many", lasting=True)
-            if world.actors["held"][world.rows[role]].any():
+            if in_hand:
                 yield from patrons.errand(role, "put")
         yield from patrons.make_way(role, prop)
 

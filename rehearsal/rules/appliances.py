@@ -115,9 +115,9 @@ class Appliances:
         if not rule.remote:
             yield from patrons.make_way(role, prop)
         undisturbed = not (self.grievances(role) or self.is_off(prop))
-        if undisturbed and rule.users.admits(role) and self._has_room(role, prop):
-            if patrons.distance(role, prop) <= rule.reach:
-                yield from self._settle(role, prop)
+        near = patrons.distance(role, prop) <= rule.reach
+        if undisturbed and near and rule.users.admits(role) and self._has_room(role, prop):
+            yield from self._settle(role, prop)
 
     def _following(self, prop: str) -> str:
         states = _named(self.rules[prop])

@@ -6,7 +6,7 @@ from _pages import Rehearsal
 from bl_ext.user_default.virtual_theater.addon.stage.viewing import solid_look
 from mathutils import Vector
 
-MOMENTS = (
+MOMENTS: tuple[tuple[float, list[tuple[str, str]]], ...] = (
     (8.0, [("customer_1", "use"), ("customer_2", "use")]),
     (1.9, [("barman", "use")]),
     (1.3, []),
