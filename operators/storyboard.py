@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..addon.storyboard import job
+from ..addon.chores import STORYBOARD
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
 from .base import TheaterOperator
@@ -27,8 +27,8 @@ class THEATER_OT_make_storyboard(TheaterOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A storyboard is being made" if job.running else "Import or write a script first")
-        return bool(context.scene.theater.script) and not job.running
+        cls.poll_message_set("A storyboard is being made" if STORYBOARD.running else "Import or write a script first")
+        return bool(context.scene.theater.script) and not STORYBOARD.running
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.storyboard.needs import folder_of, require_play
@@ -37,9 +37,7 @@ class THEATER_OT_make_storyboard(TheaterOperator):
         folder = folder_of(context.scene, self.directory)
         require_play(context.scene)
         check_folder(folder)
-        job.start(context.scene, folder)
-        if bpy.app.background:
-            job.wait()
+        STORYBOARD.start(folder, scene=context.scene.name, folder=folder)
 
 
 class THEATER_OT_cancel_storyboard(TheaterOperator):
@@ -50,7 +48,7 @@ class THEATER_OT_cancel_storyboard(TheaterOperator):
     bl_options = {"INTERNAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        _cancel()
+        STORYBOARD.cancel()
 
 
 class THEATER_OT_open_sheet(TheaterOperator):
@@ -66,15 +64,10 @@ class THEATER_OT_open_sheet(TheaterOperator):
         return SHEETS[properties.sheet][1]
 
     def run(self, context: bpy.types.Context) -> None:
-        if not job.made or not (job.made / self.sheet).is_file():
+        if not STORYBOARD.made or not (STORYBOARD.made / self.sheet).is_file():
             raise TheaterError("That sheet is not there. Press Make Storyboard.")
-        bpy.ops.wm.path_open(filepath=str(job.made / self.sheet))
-
-
-def _cancel() -> None:
-    if job.running:
-        job.end("The storyboard was cancelled.")
+        bpy.ops.wm.path_open(filepath=str(STORYBOARD.made / self.sheet))
 
 
 CLASSES = (THEATER_OT_make_storyboard, THEATER_OT_cancel_storyboard, THEATER_OT_open_sheet)
-unregister = _cancel
+unregister = STORYBOARD.cancel

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.film import progress
+from ..addon.chores import FILM
 from ..addon.live import current
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
@@ -75,22 +75,15 @@ class THEATER_OT_render_film(TheaterOperator, ExportHelper):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A film is being rendered" if progress.job else "Bake a take first")
-        return bool(context.scene.theater.baked_take) and not progress.job
+        cls.poll_message_set("A film is being rendered" if FILM.running else "Bake a take first")
+        return bool(context.scene.theater.baked_take) and not FILM.running
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.film import job
         from ..addon.gestures import preview
 
         preview.stop(context.scene)
-        job.start(context.scene, Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".mp4")).absolute())
-        # With no window there are no timers, and a script expects the film to exist when the call returns.
-        if bpy.app.background:
-            try:
-                progress.job.process.wait()
-                progress.job.finished()
-            finally:
-                job.end("")
+        target = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".mp4")).absolute()
+        FILM.start(target, scene=context.scene.name, target=target)
 
 
 class THEATER_OT_cancel_film(TheaterOperator):
@@ -101,15 +94,8 @@ class THEATER_OT_cancel_film(TheaterOperator):
     bl_options = {"INTERNAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        _cancel_film()
-
-
-def _cancel_film() -> None:
-    if progress.job:
-        from ..addon.film import job
-
-        job.end("The film was cancelled.")
+        FILM.cancel()
 
 
 CLASSES = (THEATER_OT_bake_take, THEATER_OT_put_take_away, THEATER_OT_render_film, THEATER_OT_cancel_film)
-unregister = _cancel_film
+unregister = FILM.cancel

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..addon.storyboard import job
+from ..addon.chores import STORYBOARD
 from ..operators.storyboard import SHEETS
 from .base import TheaterPanel, paragraph
 
@@ -14,20 +14,20 @@ class THEATER_PT_paper(TheaterPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, paper = self.layout, context.scene.theater_paper
         choices = layout.column()
-        choices.enabled = not job.running
+        choices.enabled = not STORYBOARD.running
         choices.prop(paper, "pictures")
         if paper.pictures != "NONE":
             choices.prop(paper, "look")
         choices.prop(paper, "folder")
-        if job.running:
+        if STORYBOARD.running:
             row = layout.row(align=True)
-            row.progress(factor=job.running.fraction, text=f"Storyboard {job.running.fraction:.0%}")
+            row.progress(factor=STORYBOARD.running.fraction, text=f"Storyboard {STORYBOARD.running.fraction:.0%}")
             row.operator("theater.cancel_storyboard", text="", icon="X")
             return
         layout.operator("theater.make_storyboard", icon="RENDERLAYERS")
-        if job.outcome:
-            paragraph(layout, context, job.outcome)
-        if job.made:
+        if STORYBOARD.outcome:
+            paragraph(layout, context, STORYBOARD.outcome)
+        if STORYBOARD.made:
             row = layout.row(align=True)
             for name, (label, _) in SHEETS.items():
                 row.operator("theater.open_sheet", text=label).sheet = name

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..addon.film import progress
+from ..addon.chores import FILM
 from .base import TheaterPanel, paragraph
 
 
@@ -28,14 +28,14 @@ class THEATER_PT_film(TheaterPanel):
         layout, production = self.layout, context.scene.theater
         layout.prop(production, "film_look", text="")
         layout.prop(production, "film_cuts")
-        if progress.job:
+        if FILM.running:
             row = layout.row(align=True)
-            row.progress(factor=progress.job.fraction, text=f"Filming {progress.job.fraction:.0%}")
+            row.progress(factor=FILM.running.fraction, text=f"Filming {FILM.running.fraction:.0%}")
             row.operator("theater.cancel_film", text="", icon="X")
         else:
             layout.operator("theater.render_film", icon="RENDER_ANIMATION")
-            if progress.outcome:
-                paragraph(layout, context, progress.outcome)
+            if FILM.outcome:
+                paragraph(layout, context, FILM.outcome)
 
 
 CLASSES = (THEATER_PT_takes, THEATER_PT_film)

@@ -152,7 +152,9 @@ def test_faults_reach_the_panel_and_a_dead_server_leaves_its_take(scene):
     current.session.server.process.kill()
     until(lambda: not current.running())
     assert "has stopped" in current.message
-    assert [event.args for event in read_events(Path(scene.theater.take))] == [("Still here.",)]
+    assert [event.args for event in read_events(Path(scene.theater.take)) if event.source == "performer"] == [
+        ("Still here.",)
+    ]
     assert inventory() == before
 
 

@@ -117,16 +117,16 @@ def test_her_own_gesture_by_osc_and_a_walk_by_serial_move_the_right_bones_at_onc
     window.until("bpy.context.scene.theater.baked_take")
     film = tmp_path / "film.mp4"
     window.run(f"""
-        from bl_ext.user_default.virtual_theater.addon.film import progress
+        from bl_ext.user_default.virtual_theater.addon.chores import FILM
         bpy.context.scene.theater.film_look = "DRAFT"
         bpy.ops.theater.render_film(filepath={str(film)!r})
-        cancelled = progress.job.process
+        cancelled = FILM.running.process
         bpy.ops.theater.cancel_film()
         bpy.context.scene.frame_end = 3
         bpy.ops.theater.render_film(filepath={str(film)!r})
     """)
     assert window.run("cancelled.poll()") is not None
-    assert window.until("not progress.job and progress.outcome", 120) == f"Saved {film}"
+    assert window.until("not FILM.running and FILM.outcome", 120) == f"Saved {film}"
     assert b"ftyp" in film.read_bytes()[:12]
 
 

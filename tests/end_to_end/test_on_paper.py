@@ -29,7 +29,7 @@ def test_the_panel_makes_it_in_the_background_and_can_cancel(tmp_path):
     folder = tmp_path / "sheets"
     with blender_window() as window:
         window.run(f"""
-            from bl_ext.user_default.virtual_theater.addon.storyboard import job
+            from bl_ext.user_default.virtual_theater.addon.chores import STORYBOARD
             from bl_ext.user_default.virtual_theater.panels.storyboard import THEATER_PT_paper as panel
             bpy.utils.unregister_class(panel)
             panel.bl_options, panel.bl_order = set(), 0
@@ -42,12 +42,12 @@ def test_the_panel_makes_it_in_the_background_and_can_cancel(tmp_path):
         """)
         window.show_theater_tab()
         window.run(
-            "bpy.ops.theater.make_storyboard(); first = job.running.process; bpy.ops.theater.cancel_storyboard()"
+            "bpy.ops.theater.make_storyboard(); first = STORYBOARD.running.process; bpy.ops.theater.cancel_storyboard()"
         )
         assert window.run("first.poll()") is not None
         assert not folder.exists()
         window.run("bpy.ops.theater.make_storyboard()")
         window.redraw()
-        assert window.until("not job.running and job.outcome", 120) == f"Saved in {folder}"
+        assert window.until("not STORYBOARD.running and STORYBOARD.outcome", 120) == f"Saved {folder}"
         window.redraw()
     assert "what they do goes in parentheses" in (folder / "sides.html").read_text("utf-8")
