@@ -97,7 +97,7 @@ _MOUTHS = {
 MOUTHS = tuple(_MOUTHS)
 MOUTH_UNITS = np.array(list(_MOUTHS.values()))
 _EMPHASIS = _units(browInnerUp=0.2, browOuterUp=0.25)
-_BREATH_IN = _units(jawOpen=0.15, mouthFunnel=0.12, browInnerUp=0.55, browOuterUp=0.6, eyeWide=0.25)
+_BREATH_IN = _units(jawOpen=0.22, mouthLowerDown=0.25, mouthUpperUp=0.2, browInnerUp=0.6, browOuterUp=0.9, eyeWide=0.3)
 # Speech takes over the jaw and the tongue, and leaves most of a smile or a frown.
 _GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(
     jawOpen=1, tongueOut=1, mouthShrugLower=0.5, mouthLowerDown=0.5, mouthUpperUp=0.3

@@ -20,7 +20,7 @@ def track(phrase: Phrase, seconds: float, heard: Heard | None = None) -> Array:
     frames = len(heard.loudness) if heard else max(round(seconds * RATE), 1)
     weights = np.zeros((frames, len(MOUTHS)))
     for sound, start, end in zip(phrase.sounds, phrase.starts * RATE, phrase.ends * RATE):
-        weights[round(start) : round(end), MOUTHS.index(sound.mouth)] = 0.6 if sound.kind == "glide" else 1.0
+        weights[round(start) : round(end), MOUTHS.index(sound.mouth)] = 0.8 if sound.kind == "glide" else 1.0
     if heard:
         sounding = _bridged(heard.loudness > QUIET)
         weights[(heard.loudness > _ALOUD) & ~weights.any(axis=1), _EH] = (

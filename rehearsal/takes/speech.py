@@ -21,7 +21,7 @@ def read_speech(path: Path) -> Iterator[Spoken]:
         if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'speech'").fetchone():
             return
         rows = [Sounding(*row) for row in database.execute("SELECT time, role, sound, offset FROM speech ORDER BY id")]
-        ends, following = [], {}
+        ends, following = [], dict[str, float]()
         for sounding in reversed(rows):
             ends.append(following.get(sounding.role, float("inf")))
             following[sounding.role] = sounding.time

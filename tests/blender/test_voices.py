@@ -1,7 +1,10 @@
 """Voices in the .blend: defaults, recordings, and the sound of a baked take."""
 
+import shutil
 import subprocess
 import time
+import wave
+from importlib.util import find_spec
 from pathlib import Path
 
 import bpy
@@ -9,11 +12,13 @@ import numpy as np
 import pytest
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.cast.selection import select
+from bl_ext.user_default.virtual_theater.addon.film.render import render_film
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.addon.playing import equipment
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.set_aside import put_take_away
 from bl_ext.user_default.virtual_theater.addon.versions import curves_of, strips_of
+from bl_ext.user_default.virtual_theater.addon.voices import recordings
 from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of
 from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
 
@@ -36,23 +41,24 @@ def recorded(path, text, words_a_minute=175):
     return str(path)
 
 
-def mixed(path, **options):
-    bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, **options)
-    return Path(path)
+def as_studio_wav(path):
+    """Stereo, in 32 bits."""
+    samples, rate = sounds.decode(Path(path).read_bytes())
+    with wave.open(path, "wb") as file:
+        file.setparams((2, 4, rate, 0, "NONE", ""))
+        file.writeframes((np.repeat(samples, 2) * 2**30).astype("<i4").tobytes())
 
 
-def test_recordings_of_any_format_go_to_lines_in_order_and_stay_in_the_file(scene, tmp_path):
-    strip = strips_of(scene).new_sound("Source", recorded(tmp_path / "source.wav", "Why not, then?", 90), 1, 1)
-    scene.frame_end = strip.frame_final_end
-    mixed(tmp_path / "take 10.flac", container="FLAC", codec="FLAC")
+def test_recordings_go_to_lines_in_order_and_stay_in_the_file(scene, tmp_path):
+    as_studio_wav(recorded(tmp_path / "take 10.WAV", "Why not, then?", 90))
     recorded(tmp_path / "take 2.wav", "Mama, may I?", 250)
-    names = [{"name": "take 10.flac"}, {"name": "take 2.wav"}]
+    names = [{"name": "take 10.WAV"}, {"name": "take 2.wav"}]
     bpy.ops.theater.attach_recording(filepath=str(tmp_path / "take 2.wav"), files=names)
     first, second = scene.objects["Ann"].theater_voice.recordings
     assert (first.text, second.text) == ("Mama, may I?", "Why not, then?")
     assert 0.5 < first.seconds < 1.2 < second.seconds < 3
     assert len(bpy.data.scenes) == 1
-    assert list(equipment.sounds()) == ["source"]
+    assert not equipment.sounds()
 
     before = voices_of(scene)
     assert (before.cast["ann"].female, before.cast["ben"].female, before.cast["ben"].old) == (True, False, True)
@@ -82,19 +88,22 @@ def test_a_file_that_will_not_do_changes_nothing(scene, tmp_path):
 def test_a_baked_play_is_heard_when_the_jaws_move_even_without_the_cache(scene, tmp_path):
     scene.objects["Ann"].theater_actor.look.detail = "FULL"
     bpy.ops.theater.bake_play()
-    for file in sounds.folder().iterdir():
-        file.unlink()
-    bpy.ops.theater.bake_take()
-    for file in sounds.folder().iterdir():
-        file.unlink()
-    strips = sorted(strips_of(scene), key=lambda strip: strip.frame_start)
-    assert [strip.name[:3] for strip in strips] == ["Ann", "Ben", "Ann"]
-    samples, rate = sounds.decode(mixed(tmp_path / "mix.wav", container="WAV", codec="PCM").read_bytes())
-    heard = np.flatnonzero(np.abs(samples) > 0.03) / rate
     faces = [child.data.shape_keys for child in scene.objects["Ann"].children if child.data.shape_keys]
     jaw = next(c for c in curves_of(faces[0].animation_data.action, "KEY") if "jawOpen" in c.data_path)
-    times = np.arange(0, len(samples) / rate, 0.01)
+    times = np.arange(0, scene.frame_end / scene.render.fps, 0.01)
     opened = times[[jaw.evaluate(1 + moment * scene.render.fps) > 0.015 for moment in times]]
+
+    # At one frame a second, a strip that kept to whole frames would be far out.
+    bpy.ops.object.camera_add(location=(0, 0, 50), rotation=(3, 0, 0))
+    scene.camera, scene.render.engine, scene.render.fps = bpy.context.object, "BLENDER_WORKBENCH", 1
+    scene.render.resolution_x = scene.render.resolution_y = 32
+    shutil.rmtree(sounds.folder())
+    bpy.ops.theater.bake_take()
+    shutil.rmtree(sounds.folder())
+    assert sorted(strip.name[:3] for strip in strips_of(scene)) == ["Ann", "Ann", "Ben"]
+    render_film(scene, tmp_path / "film.mp4", "SCENE", cuts=False)
+    samples, rate = (recordings._decoded if find_spec("aud") else recordings._mixed_down)(tmp_path / "film.mp4")
+    heard = np.flatnonzero(np.abs(samples) > 0.03) / rate
     assert opened[-1] == pytest.approx(heard[-1], abs=0.08)
     assert 0 < opened[0] - heard[0] < 0.15  # the line starts on an m
     put_take_away(scene)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from virtual_theater.cli.extension import PACKAGE, write_zip
 from virtual_theater.cli.profile import own_profile
 from virtual_theater.rehearsal.takes.performance import performance
 from virtual_theater.rehearsal.takes.reading import read_take
+from virtual_theater.rehearsal.takes.speech import read_speech
+from virtual_theater.rehearsal.voices import sounds
 
 ROLES = ["applicant", "evaluator_1", "evaluator_2", "evaluator_3", "interviewer"]
 IMPORT = """
@@ -54,6 +57,14 @@ def test_the_demo_is_played_through_sockets_and_a_serial_port(demo):
     received = {(event["role"], event["verb"]) for event in events if event["source"] == "performer"}
     assert {("applicant", "hips"), ("interviewer", "gesture"), ("evaluator_3", "cards")} <= received
     assert 28 < read_take(take).duration < 40
+
+
+def test_its_lines_are_voiced_and_none_overlaps(demo):
+    lines = list(read_speech(next(demo.glob("*.take"))))
+    assert len(lines) > 5 and {line.role for line in lines} >= {"applicant", "interviewer"}
+    for line, following in pairwise(lines):
+        samples, rate = sounds.decode(line.wav)
+        assert line.start + len(samples) / rate < following.start + 0.1
 
 
 def test_its_bvh_matches_the_rehearsed_joints_within_a_millimetre(demo, tmp_path):

@@ -2,8 +2,9 @@
 
 from contextlib import closing
 
+import bpy
 import numpy as np
-from _fittings import caption, place, plain_studio
+from _fittings import caption, plain_studio
 from _sheets import FRONT, IMAGES, look_at, save_sheet, shoot
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
@@ -25,15 +26,14 @@ rig = Rig(actor)
 role = Role("ann", "Ann", measured_body(actor, rig), mode="manual")
 world = World(Bundle(roles=(role,), voices=Voices({"ann": Voice(female=True)})))
 look_at((0, 0, 1.565), FRONT, 0.27)
-shots = []
+shots: list[object] = []
 
 
 def show(label: str) -> None:
     rig.show(actor, motion.perform(world.actors, np.zeros(1), world.bodies, world.clips))
     caption(label, -0.07, 1.445, 0.024)
     shots.append(shoot(200, 270))
-    place(actor.users_scene[0].objects[label], 5, 0, 0)
-    actor.users_scene[0].objects[label].name = "Shown"
+    bpy.data.objects.remove(bpy.data.objects[label])
 
 
 def run_until(moment: float) -> None:
@@ -54,4 +54,4 @@ with closing(Studio()) as world.speech.studio:
     for letters, start, end in zip(LETTERS.split(), phrase.starts, phrase.ends):
         run_until(sounding.time + (start + end) / 2 - 0.008)
         show(letters)
-save_sheet(IMAGES / "lips.jpg", shots, 7)
+save_sheet(IMAGES / "lips.jpg", shots, 8)

@@ -20,4 +20,4 @@ with blender_window(1000, 1100) as window, tempfile.NamedTemporaryFile(suffix=".
     window.run(_SET_UP)
     for _ in range(2):
         window.run(f"bpy.ops.theater.attach_recording(filepath={file.name!r})")
-    photograph(window, "voices.jpg", "1000x1100+0+0")
+    photograph(window, "voices.jpg", "253x432+543+396")
