@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...storyboards.voices import Voice
 from .installed import Installed
 
-_WORDS_A_MINUTE = 180
+_WORDS_A_MINUTE = 160  # a stage pace, and close to speech.speaking_time
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,3}")
 # By whether the voice is female, then whether it is old. None has an echo, which would sound on after the lips shut.
 ESPEAK_VARIANTS = {
