@@ -1,7 +1,7 @@
 """Remakes the manual's pictures: `python3 tools/dev.py pictures [NAME...]`.
 
 Each script in tools/pictures runs in Blender with the add-on enabled, and writes to docs/images. One whose
-name starts with `window_` runs outside it, and steers a real window.
+name starts with `window_` runs outside it, to steer a real window, a browser or the command.
 """
 
 import os
