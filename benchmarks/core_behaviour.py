@@ -9,6 +9,7 @@ import numpy as np
 from ..animations import motion
 from ..animations.reference import REFERENCE
 from ..animations.skeleton import both
+from ..rehearsal.behaviour.hands import QUICKEST
 from ..rehearsal.world import STEP, STEPS_PER_SECOND, World
 from ..storyboards.blocking.reading import score
 from ..storyboards.bundle import Bundle, Role
@@ -44,7 +45,10 @@ def _markup_ms(lines: list[tuple[str, str]]) -> list[float]:
 
 
 def _stroke_errors_ms(lines: list[str]) -> list[float]:
-    """From the moment that the posed wrist stops, near each recorded stroke, to the nearest start of a word."""
+    """From the moment that the posed wrist stops, near each recorded stroke, to the start of its word.
+
+    A word in the first moments of a line is left out, since no hand can be there in time.
+    """
     errors = []
     for text in lines:
         world, states = _company(1), []
@@ -55,6 +59,8 @@ def _stroke_errors_ms(lines: list[str]) -> list[float]:
         times, bodies = (np.arange(len(states)) + 1) * STEP, world.bodies.rows(np.zeros(len(states), int))
         wrists = motion.perform(np.concatenate(states), times, bodies, world.clips).positions(bodies.joints)
         speeds = np.linalg.norm(np.diff(wrists[:, both("Hand")], axis=0), axis=-1)
+        starts = word_times(text)
+        acts = list(behaviours(annotate(text, "a0", Knowledge(_PLAN, {"a0"}), Discourse()), "audience"))
         for event in world.events:
             if event.verb == "behave" and event.args[0] in ("beat", "point", "contrast", "illustrate"):
                 step = round(event.time / STEP)
@@ -62,7 +68,9 @@ def _stroke_errors_ms(lines: list[str]) -> list[float]:
                 speed = near[:, near[:6].sum(axis=0).argmax()]
                 peak = int(speed[:9].argmax())
                 stops = step - 9 + peak + int(np.argmax(speed[peak:] <= max(0.25 * speed[peak], speed[peak:].min())))
-                errors.append(float(np.abs(times[stops] - np.array(word_times(text))).min()) * 1000)
+                words = [starts[act.mark.word] for act in acts if (act.behaviour, act.target) == event.args[:2]]
+                word = min(words, key=lambda start: abs(start - event.time))
+                errors += [abs(times[stops] - word) * 1000] * (word >= QUICKEST)
     return errors
 
 
@@ -76,12 +84,12 @@ def _step_ms(lines: list[str]) -> list[float]:
         step(dt)
         spent.append((time.process_time() - start) * 1000)
 
-    world.behaviour.step = timed  # type: ignore[method-assign]
+    world.behaviour.step = timed
     for role, mood in zip(world.rows, itertools.cycle(_MOODS)):
         world.obey(Command(role, "emotion", (mood,)))
     for _ in range(12 * STEPS_PER_SECOND):
         for role in list(world.rows)[::2]:
-            if not world.expression.speaks_for(role):
+            if not world.speech.speaks_for(role):
                 world.obey(Command(role, "say", (next(script),)))
         world.step()
     return spent
@@ -91,7 +99,7 @@ def measure(data: Path) -> list[Figure]:
     beats = score(importing.read(data / "plays/earnest_844.txt").script).beats
     lines = [(beat.roles[0], beat.text) for beat in beats if beat.roles]
     short = [text for _, text in lines if 30 < len(text) <= 150]
-    marking, strokes, steps = _markup_ms(lines), _stroke_errors_ms(short[:40]), _step_ms(short)
+    marking, strokes, steps = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short)
     return [
         at_most("mark-up of a line, mean", float(np.mean(marking)), 2.0, "ms", _SPARK_MS),
         at_most("mark-up of a line, 99th percentile", float(np.percentile(marking, 99)), 2.0, "ms", _SPARK_MS),

@@ -61,7 +61,7 @@ class THEATER_OT_add_mark(TheaterOperator):
             self.word, self.function, self.point = str(old.word), old.function, old.new
             if old.target:
                 setattr(self, {"illustrate": "feature", "contrast": "side"}.get(old.function, "target"), old.target)
-        return context.window_manager.invoke_props_dialog(self)
+        return set(context.window_manager.invoke_props_dialog(self))
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..world import World
 
 _REVIEW_EVERY = 6  # steps
-_ERRANDS = frozenset({"goto", "move", "sit", "exit", "use", "give", "stop"})
+_ERRANDS = frozenset({"goto", "move", "sit", "exit", "use", "give", "face", "stop"})
 _LOOKING_AHEAD = 4.0  # seconds for which `look ahead` is kept to
 
 
@@ -49,6 +49,8 @@ class Behaviour:
         signals.agenda.now = self._world.time
         if verb in _ERRANDS:
             self._greetings.call_off(role)
+        if verb in _ERRANDS or verb in ("approach", "walk"):
+            (signals.facing.add if verb == "face" and source == "performer" else signals.facing.discard)(role)
         if verb == "voice":
             self._speaking.voice(role, float(args[0]))
         elif verb == "approach":

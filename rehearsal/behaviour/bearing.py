@@ -80,12 +80,13 @@ class Bearing:
         gesture = world.gesturing.newest(role)
         has_arms = bool(gesture and gesture.clip.mask[_ARMS].any())
         # Someone who walks looks where they are going, and someone who speaks shows their face.
-        shown = (strength, 0.3 if has_arms else 1.0, 0.0 if walking else 0.5 if speaking else 1.0)
+        stooped = world.movement.scene.movers[role].style == "weary"
+        shown = (strength, 0.3 if has_arms or stooped else 1.0, 0.0 if walking else 0.5 if speaking else 1.0)
         if shown != mood.shown:
             mood.shown = shown
-            aside = mood.away * shown[2]
+            aside, bowed = mood.away * shown[2], max(shown[2], 0.5) * shown[1]
             signals.move(role, "spine", np.radians(posture.spine) * (1, aside, aside) * strength * shown[1], _CHANGE)
-            signals.move(role, "tilt", np.radians(posture.head) * (1 - speaking / 2, aside, aside) * strength, _CHANGE)
+            signals.move(role, "tilt", np.radians(posture.head) * (bowed, aside, aside) * strength, _CHANGE)
             signals.move(role, "hunch", math.radians(posture.hunch) * strength * shown[1], _CHANGE)
             signals.move(role, "zest", posture.zest * strength, _CHANGE)
             world.movement.scene.movers[role].mood = 1 + (posture.pace - 1) * strength

@@ -90,7 +90,8 @@ class Groups:
 
     def _may(self, mover: Mover, *modes: str) -> bool:
         signals = self._signals
-        free = not (mover.seated or mover.held or signals.is_gesturing(mover.slug))
+        told = mover.held or mover.control or mover.slug in signals.facing
+        free = not (told or mover.seated or signals.is_gesturing(mover.slug))
         return free and signals.modes[mover.slug] in modes and (mover.yielding or not signals.is_walking(mover.slug))
 
     def _layouts(

@@ -13,7 +13,7 @@ from .bearing import Bearing
 from .muscles import HANDS
 from .signals import Signals
 
-_QUICKEST = 0.3  # seconds from rest to a stroke
+QUICKEST = 0.3  # seconds from rest to a stroke
 _LIFT, _STRIKE, _HOLD, _LOWER = 0.5, 0.18, 0.4, 0.8
 _APART, _BEATS_APART, _STAYS_UP = 0.38, 0.8, 1.9
 _SEATED_LIFT = 0.13  # in arm lengths, to clear a table
@@ -77,10 +77,10 @@ class Hands:
         for stroke in sorted(strokes, key=lambda stroke: _RANKS[stroke.behaviour]):
             form = beat if stroke.behaviour == "beat" else _FORMS.get(stroke.target, _FORMS["contrast"])
             form = _Form(beat.ready, beat.struck, False, 0.25, 0.8) if stroke.behaviour == "point" else form
-            if stroke.time < signals.agenda.now + _QUICKEST:
+            if stroke.time < signals.agenda.now + QUICKEST:
                 if stroke.behaviour == "beat":
                     continue
-                stroke = stroke._replace(time=signals.agenda.now + _QUICKEST)
+                stroke = stroke._replace(time=signals.agenda.now + QUICKEST)
             for hand in self._hands_for(role, stroke, form, lead, chosen):
                 chosen[hand].append((stroke, form))
         for hand, own in enumerate(chosen):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...animations.gait.trunk import weight_shift
+from ...animations.skeleton import INDEX
 from .agenda import Agenda
 from .attention import Attention
 from .muscles import Muscles
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ..world import World
 
 WARM = ("neutral", "happy", "teasing")  # the emotions in which people smile at one another
+_HEAD = INDEX["Head"]
 _DIP = 0.16  # seconds from the top of a nod to its bottom
 
 
@@ -27,6 +29,7 @@ class Signals:
         self.attention = Attention(world, self.agenda)
         self.modes: dict[str, str] = {}
         self.unavailable: set[str] = set()
+        self.facing: set[str] = set()  # told which way to face, and not moved since
 
     def acts(self, role: str) -> bool:
         return self.modes.get(role, "manual") != "manual"
@@ -90,6 +93,11 @@ class Signals:
     def _is_told(self, role: str) -> bool:
         return bool(self.world.expression.target_of(role))
 
+    def _has_head(self, role: str) -> bool:
+        """Whether a gesture has. One that holds leaves it free once it has arrived."""
+        gesture = self.world.gesturing.newest(role)
+        return bool(gesture and gesture.clip.mask[_HEAD] and not 0 <= gesture.clip.loop_end <= gesture.at)
+
     def _look(self, role: str, target: str, seconds: float, reason: str) -> None:
         if not self._is_told(role):
             if reason != "listening" or self.attention.focus_of(role) != target:
@@ -98,6 +106,8 @@ class Signals:
 
     def _glance(self, role: str, target: str, seconds: float, reason: str, share: float) -> None:
         if self._is_told(role):
+            return
+        if target == "away" and self._has_head(role):
             return
         if target == "away":
             # Toward the actor's own front, where the audience usually is.
@@ -111,6 +121,9 @@ class Signals:
             self.record(role, "glance", target, reason)
 
     def _dip(self, role: str, size: float, time: float, target: str, reason: str) -> None:
+        if self._has_head(role):
+            self.move(role, "nod", 0.0, 0.3)
+            return
         self.move(role, "nod", size, time - self.agenda.now)
         self.agenda.cancel(role, "nod")
         self.agenda.at(time, role, "nod", self._rise, target, reason)
@@ -120,7 +133,7 @@ class Signals:
         self.record(role, "nod", target, reason)
 
     def _light_up(self, role: str, name: str, level: float, seconds: float, reason: str) -> None:
-        if name == "smile" and self.world.expression.emotion_of(role) not in WARM:
+        if self._has_head(role) or (name == "smile" and self.world.expression.emotion_of(role) not in WARM):
             return
         self.move(role, name, level, 0.18 if name == "brows" else 0.35)
         self.agenda.cancel(role, name)

@@ -16,6 +16,7 @@ from virtual_theater.storyboards.markup.model import Term
 from virtual_theater.storyboards.speech import speaking_time, word_times
 
 TRIO = {"ann": (0, -2), "ben": (1, -3, -2), "cy": (-1, -3, 2)}
+FAR = {"ann": (-3, -2, 1.5), "ben": (1, -2)}
 BEN, CY = math.pi / 4, -math.pi / 4  # as Ann sees them
 ARMS = skeleton.below("LeftArm", "RightArm")
 
@@ -193,6 +194,17 @@ def test_commands_win_over_behaviour():
     assert eyes(runs[1], "ann")[40:] == pytest.approx(CY, abs=0.2)
 
 
+def test_no_nod_spoils_a_shake_of_the_head_and_no_greeting_undoes_a_turn():
+    run = speak("Certainly not.", stage(cast=FAR, pieces=()).tell("ann", "gesture", "shake_head").wait(0.1))
+    assert not run.history("ann")["nod"].any()
+    run.tell("ben", "face", "audience").tell("ann", "approach", "ben").finish()
+    assert run.now("ben")["heading"] == 0
+
+
+def test_a_live_voice_takes_the_floor():
+    assert eyes(stage().tell("cy", "voice", 0.7).wait(1.4), "ann")[-1] == near(CY)
+
+
 def test_a_hand_that_holds_a_prop_is_left_alone():
     run = stage(cast={"ann": (-2, -1, math.pi)}).tell("ann", "use", "bell").finish().tell("ann", "emotion", "angry")
     hand = int(run.now("ann")["held"].argmax())
@@ -277,9 +289,6 @@ def test_gaze_follows_an_entrance_and_a_carried_prop():
     assert ("ann", "look", "ben", "enter") in run.behaved()
     run.tell("ann", "look", "bell").tell("ben", "use", "bell").finish().tell("ben", "move", 0.0, -3.0).finish()
     assert abs(complex(*run.now("ann")["gaze"][:2]) - run.at("ben")) < 0.5
-
-
-FAR = {"ann": (-3, -2, 1.5), "ben": (1, -2)}
 
 
 def test_a_greeting_and_a_farewell_in_order():

@@ -16,7 +16,7 @@ LINES = (
     ("miss_ford", "Anyway, the parcel was not lost in the post but stolen by the neighbours."),
 )
 MOMENTS = (
-    ("Distance salutation", "miss_ford", "salute", ""),
+    ("Distance salutation", "mr_peters", "salute", ""),
     ("Close salutation", "miss_ford", "nod", "close_salutation"),
     ("First mention: 'lamp'", "mrs_hale", "point", ""),
     ("Taking the turn", "mr_peters", "glance", "turn_take"),
@@ -39,7 +39,7 @@ def company():
         actor = add_actor(name, seed=seed)
         actor.location, actor.rotation_euler[2] = at, math.radians(degrees)
         actor.theater_manners.mode = "AUTOMATIC"
-    lamp = add_piece(bpy.context.scene, "lamp", "Lamp", (1.25, -2.6, 0), 0)
+    lamp = add_piece(bpy.context.scene, "lamp", "Lamp", (1.4, -1.25, 0), 0)
     run = Rehearsal()
     run.tell("mrs_hale", "approach", "mr_peters")
     run.wait(6)
