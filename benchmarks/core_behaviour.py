@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..animations import motion
+from ..animations.body import Body
 from ..animations.reference import REFERENCE
 from ..animations.skeleton import both
 from ..rehearsal.behaviour.hands import QUICKEST
@@ -31,7 +32,10 @@ _MOODS = ("neutral", "angry", "happy", "neutral", "melancholy", "teasing")
 
 
 def _company(size: int) -> World:
-    roles = (Role(f"a{n}", f"A{n}", REFERENCE, (1.2 * (n % 10), 1.2 * (n // 10), 0), liveliness=1) for n in range(size))
+    """No two bodies are alike, so each posture is fitted anew."""
+    bodies = [Body(REFERENCE.joints * scale, REFERENCE.tips * scale) for scale in np.linspace(1.0, 1.1, size)]
+    places = [(1.2 * (n % 10), 1.2 * (n // 10), 0.0) for n in range(size)]
+    roles = (Role(f"a{n}", f"A{n}", bodies[n], places[n], liveliness=1.0) for n in range(size))
     return World(Bundle(roles=tuple(roles), plan=_PLAN))
 
 
@@ -74,15 +78,19 @@ def _stroke_errors_ms(lines: list[str]) -> list[float]:
     return errors
 
 
-def _step_ms(lines: list[str]) -> list[float]:
-    """Half of the cast speak at any time, in various moods. Only behaviour's own part of the step is timed."""
-    world, spent, script = _company(100), [], itertools.cycle(lines)
+def _step_ms(lines: list[str]) -> tuple[list[float], list[float]]:
+    """Half of the cast speak at any time, in various moods. Only behaviour's own part of the step is timed.
+
+    The steps that fit a posture to a body, which happens once for each, are listed apart.
+    """
+    world, script = _company(100), itertools.cycle(lines)
+    spent: tuple[list[float], list[float]] = ([], [])
     step = world.behaviour.step
 
     def timed(dt: float) -> None:
-        start = time.process_time()
+        start, clips = time.process_time(), len(world.clips)
         step(dt)
-        spent.append((time.process_time() - start) * 1000)
+        spent[len(world.clips) > clips].append((time.process_time() - start) * 1000)
 
     world.behaviour.step = timed
     for role, mood in zip(world.rows, itertools.cycle(_MOODS)):
@@ -99,11 +107,12 @@ def measure(data: Path) -> list[Figure]:
     beats = score(importing.read(data / "plays/earnest_844.txt").script).beats
     lines = [(beat.roles[0], beat.text) for beat in beats if beat.roles]
     short = [text for _, text in lines if 30 < len(text) <= 150]
-    marking, strokes, steps = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short)
+    marking, strokes, (steps, fitting) = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short)
     return [
         at_most("mark-up of a line, mean", float(np.mean(marking)), 2.0, "ms", _SPARK_MS),
         at_most("mark-up of a line, 99th percentile", float(np.percentile(marking, 99)), 2.0, "ms", _SPARK_MS),
         at_most("a stroke's distance from its word, worst", max(strokes), 80.0, "ms"),
-        at_most("behaviour for 100 actors, mean step", float(np.mean(steps)), 3.0, "ms"),
-        at_most("behaviour for 100 actors, 99th percentile step", float(np.percentile(steps, 99)), 3.0, "ms"),
+        at_most("behaviour for 100 actors, mean step", float(np.mean(steps + fitting)), 3.0, "ms"),
+        at_most("behaviour for 100 actors, 99th percentile, no fitting", float(np.percentile(steps, 99)), 3.0, "ms"),
+        at_most("behaviour for 100 actors, a step that fits a posture", float(np.mean(fitting)), STEP * 1000, "ms"),
     ]

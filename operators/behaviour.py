@@ -44,7 +44,7 @@ class THEATER_OT_add_mark(TheaterOperator):
     """Mark a word of the chosen line, or change its mark"""
 
     bl_idname, bl_label = "theater.add_mark", "Mark a Word"
-    word: EnumProperty(name="Word", description="The word that it lands on", items=_words)
+    word: EnumProperty(name="Word", description="The word that it lands on", items=_words, options={"SKIP_SAVE"})
     function: EnumProperty(name="Mark", description="What the word is for", items=_FUNCTIONS)
     target: StringProperty(name="Toward", description="Who or what is looked at", search=things, options={"SKIP_SAVE"})
     point: BoolProperty(name="Point", description="Point at it, as well as glancing", default=True)

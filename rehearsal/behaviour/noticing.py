@@ -9,7 +9,7 @@ from .participation import EARSHOT, Participation
 from .signals import Signals
 
 _AGAIN = 3.0  # seconds before the same person's business draws eyes again
-_WATCHED = {"enter": 3.5, "exit": 2.5, "cards": 2.5, "gesture": 2.0, "give": 2.5, "use": 2.0}  # for so many seconds
+_WATCHED = {"enter": 5.0, "exit": 2.5, "cards": 2.5, "gesture": 2.0, "give": 2.5, "use": 2.0}  # for so many seconds
 _ARRESTING = ("enter", "cards")  # these turn the heads even of people who are listening
 _IDLE_EVERY = (4.0, 10.0)
 

@@ -11,7 +11,12 @@ from virtual_theater.animations import motion, quat, skeleton
 from virtual_theater.animations.face import UNITS
 from virtual_theater.animations.manners import UP
 from virtual_theater.animations.skeleton import INDEX, both
+from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.playing.walkthrough import walkthrough
+from virtual_theater.rehearsal.takes.performance import performance
+from virtual_theater.rehearsal.takes.reading import read_take
+from virtual_theater.rehearsal.takes.recorder import Recorder
+from virtual_theater.rehearsal.world import STEP
 from virtual_theater.storyboards.markup.model import Term
 from virtual_theater.storyboards.speech import speaking_time, word_times
 
@@ -223,6 +228,22 @@ def test_a_seed_repeats_and_a_line_is_the_same_after_a_jump():
     (first, whole), (again, _), (other, _) = played(1), played(1), played(2)
     assert np.array(first.states).tobytes() == np.array(again.states).tobytes() != np.array(other.states).tobytes()
     assert whole == played(1, 2)[1] != []
+
+
+def test_a_take_shows_what_was_rehearsed(tmp_path):
+    run, recorder = stage().tell("ben", "emotion", "angry"), Recorder(tmp_path, "Talk")
+    run.tell("ann", "say", "Who has rung the bell?")
+    for _ in range(90):
+        events, run.world.events = run.wait(STEP).world.events, []
+        recorder.record(run.world, snapshot.capture(run.world), events)
+    recorder.close()
+    take = read_take(recorder.path)
+    assert ("behave", ("point", "bell", "reference_visual"), "world") in [
+        (e[2], tuple(e[3]), e[4]) for e in take.events
+    ]
+    for role in ("ann", "ben"):
+        baked = performance(take, role, take.frame_times(60)).pose
+        assert baked.rotations[-1] == pytest.approx(run.poses(role)[0].rotations[-1], abs=1e-3)
 
 
 def test_motion_never_jumps_under_a_flood_of_lines_and_moods():
