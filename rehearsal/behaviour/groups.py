@@ -62,6 +62,7 @@ class Groups:
         if any(mover.seated for mover in movers if mover.slug != newcomer):
             return
         walkers = {mover.slug for mover in movers if mover.slug == newcomer or self._may(mover, "automatic")}
+        walkers -= set(world.bundle.rules.posted)
         if len(movers) == 2 and walkers <= {newcomer} and self._signals.modes.get(newcomer) != "automatic":
             self.turn_to(host, movers[members.index(newcomer)].at if newcomer else 0j, math.radians(50))
             return
@@ -91,6 +92,7 @@ class Groups:
     def _may(self, mover: Mover, *modes: str) -> bool:
         signals = self._signals
         told = mover.held or mover.control or mover.slug in signals.facing
+        told = told or mover.slug in self._world.house_rules.patrons.routines
         free = not (told or mover.seated or signals.is_gesturing(mover.slug))
         return free and signals.modes[mover.slug] in modes and (mover.yielding or not signals.is_walking(mover.slug))
 

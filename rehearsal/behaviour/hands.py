@@ -145,7 +145,7 @@ class Hands:
     def _is_free(self, role: str, hand: int, stroke: Stroke) -> bool:
         signals, world = self._signals, self._signals.world
         actor = world.actors[world.rows[role]]
-        if actor["held"][hand] or actor["cards"] or actor["reaching"] or 0 < actor["seated"] < 1:
+        if actor["held"][hand] or actor["cards"] or actor["reaching"] > 0.3 or 0 < actor["seated"] < 1:
             return False
         if stroke.behaviour == "point" and stroke.target not in world.expression.targets:
             return False
@@ -186,7 +186,7 @@ class Hands:
         return np.array([1.0, *line, 0.9, -0.22, 1.0])
 
     def _land(self, role: str, hand: int, stroke: Stroke) -> None:
-        if self._is_free(role, hand, stroke):
+        if self._signals.muscles.value(role, HANDS[hand])[RAISED] > 0.5 and self._is_free(role, hand, stroke):
             self._signals.record(role, stroke.behaviour, stroke.target, stroke.reason)
 
     def _rest(self, role: str, hand: int, seconds: float) -> None:

@@ -102,7 +102,7 @@ def _carried(marks: tuple[Mark, ...], old: str, new: str) -> tuple[Mark, ...]:
     """Marks stay on their words, or on what took their place."""
     if old == new or not marks:
         return marks
-    moved = {}
+    moved: dict[int, int] = {}
     for _, start, stop, to, end in difflib.SequenceMatcher(None, _plain(old), _plain(new), False).get_opcodes():
         if end > to:
             moved |= {word: min(to + word - start, end - 1) for word in range(start, stop)}

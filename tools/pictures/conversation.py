@@ -1,6 +1,8 @@
 """Three people meet and talk, with no command but `approach` and `say`; and the emotions' postures."""
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import _sheets
 import bpy
@@ -29,7 +31,7 @@ MOMENTS = (
 _SETTLED = {"glance": 0.5, "shift": 1.0}  # seconds until it shows fully
 
 
-def company():
+def company() -> tuple[Rehearsal, Any]:
     _sheets.studio()
     for name, seed, at, degrees in (
         ("Mrs. Hale", 3, (-0.5, 0, 0), 65),
@@ -46,7 +48,7 @@ def company():
     return run, lamp
 
 
-def playing(run):
+def playing(run: Rehearsal) -> Iterator[None]:
     """Yields after each step."""
     for role, verb, argument in (
         ("miss_ford", "approach", "mr_peters"),
@@ -58,11 +60,11 @@ def playing(run):
             yield
 
 
-def everyone(run):
+def everyone(run: Rehearsal) -> list[Any]:
     return [mesh for role in run.cast for mesh in run.show(role)]
 
 
-def conversation():
+def conversation() -> None:
     run, lamp = company()
     page, steps = Page(3.6, 2.1), playing(run)
     for number, (_, role, behaviour, reason) in enumerate(MOMENTS):
@@ -79,7 +81,7 @@ def conversation():
     page.save(_sheets.IMAGES / "conversation.jpg", 1800, labels)
 
 
-def postures():
+def postures() -> None:
     _sheets.studio()
     add_actor("Mrs. Hale", seed=3)
     add_actor("Mr. Peters", seed=8).location.x = 20
