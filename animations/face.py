@@ -97,7 +97,8 @@ _MOUTHS = {
 MOUTHS = tuple(_MOUTHS)
 MOUTH_UNITS = np.array(list(_MOUTHS.values()))
 _EMPHASIS = _units(browInnerUp=0.2, browOuterUp=0.25)
-_BREATH_IN = _units(jawOpen=0.22, mouthLowerDown=0.25, mouthUpperUp=0.2, browInnerUp=0.6, browOuterUp=0.9, eyeWide=0.3)
+_BREATH_IN = _units(jawOpen=0.22, mouthLowerDown=0.25, mouthUpperUp=0.2)
+_EAGER = _units(browInnerUp=0.6, browOuterUp=0.9, eyeWide=0.3)
 # Speech takes over the jaw and the tongue, and leaves most of a smile or a frown.
 _GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(
     jawOpen=1, tongueOut=1, mouthShrugLower=0.5, mouthLowerDown=0.5, mouthUpperUp=0.3
@@ -132,7 +133,8 @@ def expression(emotions: Array, eyes: Array, speaking: Speaking, time: Array, se
     face = emotions @ EMOTION_UNITS
     if any(part.any() for part in speaking):
         face += speaking.in_line[:, None] * (_stress(time, seed)[:, None] * _EMPHASIS - face * _GIVES_WAY)
-        face += speaking.lips @ MOUTH_UNITS + speaking.about_to[:, None] * _BREATH_IN
+        at_rest = np.maximum(1.0 - speaking.lips.sum(axis=1, keepdims=True), 0.0)
+        face += speaking.lips @ MOUTH_UNITS + speaking.about_to[:, None] * (_EAGER + at_rest * _BREATH_IN)
     return with_eyes(face, eyes, _blink(time, seed))
 
 

@@ -23,6 +23,7 @@ from ..storyboards.scripts.fountain import parse
 from .figure import Figure, at_most, best_ms
 
 _VOICES = [f"en+{name}" for ages in ESPEAK_VARIANTS.values() for names in ages.values() for name in names]
+_AUDIBLE = 0.015  # of the peak; low enough to count a final f
 _GAP = 0.2  # seconds of silence that part two phrases
 _OPEN = 0.015  # of the jaw's full travel; a hiss opens it twice as far
 _WORD, _PHONEME = 1, 7
@@ -85,7 +86,7 @@ def jaw_of(lips: Array) -> Array:
 def edge_errors(wav: bytes, moving: Array, times: Array) -> list[float]:
     """From each start and end of a phrase in the raw samples to the nearest start or end of the lips' movement."""
     samples, rate = sounds.decode(wav)
-    loud = np.flatnonzero(np.abs(samples) > 0.03 * np.abs(samples).max()) / rate
+    loud = np.flatnonzero(np.abs(samples) > _AUDIBLE * np.abs(samples).max()) / rate
     gaps = np.flatnonzero(np.diff(loud) > _GAP)
     change = np.diff(np.concatenate([[0], moving.astype(int), [0]]))
     opens, shuts = times[change[:-1] > 0], times[change[1:] < 0]

@@ -10,6 +10,7 @@ FULL = 255
 _SHUT, _TEETH, _EH = (MOUTHS.index(name) for name in ("mm", "ff", "eh"))
 _VOWELS = np.array([MOUTHS.index(name) for name in ("ah", "eh", "oh", "ah", "ee", "eh", "oo")])
 _VOWELS_PER_SECOND = 3.1
+_FAINT = -42.0  # an f can be this quiet
 _ALOUD = -20.0  # decibels; a room's echo stays under this
 _LONGEST_HUSH = 14  # frames
 _GLIDE, _SNAP = np.hanning(11), np.hanning(7)  # in frames: the jaw is slow, and the lips are quick
@@ -22,7 +23,7 @@ def track(phrase: Phrase, seconds: float, heard: Heard | None = None) -> Array:
     for sound, start, end in zip(phrase.sounds, phrase.starts * RATE, phrase.ends * RATE):
         weights[round(start) : round(end), MOUTHS.index(sound.mouth)] = 0.8 if sound.kind == "glide" else 1.0
     if heard:
-        sounding = _bridged(heard.loudness > QUIET)
+        sounding = _bridged(heard.loudness > np.where(weights[:, _TEETH] > 0, _FAINT, QUIET))
         weights[(heard.loudness > _ALOUD) & ~weights.any(axis=1), _EH] = (
             1.0  # a laugh, or words that the script does not have
         )
