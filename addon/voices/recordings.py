@@ -64,7 +64,7 @@ def _decoded(file: Path) -> tuple[Array, int]:
     import aud
 
     try:
-        sound: Any = aud.Sound(str(file))
+        sound: Any = aud.Sound(str(file))  # type: ignore[call-arg]
         return sound.limit(0, _READ_SECONDS).rechannel(1).resample(_RATE).data()[:, 0], _RATE
     except aud.error:
         return np.zeros(0), _RATE

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 import bpy
+import numpy as np
 
 from ...rehearsal.takes.speech import Spoken
 from ...rehearsal.voices import sounds
@@ -22,8 +23,10 @@ def lay_voices(scene: bpy.types.Scene, speech: Iterable[Spoken], fps: float) -> 
         samples, rate = sounds.decode(line.wav)
         frame = math.floor(1 + line.start * fps + 1e-6)
         samples = samples[round(line.offset * rate) :][: round(min(line.end - line.start, len(samples) / rate) * rate)]
-        # A strip starts on a frame, and a line between two.
-        wav = sounds.encode(samples, rate, delay=max(line.start - (frame - 1) / fps, 0.0))
+        # A strip starts and ends on a frame, and a line between two.
+        before = max(round((line.start - (frame - 1) / fps) * rate), 0)
+        after = math.ceil(-(before + len(samples)) % (rate / fps))
+        wav = sounds.encode(np.pad(samples, (before, after)), rate)
         channel = channels.setdefault(line.role, min(_FIRST_CHANNEL + len(channels), _LAST_CHANNEL))
         strip = versions.strips_of(scene).new_sound(
             title(line.role), str(sounds.path_of(sounds.keep(wav))), channel, frame

@@ -60,8 +60,7 @@ def decode(wav: bytes) -> tuple[Array, int]:
     return samples.reshape(-1, channels).mean(axis=1, dtype=np.float32) / 32768, rate
 
 
-def encode(samples: Array, rate: int, delay: float = 0.0) -> bytes:
-    samples = np.pad(samples, (round(delay * rate), 0))
+def encode(samples: Array, rate: int) -> bytes:
     wav = io.BytesIO()
     with wave.open(wav, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
