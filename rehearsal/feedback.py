@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from ..animations.gestures import library
-from ..storyboards.blocking.model import Cue, Score
+from ..storyboards.blocking.model import ERRANDS, Cue, Score
 from ..storyboards.blocking.syntax import written_arguments
 from ..storyboards.bundle import Bundle
 from ..storyboards.commands import VERBS, Value
@@ -23,6 +23,7 @@ _EVERYDAY = ("wave", "nod", "shake_head", "shrug", "point", "laugh", "think", "b
 _JUDGING = ("applaud", "thumbs_up", "thumbs_down", "nod", "shake_head", "laugh", "think", "yawn")
 _JUDGE = re.compile(r"(evaluator|juror)(_\d+)?|judge_\d+")
 _MOST_BUSINESS = 5
+_ERRAND_MEMORY = 6  # beats
 _PHRASES = {"goto": "go to", "sit": "sit on", "use": "pick up", "look": "look at", "enter": "enter by"}
 _PHRASES |= {"exit": "exit by", "give": "give to", "put": "put it down", "emotion": "feel", "gait": "walk:"}
 _PHRASES |= {"release": "relax"}
@@ -116,6 +117,13 @@ def feedback(world: World, role: str) -> Feedback:
     # The play does not wait for a performer's business, so that stays in view until another line has gone by.
     near = range(parts.speeches[said - 2] + 1 if said > 1 else 0, len(beats) if upcoming is None else upcoming + 1)
     cues = [(at, one) for at in near for one in beats[at].cues if one.role == role and one.verb in VERBS]
+    # An entrance or a seat that was missed still matters at my next line.
+    spoken = bisect_left(own, near.stop - 1)
+    since = max(near.start - _ERRAND_MEMORY, own[spoken - 1] + 1 if spoken else 0)
+    missed = [
+        one for beat in beats[since : near.start] for one in beat.cues if one.role == role and one.verb in ERRANDS
+    ]
+    business = [*missed[-1:], *(one for _, one in cues if one.verb != "cards")]
     noted = dict.fromkeys([*near, *([] if mine is None else [mine])])
     notes = [
         note.text for at in noted for note in beats[at].notes if note.role == role or (at == mine and not note.role)
@@ -136,9 +144,7 @@ def feedback(world: World, role: str) -> Feedback:
         my_turn=mine is not None and mine == upcoming and _is_due(world, role),
         scoring=not actor["cards"] and any(one.verb == "cards" and at < world.prompter.place for at, one in cues),
         notes=tuple(notes),
-        business=tuple(dict.fromkeys(_business(world.bundle, one) for _, one in cues if one.verb != "cards"))[
-            -_MOST_BUSINESS:
-        ],
+        business=tuple(dict.fromkeys(_business(world.bundle, one) for one in business))[-_MOST_BUSINESS:],
         doing=doing,
         gesture=playing.name if playing else "",
         progress=1.0 if holds else round(elapsed / (elapsed + left), 2) if left else 0.0,

@@ -6,6 +6,7 @@ import { emit, on, recall, roleOf, state } from "./state.js";
 
 const CUE_LETTERS = 64;
 const LONG_LINE = 110;
+const done = new Set(); // business that has been tapped, for as long as it is on show
 let place = "";
 let prompts = 0; // taps on a hidden line: the first shows its initials, the second all of it
 let signalled = "";
@@ -29,9 +30,11 @@ function wording(now) {
 function chip([label, verb, values]) {
   const element = button(label, () => {
     command(verb, ...values);
+    done.add(`${state.role} ${label}`);
     element.classList.add("done");
     element.nextSibling?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "smooth" });
   });
+  element.classList.toggle("done", done.has(`${state.role} ${label}`));
   return element;
 }
 
@@ -58,6 +61,8 @@ function show() {
   const cue = judging ? "" : now.cue;
   fill(byId("cue"), [now.cue_by, cue], () => (cue ? [make("b", {}, now.cue_by), " ", ending(cue)] : []));
   write(byId("notes"), now.notes.join(" · "));
+  const offered = now.business.map(([label]) => `${state.role} ${label}`);
+  for (const one of done) if (one.startsWith(`${state.role} `) && !offered.includes(one)) done.delete(one);
   fill(byId("business"), [state.role, now.business], () => now.business.map(chip));
   const mine = now.my_turn || now.scoring;
   byId("prompter").className = mine ? "now" : now.line && now.lines_to_go < 2 ? "soon" : "";

@@ -60,6 +60,15 @@ def test_a_performer_is_told_their_cue_notes_business_and_turn(run):
     assert feedback(run.tell("cy", "cards", 40.0).world, "cy").cards == 40
 
 
+def test_a_seat_that_was_cued_lines_ago_is_still_offered_at_my_line(run):
+    script = "ANN\nSit. [[Bob: sit chair]]\n\nANN\nWell.\n\nANN\nSo.\n\nBOB\nYes.\n\nANN\nNo.\n\nBOB\nEnd.\n"
+    run.world.revise(replace(run.world.bundle, score=score(parse(script))))
+    offered = []
+    for speaker in ("ann", "ann", "ann", "bob"):
+        offered.append(len(feedback(run.tell(speaker, "line").world, "bob").business))
+    assert offered == [1, 1, 1, 0]
+
+
 def test_the_time_left_is_how_long_a_gesture_really_lasts(run):
     told = feedback(run.tell("ann", "gesture", "wave").wait(0.5).world, "ann")
     assert told.doing == "Wave" and 0 < told.progress < 0.5

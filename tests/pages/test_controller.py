@@ -145,7 +145,7 @@ def test_a_laptop_plays_by_keyboard_plan_and_gamepad(phones, server):
     page.get_by_role("button", name="Bell").click()
     page.locator("#plan").click()
     assert did(server, "ann", "move")[0][2:] == pytest.approx((0, 0), abs=0.5)
-    assert [given[1:] for given in server.commands() if given[1] not in ("walk", "move")] == [
+    assert [given[1:] for given in server.commands() if given[1] not in ("walk", "move", "typing")] == [
         ("gesture", "salute"),
         ("emotion", "happy"),
         ("line",),
