@@ -6,7 +6,8 @@ import bpy
 
 from ..addon.cast.looks import ANCESTRIES, FACE_GROUPS, SLIDERS, WHOLE_COSTUMES
 from ..addon.cast.properties import active_actor, actors, is_actor
-from ..storyboards.names import title
+from ..addon.scripts import script_of
+from ..storyboards.names import slug, title
 from .base import TheaterPanel, paragraph
 
 
@@ -46,6 +47,7 @@ class THEATER_PT_actor_looks(bpy.types.Panel):
 
 class THEATER_PT_cast(TheaterPanel):
     bl_label = "Cast"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, actor = self.layout, context.scene, active_actor(context)
@@ -63,6 +65,18 @@ class THEATER_PT_cast(TheaterPanel):
             row.popover("THEATER_PT_actor_looks", text="Looks")
         elif count and not actor:
             paragraph(layout, context, "Click an actor to change how they look.")
+        if count and scene.theater.script and (unplayed := _unplayed(scene)):
+            names = ", ".join(unplayed[:3]) + " and others" * (len(unplayed) > 3)
+            advice = f"No actor plays {names}. Give an actor that name, or rename the role in Roles and Speeches."
+            paragraph(layout.box(), context, advice, "ERROR")
+
+
+def _unplayed(scene: bpy.types.Scene) -> list[str]:
+    """Roles and actors are matched by name, so renaming an actor leaves their role with no one."""
+    from ..storyboards.blocking.staging.people import COLLECTIVE
+
+    cast, roles = {slug(actor.name) for actor in actors(scene)}, script_of(scene).roles
+    return [role.name for name, role in roles.items() if name not in cast and not COLLECTIVE.fullmatch(name)]
 
 
 class _LookPanel(TheaterPanel):

@@ -41,7 +41,7 @@ _AGES = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _YEARS = re.compile(rf"\b(?:aged? |about )?(\d\d|{_TENS.replace(' ', '|')}|\w+teen)(?:\b|s)(?: (?:one|two|t\w+|f\w+))?")
 _RELATION = re.compile(r"\b(?:to|of|with|for|and)\b.*|\b\w+ s\b")
-_COLLECTIVE = re.compile(
+COLLECTIVE = re.compile(
     r"(?:(?:the|les|die)_)?(?:all|both|everyone|everybody|omnes|others|together|tous|toutes|autres|alle|beide|todos|"
     r"tutti)(?:_\w+)?"
 )
@@ -68,7 +68,7 @@ class Company:
     """Every role but those, such as ALL, that stand for several others."""
 
     def __init__(self, script: Script, score: Score) -> None:
-        names = {role: entry.name for role, entry in script.roles.items() if not _COLLECTIVE.fullmatch(role)}
+        names = {role: entry.name for role, entry in script.roles.items() if not COLLECTIVE.fullmatch(role)}
         self.aliases = _aliases(names)
         front = script.elements[: len(script.elements) - len(script.performed)]
         listed = [line for element in front for line in element.text.split("\n") if len(line) < 200]
