@@ -65,6 +65,7 @@ class THEATER_MT_scenes(bpy.types.Menu):
 
 class THEATER_PT_blocking(TheaterPanel):
     bl_label = "Blocking"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, blocking = self.layout, context.scene.theater_blocking

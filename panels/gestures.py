@@ -59,6 +59,7 @@ class THEATER_MT_gestures(bpy.types.Menu):
 class THEATER_PT_gestures(TheaterPanel):
     bl_idname = "THEATER_PT_gestures"
     bl_label = "Gestures"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         state = context.scene.theater_gestures

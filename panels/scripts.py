@@ -28,6 +28,7 @@ class THEATER_PT_script(TheaterPanel):
 class THEATER_PT_roles(TheaterPanel):
     bl_label = "Roles and Speeches"
     bl_parent_id = "THEATER_PT_play"
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -37,6 +37,7 @@ class THEATER_UL_looks(bpy.types.UIList):
 class THEATER_PT_stage(TheaterPanel):
     bl_idname = "THEATER_PT_stage"
     bl_label = "Stage"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, stage = self.layout, context.scene.theater_stage

@@ -83,6 +83,19 @@ class Window:
         self.run("sidebar.active_panel_category = 'Theater'")
         self.redraw()
 
+    def open_panels(self, *starts):
+        """Those whose names start so. Python can only open a panel by registering it anew, with its children."""
+        self.run(f"""
+            from bl_ext.user_default.virtual_theater import registration
+            panels = [c for module in registration.MODULES for c in module.CLASSES if issubclass(c, bpy.types.Panel)]
+            for panel in reversed(panels):
+                bpy.utils.unregister_class(panel)
+            for panel in panels:
+                if panel.__name__.removeprefix("THEATER_PT_").startswith({starts!r}):
+                    panel.bl_options = set()
+                bpy.utils.register_class(panel)
+        """)
+
     def redraw(self):
         self.run("bpy.ops.wm.redraw_timer(type='DRAW_WIN_SWAP', iterations=1)")
 

@@ -10,13 +10,6 @@ at = {"x": region.x + int(x), "y": region.y + int(y)}
 for kind, value in (("MOUSEMOVE", "NOTHING"), ("LEFTMOUSE", "PRESS"), ("LEFTMOUSE", "RELEASE")):
     window.event_simulate(kind, value, **at)
 """
-OPEN_PANELS = """
-from bl_ext.user_default.virtual_theater.panels import cast
-for panel in cast.CLASSES[3:]:
-    bpy.utils.unregister_class(panel)
-    panel.bl_options = set()
-    bpy.utils.register_class(panel)
-"""
 
 
 def test_a_click_takes_the_whole_actor_and_an_edit_can_be_undone():
@@ -41,5 +34,5 @@ def test_a_click_takes_the_whole_actor_and_an_edit_can_be_undone():
         window.run("bpy.ops.ed.undo()")
         assert window.run(height) == before
 
-        window.run(OPEN_PANELS)
+        window.open_panels("cast")
         window.show_theater_tab()

@@ -56,6 +56,7 @@ def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_s
         window.run("bpy.ops.ed.redo()")
         assert window.run("draft().theater_gesture.noted('frames'), hand_is_up('Ann')") == [[1, 13, 25, 37], True]
 
+        window.open_panels("gestures")
         window.show_theater_tab()
         window.run("bpy.ops.theater.start_rehearsal()")
         window.until("'~Bob' in bpy.data.objects")

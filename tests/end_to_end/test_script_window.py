@@ -20,6 +20,7 @@ def test_paste_a_collection_choose_a_play_tidy_its_names_and_edit_it():
     with blender_window(arguments=["--enable-event-simulate"]) as window:
         window.run("from bl_ext.user_default.virtual_theater.addon.scripts import script_of")
         press(window, "ESC")
+        window.open_panels("roles")
         window.show_theater_tab()
         window.run(f"bpy.context.window_manager.clipboard = {COLLECTION!r}")
         window.run("bpy.ops.theater.paste_script('INVOKE_DEFAULT')")

@@ -2,19 +2,11 @@
 
 from window import blender_window
 
-OPEN_SUBPANELS = """
-from bl_ext.user_default.virtual_theater.panels import stage as panels
-for panel in panels.StageDetail.__subclasses__():
-    bpy.utils.unregister_class(panel)
-    panel.bl_options = set()
-    bpy.utils.register_class(panel)
-"""
-
 
 def test_building_fading_and_undoing():
     with blender_window(700, 1000) as window:
         window.show_theater_tab()
-        window.run(OPEN_SUBPANELS)
+        window.open_panels("stage")
         window.run("""
             stage = lambda: bpy.context.scene.theater_stage
             stage().rows = 1
