@@ -12,12 +12,18 @@ from ...animations.quat import Array, Y, Z
 from ...animations.skeleton import SIDES, below
 from ...errors import TheaterError
 from .. import versions
+from ..blocking import scores
+from ..blocking.openings import BEFORE
+from ..playing.plays import walkthrough_of
 from ..rigs.rig import Rig
 from . import binding, clips, editing, keys, loan, puppet, shaping
 from .binding import Binding
 from .keys import Keys
 
 _LIMBS = [joints for name, joints in parts.PARTS.items() if name != "LEGS"] + [below(f"{s}UpLeg") for s in SIDES]
+_LEGS = below("LeftUpLeg") | below("RightUpLeg")
+_SUNK = 0.1  # leg lengths; no seat is higher
+_AS_SEATED = np.radians(3.0)
 _ON_THE_SPOT = 0.75  # leg lengths; keys that start further from the actor's place are those of a take
 
 
@@ -39,8 +45,9 @@ def save(scene: bpy.types.Scene, actor: bpy.types.Object, name: str) -> None:
     action.theater_gesture.face = face and face.copy()
     clips.bind(actor, action, clips.scene_fps(scene))
     turns_only = _turns_joints_only(actor, action)
+    seated = _as_seated(scene, actor) if turns_only else None
     if turns_only:
-        _relax(actor, action)
+        _relax(actor, action, seated)
     else:
         editing.discard(action)
         action = _sampled(scene, actor, keyed, face)
@@ -52,7 +59,7 @@ def save(scene: bpy.types.Scene, actor: bpy.types.Object, name: str) -> None:
     # Keys that had to be sampled say more than the gesture does, so they stay where they are.
     if turns_only:
         loan.assign(actor, None, None)
-        puppet.show(actor, binding.of_gesture(action), standing())
+        puppet.show(actor, binding.of_gesture(action), seated or standing())
         for spent in filter(None, (keyed, face)):
             if not spent.users:
                 bpy.data.actions.remove(spent)
@@ -80,8 +87,29 @@ def _untouched(bound: Binding, rotations: Array, limb: Array) -> Array:
     return parts.angle(rotations, bound.rotations(quat.identity(len(limb))))[:, limb].max(axis=1) < 1e-3
 
 
-def _relax(actor: bpy.types.Object, action: bpy.types.Action) -> None:
-    """Completes each keyed limb as it looks now, and lowers it wherever it was keyed in the armature's A-pose."""
+def _as_seated(scene: bpy.types.Scene, actor: bpy.types.Object) -> Pose | None:
+    """The pose that the play gave an actor who is shown on a seat, unless their legs have been posed since."""
+    shown = puppet.read(actor, binding.of_actor(actor), standing())
+    if shown.root[0, 2] > -_SUNK or not scores.score_of(scene).beats:
+        return None
+    walk, in_picture = walkthrough_of(scene), BEFORE in actor
+    line = scores.chosen(scene) if in_picture else 0
+    pose = walk.pose(line, after=in_picture and scene.theater_blocking.moment == "END")
+    rotations = pose.rotations[[[role.name for role in walk.bundle.roles].index(actor.name)]]
+    rotations[:, 0] = shown.rotations[:, 0]
+    seated = Pose(rotations, shown.root, standing().face)
+    return seated if _still_seated(seated, shown.rotations, _LEGS).all() else None
+
+
+def _still_seated(seated: Pose, rotations: Array, limb: Array) -> Array:
+    return parts.angle(rotations, seated.rotations)[:, limb].max(axis=1) < _AS_SEATED
+
+
+def _relax(actor: bpy.types.Object, action: bpy.types.Action, seated: Pose | None) -> None:
+    """Completes each keyed limb as it looks now, and lowers it wherever it was keyed in the armature's A-pose.
+
+    What was keyed as the seat left it was not posed either: an actor who stands would else sit on air.
+    """
     gesture = Keys(action, writable=True)
     bound = gesture.bound
     shown = bound.channels(puppet.read(actor, bound, standing()).rotations[0])
@@ -95,12 +123,16 @@ def _relax(actor: bpy.types.Object, action: bpy.types.Action) -> None:
             track.unkeyed = shown[joint]
             channels[:, joint] = track.read(frames)
         untouched = _untouched(bound, bound.rotations(channels), limb)
+        if seated:
+            untouched |= _still_seated(seated, bound.rotations(channels), limb)
         channels[untouched] = bound.channels(STANCE)
         for joint, track in tracks.items():
             if untouched.any() or len(track.curves) < 4:
                 track.write(frames, quat.continuous(channels[:, joint]))
     frames = gesture.hips.frames()
-    unmoved = frames[~gesture.hips.read(frames).any(axis=1)]
+    unmoved = frames if seated else frames[~gesture.hips.read(frames).any(axis=1)]
+    if seated and len(turned := gesture.joints[0].frames()):
+        gesture.joints[0].write(turned, np.tile(bound.channels(STANCE)[0], (len(turned), 1)))
     gesture.hips.write(unmoved, np.tile(gesture.hips.unkeyed, (len(unmoved), 1)))
     shaping.reshape(action)
 

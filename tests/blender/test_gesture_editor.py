@@ -11,6 +11,7 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.gestures import binding, clips, dragging, loan, watch
 from bl_ext.user_default.virtual_theater.addon.gestures.properties import being_edited, gestures
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
+from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.addon.stage.plan import ground_plan
 from bl_ext.user_default.virtual_theater.animations import face, quat
@@ -492,3 +493,24 @@ def test_refusals_say_what_to_do_and_lose_nothing():
         theater.new_gesture()
     theater.save_gesture(name="Lean")
     assert [action.name for action in gestures()] == ["Hail", "Lean"] and "TORSO" in used(played()["lean"])
+
+
+def test_a_wave_keyed_on_a_seated_actor_takes_only_the_arm_and_leaves_them_seated():
+    scene, ann = bpy.context.scene, bpy.data.objects["Ann"]
+    ann.location.z = 0.0
+    add_piece(scene, "chair", "Chair", ann.location[:], ann.rotation_euler.z)
+    set_script(scene, "Play", "A room. [[Ann: place chair]]\n\nANN\nHello.\n")
+    theater.go_to_line(line=0)
+    bpy.context.view_layer.update()
+    seated = ann.pose.bones["Head"].head.copy()
+    assert seated.z < ann.data.bones["Head"].head_local.z - 0.2
+    for frame in (1, 20):
+        for bone in ann.pose.bones:
+            bone.keyframe_insert("rotation_quaternion", frame=frame)
+            bone.keyframe_insert("location", frame=frame)
+        ann.pose.bones["RightForeArm"].rotation_quaternion = Quaternion((1, 0, 0), 1.4)
+    theater.save_gesture(name="Wave")
+    clip = clips.production_gestures(scene)[0]["wave"]
+    assert parts.parts_of(clip.mask) == {"RIGHT_ARM"}
+    bpy.context.view_layer.update()
+    assert (ann.pose.bones["Head"].head - seated).length < 0.01
