@@ -24,7 +24,7 @@ from .playing import keying
 from .playing.equipment import sound_named
 from .playing.settings import VERSIONS
 from .rules.showing import key_states
-from .set_aside import hide_behind_double, put_take_away, set_aside
+from .set_aside import fit_timeline, hide_behind_double, put_take_away, set_aside
 from .stage import parts
 from .stage.cameras import SPEAKER
 from .stage.following import key_speakers
@@ -72,7 +72,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     _bake_sounds(scene, take, fps)
     lay_voices(scene, speech, fps)
     scene.theater.baked_take = take.name
-    scene.frame_start, scene.frame_end = 1, len(times)
+    fit_timeline(scene, len(times))
     scene.frame_set(1)
 
 

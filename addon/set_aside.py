@@ -6,6 +6,7 @@ from . import doubles, versions
 
 _BEFORE = "theater_before_take"
 _CAMERA = "theater_camera_before_take"
+_RANGE = "theater_range_before_take"
 CUED, UNCUED = "~Cue", "~Auto"  # the markers of a take's camera cues, and of the stretches with none
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
@@ -38,6 +39,11 @@ def add_cut(scene: bpy.types.Scene, frame: int, camera: bpy.types.Object | None,
     if _CAMERA not in scene:
         scene[_CAMERA] = {"camera": scene.camera} if scene.camera else {}
     scene.timeline_markers.new(CUED if is_cued else UNCUED, frame=frame).camera = camera
+
+
+def fit_timeline(scene: bpy.types.Scene, frames: int) -> None:
+    scene[_RANGE] = scene.frame_start, scene.frame_end
+    scene.frame_start, scene.frame_end = 1, frames
 
 
 def hide_behind_double(thing: bpy.types.Object) -> None:
@@ -97,6 +103,9 @@ def put_take_away(scene: bpy.types.Scene) -> None:
     if _CAMERA in scene:
         scene.camera = own_camera(scene)
         del scene[_CAMERA]
+    if _RANGE in scene:
+        scene.frame_start, scene.frame_end = scene[_RANGE]
+        del scene[_RANGE]
     doubles.remove([thing for thing in scene.objects if doubles.BAKED in thing])
     if scene.sequence_editor:
         for strip in [strip for strip in versions.strips_of(scene) if doubles.BAKED in strip]:

@@ -85,6 +85,7 @@ def test_a_take_bakes_to_what_was_seen_live_and_can_be_put_away(scene):
     bpy.ops.wm.revert_mainfile()
     bpy.ops.theater.put_take_away()
     assert bpy.data.objects["Ann"].animation_data.action.name == own
+    assert bpy.context.scene.frame_end == 250
     assert inventory() == before
 
 
