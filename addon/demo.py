@@ -13,6 +13,7 @@ from ..rehearsal.server.ports import LOOPBACK
 from ..rehearsal.walkers.logs import write_log
 from ..rehearsal.walkers.marching import march
 from ..rehearsal.walkers.samples import Sample
+from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import Demonstration, example
 from ..storyboards.names import slug
 from .bvh import export_action
@@ -21,21 +22,51 @@ from .film.render import render_film
 from .headless import open_play
 from .jobs import announce
 from .live import current, session
+from .playing.performing import bake_play
 
 _FILM_FPS = 15  # what two cores with no graphics card render in a minute or two
 
 
-def run(play: str, out: str, film: bool) -> dict[str, str]:
-    """Returns the files that it made, by what they are."""
-    folder, plan = Path(out), example(play).demonstration
+def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, str]:
+    """Returns the files that it made, by what they are. Understudies perform a play that is not an example."""
+    folder, name = Path(out), Path(play).stem
+    if folder / f"{name}.blend" == Path(play):
+        raise TheaterError(f"The demo would be saved over {name}.blend. Choose another folder with --out.")
     folder.mkdir(parents=True, exist_ok=True)
     announce("Building the stage and the cast")
-    scene = open_play(play)
-    cast = {slug(actor.name): actor for actor in actors(scene)}
-    files = {"walking log": folder / f"{plan.walker}_walk.csv"}
-    _write_march(files["walking log"], plan)
+    scene = open_play(play, title)
+    production, cast = scene.theater, {slug(actor.name): actor for actor in actors(scene)}
+    scene.render.fps, scene.render.fps_base = 2 * _FILM_FPS, 1.0
+    files = {}
+    if play in NAMES:
+        files["walking log"] = _rehearse(scene, cast, example(play).demonstration, folder)
+        announce("Baking and exporting")
+        bpy.ops.theater.bake_take()
+    else:
+        announce("Performing the play")
+        for _ in bake_play(scene, folder):
+            pass
+    files["take"] = Path(production.take)
+    for role, actor in cast.items():
+        files[f"{role} motion"] = folder / f"{role}.bvh"
+        export_action(actor, str(files[f"{role} motion"]))
+    files["production"] = folder / f"{name}.blend"
+    production.take = f"//{files['take'].name}"
+    bpy.ops.wm.save_as_mainfile(filepath=str(files["production"]), compress=True)
+    if film:
+        files["film"] = folder / f"{name}.mp4"
+        scene.render.fps = _FILM_FPS
+        bpy.ops.theater.bake_take()
+        render_film(scene, files["film"], "DRAFT", cuts=True)
+    return {what: str(path) for what, path in files.items()}
+
+
+def _rehearse(scene: bpy.types.Scene, cast: dict[str, bpy.types.Object], plan: Demonstration, folder: Path) -> Path:
+    """Returns the log that its walker walked by."""
+    log = folder / f"{plan.walker}_walk.csv"
+    _write_march(log, plan)
     device = scene.theater_devices.add()
-    device.actor, device.source, device.log = cast[plan.walker], "LOG", str(files["walking log"])
+    device.actor, device.source, device.log = cast[plan.walker], "LOG", str(log)
 
     announce(f"Rehearsing for {plan.seconds:.0f} s")
     production = scene.theater
@@ -48,23 +79,7 @@ def run(play: str, out: str, film: bool) -> dict[str, str]:
     for setting in ("osc_port", "web_port", "takes_folder"):
         production.property_unset(setting)
     scene.theater_devices.clear()
-    files["take"] = Path(production.take)
-
-    announce("Baking and exporting")
-    scene.render.fps = 2 * _FILM_FPS
-    bpy.ops.theater.bake_take()
-    for role, actor in cast.items():
-        files[f"{role} motion"] = folder / f"{role}.bvh"
-        export_action(actor, str(files[f"{role} motion"]))
-    files["production"] = folder / f"{play}.blend"
-    production.take = f"//{files['take'].name}"
-    bpy.ops.wm.save_as_mainfile(filepath=str(files["production"]), compress=True)
-    if film:
-        files["film"] = folder / f"{play}.mp4"
-        scene.render.fps = _FILM_FPS
-        bpy.ops.theater.bake_take()
-        render_film(scene, files["film"], "DRAFT", cuts=True)
-    return {what: str(path) for what, path in files.items()}
+    return log
 
 
 def _write_march(path: Path, plan: Demonstration) -> None:
