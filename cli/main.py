@@ -45,7 +45,10 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (TheaterError, OSError) as error:
-        print(f"theater: {error}", file=sys.stderr)
+        reason = str(error)
+        if isinstance(error, OSError) and error.filename:
+            reason = f"Cannot use {error.filename} ({error.strerror}). Choose another place."
+        print(f"theater: {reason}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..errors import TheaterError
+from ..rehearsal.takes.reading import opened
 from .plays import PLAY_HELP, TITLE_HELP, located
 from .profile import own_profile
 
@@ -26,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out.suffix.lower() != ".mp4":
         raise TheaterError(f"Films are MP4 files, and --out is '{arguments.out}'. End it with .mp4.")
+    if arguments.take:
+        with opened(arguments.take):  # refused before Blender builds a whole play
+            pass
     take, target = arguments.take and arguments.take.resolve(), arguments.out.resolve()
     play = {"play": located(arguments.play, arguments.title), "title": arguments.title, "part": arguments.scene}
     own_profile().call("addon.headless:film_take", take=take, target=target, look=arguments.look.upper(), **play)
