@@ -53,6 +53,7 @@ class CommandMenu(bpy.types.Menu):
         if not current.running():
             return
         from ..animations.gestures.library import GROUPS
+        from ..rehearsal.feedback import gesture_title
 
         headings = (*self.groups, *(GROUPS if self.verb == "gesture" else ()))
         groups = {group: names for group in headings if (names := _names(context, group))}
@@ -65,7 +66,8 @@ class CommandMenu(bpy.types.Menu):
                 column.label(text=group)
                 column.separator()
             for name in names:
-                _command(column, title(name), self.verb, name)
+                text = gesture_title(current.session.bundle, name) if self.verb == "gesture" else title(name)
+                _command(column, text, self.verb, name)
 
 
 def _menu(verb: str, label: str, tooltip: str, *groups: str) -> type[CommandMenu]:

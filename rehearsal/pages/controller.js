@@ -33,7 +33,7 @@ export function playRole(slug) {
   fill(byId("my-roles"), [slug, mine.map(nameOf)], () =>
     mine.map((one) => {
       const attributes = { "aria-current": one === slug, "aria-label": nameOf(one) };
-      return button([badge(one), one === slug ? nameOf(one) : ""], () => playRole(one), attributes);
+      return button([badge(one), one === slug ? nameOf(one) : ""], () => (one === slug ? nextRole() : playRole(one)), attributes);
     }),
   );
   const { judge } = roleOf(slug);

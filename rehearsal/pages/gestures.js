@@ -53,6 +53,7 @@ function showPalette() {
   fill(byId("feelings"), emotions, () =>
     emotions.map(([name]) => onPress(tile("emotion", name, name === "melancholy" ? "Sad" : titled(name)), () => command("emotion", name))),
   );
+  if (state.feedback[state.role]) highlight(state.feedback[state.role]);
 }
 
 function choose(name) {
@@ -98,13 +99,15 @@ on("picture", (picture) => {
   for (const canvas of document.querySelectorAll(".tile canvas")) if (canvas.parentElement.dataset.gesture === picture.name) paint(canvas);
 });
 on("role", showPalette);
-on("mine", (now) => {
+on("mine", highlight);
+
+function highlight(now) {
   for (const one of byId("gestures").children) {
     one.classList.toggle("playing", one.dataset.gesture === now.gesture);
     one.classList.toggle("cued", now.business.some(([, verb, [name]]) => verb === "gesture" && name === one.dataset.gesture));
   }
   for (const one of byId("feelings").children) one.setAttribute("aria-pressed", one.dataset.emotion === now.emotion);
-});
+}
 
 onTap(byId("open-library"), () => {
   editing = false;
