@@ -15,6 +15,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
 bpy.ops.theater.load_example(name="interview")
 scene = bpy.context.scene
 bpy.context.space_data.show_object_viewport_mesh = False  # drawing is slow without a graphics card
+bpy.context.space_data.overlay.show_overlays = bpy.context.space_data.show_gizmo = False
 scene.theater.osc_port = scene.theater.web_port = 0
 bpy.ops.theater.start_rehearsal()
 bpy.ops.theater.invite_phones()
@@ -74,7 +75,7 @@ def perform(pages, oscsend, finished, seconds=120):
 
 
 def test_six_phones_and_an_osc_client_play_the_interview():
-    with blender_window(900, 700, ["--enable-event-simulate"]) as window, chromium() as phones:
+    with blender_window(700, 500, ["--enable-event-simulate"]) as window, chromium() as phones:
         pages, director, oscsend = assemble(window, phones)
         expect(director.locator("#holders [data-role=evaluator_3]")).to_contain_text("This computer")
         before = window.run("joint('Applicant', 'Hips').y")

@@ -32,7 +32,7 @@ PLAY = replace(
 )
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as phones:
         yield phones

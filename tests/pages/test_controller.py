@@ -81,6 +81,7 @@ def test_one_phone_doubles_and_a_guest_scores_and_html_stays_text(phones, server
     assert server.keys["roles"]["ann"].encode() in zlib.decompress(download.value.path().read_bytes())
     page.locator("#roles [data-role=mrs_hale]").click()
     expect(page.locator("#my-roles button")).to_have_count(2)
+    page.get_by_role("button", name="Mrs. Hale", exact=True).click()  # the role in hand: on to the next
 
     director, guest = phones.open(url, server.keys["director"]), phones.open(url, size=(360, 560))
     director.get_by_role("button", name="Admit").click()
