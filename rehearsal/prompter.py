@@ -193,7 +193,8 @@ class Prompter:
         self._last_go, self._pacer.now = world.seconds, world.time
         if not self.running:
             self._holding = False
-            self._run = self._pacer.start(self._play())
+            self._run = Task(self._play())  # first, so that the opening line finds the play running
+            self._pacer.begin(self._run)
         elif self._holding and self.state == "running":
             self._holding = False
         else:

@@ -76,7 +76,10 @@ class Pacer:
         return not self._tasks
 
     def start(self, routine: Routine) -> Task:
-        self._tasks.append(task := Task(routine))
+        return self.begin(Task(routine))
+
+    def begin(self, task: Task) -> Task:
+        self._tasks.append(task)
         self._resume(task)
         return task
 

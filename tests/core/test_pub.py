@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
+from playing import Rehearsing, play
 from staging import Run, piece
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.errors import TheaterError
@@ -142,3 +143,9 @@ def test_automatic_customers_keep_busy_repeatably_beside_a_performer():
     assert runs[0][: len(runs[1])] == runs[1]
     busy = {role for role, verb, *_ in runs[0] if verb in ("use", "watch", "switch", "talk", "approach")}
     assert busy == {"barman", *CUSTOMERS[:3]}
+
+
+def test_the_opening_line_of_the_script_does_not_make_its_speaker_lonely():
+    run = Rehearsing(play("ANN\nEvening, all.\n", cast={"ann": (0, -2)}, rules=PUB.rules)).direct("go").wait(0.5)
+    assert run.said() == ["Evening, all."]
+    assert run.world.expression.emotion_of("ann") == "neutral"
