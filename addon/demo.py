@@ -32,7 +32,6 @@ def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, 
     folder, name = Path(out), Path(play).stem
     if folder / f"{name}.blend" == Path(play):
         raise TheaterError(f"The demo would be saved over {name}.blend. Choose another folder with --out.")
-    folder.mkdir(parents=True, exist_ok=True)
     announce("Building the stage and the cast")
     scene = open_play(play, title)
     production, cast = scene.theater, {slug(actor.name): actor for actor in actors(scene)}

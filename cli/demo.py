@@ -24,6 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
     play, folder = located(arguments.play, arguments.title), arguments.out or _unused_folder()
     if folder.is_file():
         raise TheaterError(f"{folder} is a file. Choose a folder for the demo.")
+    folder.mkdir(parents=True, exist_ok=True)
     profile = own_profile()
     try:
         install_speech(profile.blender.root)
