@@ -122,4 +122,4 @@ class THEATER_PT_osc_cues(TheaterPanel):
         self.layout.operator("theater.approve_destination", icon="ADD")
 
 
-CLASSES = (THEATER_PT_running, THEATER_PT_settings, THEATER_PT_sounds, THEATER_PT_osc_cues)
+CLASSES = (THEATER_PT_settings, THEATER_PT_sounds, THEATER_PT_osc_cues)

@@ -5,6 +5,7 @@ import bpy
 from ..addon.live import current, showing
 from ..storyboards.names import title
 from .base import TheaterPanel, paragraph
+from .playing import THEATER_PT_running
 
 _ROLES_LISTED = 16  # in a larger cast, only those that a phone holds
 _CHECKS = (
@@ -162,6 +163,7 @@ class THEATER_PT_screen(TheaterPanel):
 
 CLASSES = (
     THEATER_PT_rehearse,
+    THEATER_PT_running,  # first, so that GO is in sight
     THEATER_PT_phones,
     THEATER_PT_phone_keys,
     THEATER_PT_phone_help,
