@@ -74,7 +74,7 @@ class TheaterPropRules(bpy.types.PropertyGroup):
     users: StringProperty(name="Roles", description="Role names, with commas between them")
     changers_are: EnumProperty(name="Changed By", items=_WHO, description="Who may change its state")
     changers: StringProperty(name="Roles", description="Role names, with commas between them")
-    capacity: IntProperty(name="Capacity", min=0, description="How many may watch or listen at once. 0 is any number")
+    capacity: IntProperty(name="Capacity", min=0, description="How many may watch or listen at once. 0 sets no limit")
     reach: FloatProperty(
         name="Reach", default=3.0, min=0.5, max=100, unit="LENGTH", description="How far away it can be enjoyed"
     )

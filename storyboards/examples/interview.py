@@ -6,7 +6,7 @@ _STOOLS = ((-3.1, 0.55, 0.0), (-2.25, 0.9, 0.0), (-1.4, 1.2, 0.0))
 _FURNITURE = (
     Placed("Rug", (0.6, -1.1, 0.0), 0, "rug"),
     Placed("Desk", (1.15, -1.2, 0.0), -60, "desk"),
-    Placed("Desk Chair", (1.97, -0.72, 0.0), -60, "chair"),
+    Placed("Desk Chair", (1.86, -0.79, 0.0), -60, "chair"),
     Placed("Chair", (-0.5, -1.2, 0.0), 48, "chair"),
     Placed("Bell", (1.55, -1.5, 0.75), 0, "bell"),
     Placed("Notebook", (1.33, -1.1, 0.75), -60, "notebook"),
@@ -20,7 +20,7 @@ _FURNITURE = (
 _CAST = (
     Placed(
         "Interviewer",
-        (1.97, -0.72, 0.0),
+        (1.86, -0.79, 0.0),
         -60,
         look=look(
             0,
