@@ -163,6 +163,7 @@ def takes_folder(scene: bpy.types.Scene) -> Path:
 def start(scene: bpy.types.Scene) -> None:
     current.session = Session(scene)
     put_take_away(scene)
+    scene.theater.take = current.session.server.whereabouts["take"]  # for a file saved before the stop
     current.message = ""
     current.code_shown = False
     if current.invited:

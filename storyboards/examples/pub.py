@@ -67,7 +67,7 @@ _RULES = Rules(
             "company", "happy", "talk", ("Lovely evening.", "Have you been here long?", "I like your hat. Where is it?")
         ),
         Effect("alone", "melancholy", "", ("No one to talk to.", "I shall tell it to the wall.")),
-        Effect("shouted_at", "melancholy", "", ("All right, all right.", "I only pressed it once.")),
+        Effect("shouted_at", "melancholy", "", ("All right, all right.", "It is my own pub, you know.")),
     ),
     props=(
         PropRule(
@@ -88,7 +88,7 @@ _RULES = Rules(
             reach=3.2,
             remote=True,
             effects=(
-                Effect("change", "", "remote_control", ("Let us see what else is on.", "There.")),
+                Effect("change", "", "remote_control", ("Let us see what else is on.", "Is this better?")),
                 Effect("enjoy", "", "watch_tv"),
                 Effect("interrupted", "angry", "shout", ("Hey! I was watching that!", "Put it back!", "Barman!")),
                 Effect("restored", "", "", ("Thank you.", "That is better.")),
