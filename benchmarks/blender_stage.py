@@ -1,6 +1,5 @@
 """Building each venue, and reading the ground plan as a rehearsal does twice a second."""
 
-from pathlib import Path
 
 import bpy
 
@@ -19,7 +18,7 @@ def _first_build(kind: str) -> float:
     return best_ms(lambda: build_stage(bpy.context.scene), repeats=1)
 
 
-def measure(data: Path) -> list[Figure]:
+def measure(data: str) -> list[Figure]:
     figures = [
         at_most(f"A new stage: {name}", min(_first_build(kind) for _ in range(3)), 1000, "ms")
         for kind, name in VENUES.items()

@@ -103,8 +103,10 @@ def _step_ms(lines: list[str]) -> tuple[list[float], list[float]]:
     return spent
 
 
-def measure(data: Path) -> list[Figure]:
-    beats = score(importing.read(data / "plays/earnest_844.txt").script).beats
+def measure(data: str) -> list[Figure]:
+    if not (play := Path(data, "plays/earnest_844.txt")).is_file():
+        return []
+    beats = score(importing.read(play).script).beats
     lines = [(beat.roles[0], beat.text) for beat in beats if beat.roles]
     short = [text for _, text in lines if 30 < len(text) <= 150]
     marking, strokes, (steps, fitting) = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short)

@@ -2,7 +2,6 @@
 
 import cmath
 import time
-from pathlib import Path
 
 import numpy as np
 
@@ -103,7 +102,7 @@ def _path_ms() -> float:
     return max(best_ms(lambda: paths.find(start, goal), 3) for start, goal in zip(starts, goals))  # noqa: B023
 
 
-def measure(data: Path) -> list[Figure]:
+def measure(data: str) -> list[Figure]:
     speeds = np.array([0.3, 0.6, 1.0, 1.4, 1.8, 2.1, 2.5])
     turning = slide(np.array([0.0, 0.3, 0.8, 1.3, 1.8, 2.5] * 2), np.repeat([1.5, -0.8], 6))
     sides = np.array([complex(x, y) for x in (-5.5, 5.5) for y in np.linspace(-4.4, 2.6, 10)])

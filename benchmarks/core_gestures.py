@@ -2,7 +2,6 @@
 
 import itertools
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -51,7 +50,7 @@ def _flood_ms() -> float:
     return best_ms(second)
 
 
-def measure(data: Path) -> list[Figure]:
+def measure(data: str) -> list[Figure]:
     solves = [best_ms(partial(library.solve, name, REFERENCE), 3) for name in library.NAMES]
     return [
         at_most("Fit a library gesture to a body, median", float(np.median(solves)), 6, "ms"),

@@ -74,8 +74,10 @@ def _running_time_error(bundle: Bundle) -> float:
     return 100 * abs(walkthrough(bundle).timing().total / world.time - 1)
 
 
-def measure(data: Path) -> list[Figure]:
-    script = read(data / "plays/earnest_844.txt").script
+def measure(data: str) -> list[Figure]:
+    if not (play := Path(data, "plays/earnest_844.txt")).is_file():
+        return []
+    script = read(play).script
     beats, roles = score(script).beats, list(script.roles)
     bundle, last = _blocked(beats, roles), len(beats) - 1
     first = _seconds(lambda: walkthrough(bundle).timing())

@@ -3,7 +3,6 @@
 import ctypes
 import ctypes.util
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,7 +105,7 @@ def errors(line: Spoken, delivery: Delivery) -> tuple[list[float], list[float], 
     return edges, closures, [abs(delivery.word_starts[at] - time) for at, time in line.words.items()]
 
 
-def measure(data: Path) -> list[Figure]:
+def measure(data: str) -> list[Figure]:
     said = list(spoken(lines("restaurant")))
     found = [errors(line, voiced(line.text, line.wav)) for line in said]
     edges, closures, words = (np.concatenate(each) * 1000 for each in zip(*found))

@@ -21,7 +21,8 @@ def open_osc(host: str, port: int) -> socket.socket:
 
 
 def open_tcp(host: str, port: int, purpose: str) -> socket.socket:
-    listener = socket.socket()
+    # Only for a socket that names its protocol does asyncio stop small messages waiting 40 ms for each other.
+    listener = socket.socket(proto=socket.IPPROTO_TCP)
     if os.name == "posix":  # lets a restart reuse the port; on Windows it would let two servers share it
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     return _bound(listener, host, port, purpose)
