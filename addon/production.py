@@ -58,7 +58,7 @@ class TheaterProduction(bpy.types.PropertyGroup):
             ("LIT", "Stage Lighting", "High definition, with lights and shadows (EEVEE)", 1),
             ("SCENE", "My Render Settings", "The engine and size in Blender's own Render and Output tabs", 2),
         ],
-        default="LIT",
+        default="DRAFT",
     )
     film_cuts: BoolProperty(
         name="Cut to Speakers", default=True, description="Cut from the scene's camera to whoever is speaking"

@@ -14,7 +14,9 @@ _ENCODINGS += ["cp932", "gb18030", "cp949", "big5"]
 def read_text(path: Path, limit_mb: int) -> str:
     if path.stat().st_size > limit_mb * 1_000_000:
         raise TheaterError(f"{path.name} is larger than the limit of {limit_mb} MB. Split it or shorten it.")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+    # Best first, but a table of numbers can read more tidily as Hebrew than as the UTF-8 that it is.
+    readings = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if decoded is None:
         raise TheaterError(f"{path.name} is not a text file. Check that you chose the right one.")
     return str(decoded)

@@ -19,9 +19,9 @@ current.command("applicant", "say", "Is that out of a hundred?")
 """
 
 with blender_window(1500, 1000) as window:
-    prepare(window, opened=["play", "rehearse", "takes"])
+    prepare(window, opened=["rehearse", "running", "takes"])
     window.run("bpy.ops.theater.load_example()")
-    window.run("view = space.region_3d; view.view_location, view.view_distance = (0.9, 0, 1.1), 7.4")
+    window.run("view = space.region_3d; view.view_location, view.view_distance = (0.7, 0, 1.15), 6.6")
     window.run("space.show_object_viewport_mesh = False; bpy.ops.theater.start_rehearsal()")
     window.run(_ACTION)
     time.sleep(5)

@@ -1,0 +1,16 @@
+import pytest
+from virtual_theater.storyboards.text import read_text
+
+TABLE = "time_s,left_hip_deg,right_hip_deg,heading_deg\n" + "".join(
+    f"{n / 60:.4f},{n % 37 - 9.25:.2f},{11.5 - n % 29:.2f},{n * 0.3:.1f}\n" for n in range(120)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(TABLE.replace("-", "\u2212"), "utf-8"), (TABLE, "utf-16"), ("PÈRE UBU\nVoilà, c'est déjà la fête.\n", "cp1252")],
+    ids=["minus signs", "wide", "french"],
+)
+def test_text_reads_as_it_was_saved(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file", 1) == text
