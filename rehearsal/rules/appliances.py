@@ -76,7 +76,6 @@ class Appliances:
         if patrons.distance(role, prop) > rule.reach or (_is_watched(rule) and abs(off_axis) > _WIDEST_VIEW):
             yield from patrons.stand_by(role, prop, _VIEWING * rule.reach, patrons.in_front_of(prop))
         if patrons.distance(role, prop) > rule.reach:
-            del self.engaged[role]
             raise TheaterError(f"{title(role)} cannot get near enough to {title(prop)}. Make room in front of it.")
         yield from self._settle(role, prop)
 
@@ -159,8 +158,8 @@ class Appliances:
         world, patrons = self._world, self._patrons
         for role, one in list(self.engaged.items()):
             rule = self.rules[one.prop]
-            # A walking device moves an actor without any command.
-            if one.wanted and patrons.distance(role, one.prop) > rule.reach:
+            # A walking device moves an actor without any command, and one on the way may have been stopped.
+            if patrons.distance(role, one.prop) > rule.reach if one.wanted else role not in patrons.routines:
                 self.leave(role)
             elif one.culprit and world.time >= one.next_shout:
                 one.next_shout, one.shouts = world.time + SHOUT_INTERVAL, one.shouts + 1

@@ -33,13 +33,18 @@ class Patrons:
         self.routines: dict[str, Routine] = {}
         self.acting = False  # while the rules give a command, which they need not screen
         self.at_controls: dict[str, str] = {}  # by prop
+        self._things: set[object] = set()
         self._moods: dict[str, str] = {}  # what an actor goes back to
         self._felt: dict[str, str] = {}
         self._spots: dict[str, complex] = {}
         self._remarks: Counter[Effect] = Counter()
 
     def restage(self) -> None:
-        for role in self.routines.keys() - self._world.rows.keys():
+        """A routine may be about anyone and anything, so all end when an actor, a prop or its rules have gone."""
+        world = self._world
+        ruled = ((rule.prop, bool(rule.states)) for rule in world.bundle.rules.props)
+        earlier, self._things = self._things, {*world.rows, *world.prop_rows, *ruled}
+        for role in list(self.routines) if earlier - self._things else ():
             self.drop(role)
 
     def step(self) -> None:
@@ -48,9 +53,9 @@ class Patrons:
                 next(routine)
             except StopIteration:
                 self.drop(role)
-            except (TheaterError, KeyError) as refusal:  # a KeyError is a prop that the director has just removed
+            except TheaterError as refusal:
                 self.drop(role)
-                if isinstance(refusal, TheaterError) and role in self._world.understudies.holders:
+                if role in self._world.understudies.holders:
                     self._world.notify(role, str(refusal))
 
     def drop(self, role: str) -> None:

@@ -149,3 +149,11 @@ def test_the_opening_line_of_the_script_does_not_make_its_speaker_lonely():
     run = Rehearsing(play("ANN\nEvening, all.\n", cast={"ann": (0, -2)}, rules=PUB.rules)).direct("go").wait(0.5)
     assert run.said() == ["Evening, all."]
     assert run.world.expression.emotion_of("ann") == "neutral"
+
+
+def test_the_director_may_strike_a_prop_that_someone_is_on_the_way_to(pub):
+    pub.send("customer_3/use/television").send("customer_2/use/jukebox").wait(0.3)
+    pub.world.revise(replace(pub.world.bundle, plan=GroundPlan(pieces=PIECES[:2])))
+    pub.wait(0.3)
+    house = pub.world.house_rules
+    assert (house.patrons.routines, house.patrons.at_controls, house.appliances.engaged) == ({}, {}, {})
