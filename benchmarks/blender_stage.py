@@ -1,6 +1,5 @@
 """Building each venue, and reading the ground plan as a rehearsal does twice a second."""
 
-
 import bpy
 
 from ..addon.stage.building import build_stage
