@@ -16,7 +16,7 @@ from ..rehearsal.takes.reading import Take, read_take
 from ..rehearsal.takes.speech import read_speech
 from ..storyboards.names import title
 from ..storyboards.speech import SPOKEN, subtitles
-from . import doubles, versions
+from . import doubles
 from .blocking import picture
 from .bundling import Bundler, Member
 from .held import new_card, new_prop
@@ -25,6 +25,7 @@ from .playing.equipment import sound_named
 from .playing.settings import VERSIONS
 from .rules.showing import key_states
 from .set_aside import fit_timeline, hide_behind_double, put_take_away, set_aside
+from .sound_strips import lay_sound
 from .stage import parts
 from .stage.cameras import SPEAKER
 from .stage.following import key_speakers
@@ -137,6 +138,5 @@ def _bake_speech(
 def _bake_sounds(scene: bpy.types.Scene, take: Take, fps: float) -> None:
     for event in take.events:
         sound = event.verb == "sound" and sound_named(str(event.args[0]))
-        if sound and Path(file := bpy.path.abspath(sound.filepath)).is_file():
-            strip = versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, round(1 + event.time * fps))
+        if sound and (strip := lay_sound(scene, sound, _SOUND_CHANNEL, round(1 + event.time * fps))):
             strip[doubles.BAKED] = True

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 
 import bpy
 
@@ -126,21 +125,19 @@ def set_mode(actor: bpy.types.Object, mode: str) -> None:
 
 
 def sound_at(scene: bpy.types.Scene, sound: bpy.types.Sound, frame: int) -> None:
-    file = bpy.path.abspath(sound.filepath)
-    if Path(file).is_file():
-        # A Blender that was built without audio refuses, and the preview is then silent.
-        with suppress(RuntimeError):
-            versions.strips_of(scene).new_sound(sound.name, file, _SOUND_CHANNEL, frame)[_PREVIEWED] = True
+    from ..sound_strips import lay_sound
+
+    # A Blender that was built without audio refuses, and the preview is then silent.
+    with suppress(RuntimeError):
+        if strip := lay_sound(scene, sound, _SOUND_CHANNEL, frame):
+            strip[_PREVIEWED] = True
 
 
 def silence(scene: bpy.types.Scene) -> None:
     """Takes a preview's sounds off the timeline."""
     for strip in list(versions.strips_of(scene)) if scene.sequence_editor else ():
         if _PREVIEWED in strip:
-            sound = strip.sound
             versions.strips_of(scene).remove(strip)
-            if sound and not sound.users:
-                bpy.data.sounds.remove(sound)
 
 
 def loop_over(scene: bpy.types.Scene, first: float, last: float) -> None:

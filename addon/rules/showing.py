@@ -1,7 +1,6 @@
 """What a prop's state shows and plays: live, and in a baked take."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -14,7 +13,7 @@ from .. import doubles, versions
 from ..curves import CONSTANT
 from ..live import sweep
 from ..playing.keying import key
-from ..voices.packed import file_of
+from ..sound_strips import lay_sound
 
 _MUSIC_CHANNEL = 5
 
@@ -52,14 +51,12 @@ def key_states(scene: bpy.types.Scene, take: Take, times: Array, fps: float) -> 
             for channel in ("hide_viewport", "hide_render"):
                 key(thing, channel, frames, ~np.isin(states, showing), CONSTANT)
         for start, end, name in zip(starts, [*starts[1:], take.duration], names):
-            if (sound := _sound(rule, name)) and Path(file := file_of(sound)).is_file():
-                _repeat(scene, sound, file, round(1 + start * fps), round(1 + end * fps))
+            if sound := _sound(rule, name):
+                _repeat(scene, sound, round(1 + start * fps), round(1 + end * fps))
 
 
-def _repeat(scene: bpy.types.Scene, sound: bpy.types.Sound, file: str, frame: int, end: int) -> None:
-    while frame < end:
-        strip = versions.strips_of(scene).new_sound(sound.name, file, _MUSIC_CHANNEL, frame)
-        loaded, strip.sound, strip[doubles.BAKED] = strip.sound, sound, True
-        bpy.data.sounds.remove(loaded)
+def _repeat(scene: bpy.types.Scene, sound: bpy.types.Sound, frame: int, end: int) -> None:
+    while frame < end and (strip := lay_sound(scene, sound, _MUSIC_CHANNEL, frame)):
+        strip[doubles.BAKED] = True
         start, frame = frame, max(min(versions.strip_span(strip)[1], end), frame + 1)
         versions.trim_strip(strip, start, frame)

@@ -11,8 +11,10 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.addon.subtitles import being_said
+from bl_ext.user_default.virtual_theater.addon.versions import strips_of
 from bl_ext.user_default.virtual_theater.rehearsal import osc
 from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_events
+from bl_ext.user_default.virtual_theater.rehearsal.voices.sounds import encode
 
 
 @pytest.fixture
@@ -167,3 +169,18 @@ def test_the_example_leaves_the_users_own_scene_alone(scene):
     assert {"Interviewer", "Applicant", "Evaluator 3", "Desk", "Chair"} <= set(bpy.context.scene.objects.keys())
     with pytest.raises(RuntimeError, match="File > New"):
         bpy.ops.theater.load_example(name="interview")
+
+
+def test_a_packed_sound_whose_file_has_gone_is_still_baked(scene, tmp_path):
+    (tmp_path / "doorbell.wav").write_bytes(encode(np.sin(np.arange(8000) / 5), 8000))
+    sound = bpy.data.sounds.load(str(tmp_path / "doorbell.wav"))
+    sound.pack()
+    (tmp_path / "doorbell.wav").unlink()
+    scene.theater.script = bpy.data.texts.new("play")
+    scene.theater.script.from_string("The bell rings. [[sound doorbell]]\n")
+    bpy.ops.theater.start_rehearsal()
+    current.command("", "go")
+    until(lambda: any(event.verb == "sound" for event in read_events(Path(scene.theater.take))))
+    bpy.ops.theater.stop_rehearsal()
+    bpy.ops.theater.bake_take()
+    assert {strip.sound for strip in strips_of(scene)} == {sound}
