@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import bpy
 
+from ..addon.live import current
 from ..errors import TheaterError
 
 Steps = Iterator[float]
@@ -24,6 +25,20 @@ class TheaterOperator(bpy.types.Operator):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+class BetweenRehearsals(TheaterOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Stop the rehearsal first")
+        return not current.running()
+
+
+class WithScript(TheaterOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Import, paste or start a script first")
+        return bool(context.scene.theater.script)
 
 
 class LongOperator(TheaterOperator):

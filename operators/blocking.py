@@ -10,7 +10,7 @@ from ..addon.blocking import choices, listing, revisions, scores
 from ..addon.cast.properties import active_actor
 from ..errors import TheaterError
 from ..storyboards.names import known, slug
-from .base import LongOperator, Steps, TheaterOperator
+from .base import LongOperator, Steps, TheaterOperator, WithScript
 
 if TYPE_CHECKING:
     from ..storyboards.blocking.editing import Edit
@@ -20,16 +20,11 @@ _UNSAVED = {"SKIP_SAVE"}
 _WHICH = {"HIDDEN", "SKIP_SAVE"}
 
 
-class _WithScript(TheaterOperator):
+class _BlockingOperator(WithScript):
     bl_options = {"UNDO"}
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Import, paste or start a script first")
-        return bool(context.scene.theater.script)
 
-
-class THEATER_OT_stage_play(_WithScript, LongOperator):
+class THEATER_OT_stage_play(_BlockingOperator, LongOperator):
     """Cast every role, build the sets that the directions describe, and give each scene that has none a blocking"""
 
     bl_idname = "theater.stage_play"
@@ -49,7 +44,7 @@ class THEATER_OT_stage_play(_WithScript, LongOperator):
         super().cancel(context)
 
 
-class THEATER_OT_go_to_line(_WithScript):
+class THEATER_OT_go_to_line(_BlockingOperator):
     """Show the stage picture at this line"""
 
     bl_idname = "theater.go_to_line"
@@ -63,7 +58,7 @@ class THEATER_OT_go_to_line(_WithScript):
             raise TheaterError(message)
 
 
-class THEATER_OT_show_line(_WithScript):
+class THEATER_OT_show_line(_BlockingOperator):
     """Open the script at this line, where cues can also be typed"""
 
     bl_idname = "theater.show_line"
@@ -86,7 +81,7 @@ class THEATER_OT_leave_picture(TheaterOperator):
         picture.put_away(context.scene)
 
 
-class THEATER_OT_set_blocking(_WithScript):
+class THEATER_OT_set_blocking(_BlockingOperator):
     """Make cues of the actors that you have dragged or turned. On a seat they sit; in the wings they exit"""
 
     bl_idname = "theater.set_blocking"
@@ -109,7 +104,7 @@ def _one_of(listed: tuple[Any, ...], index: int, kind: str) -> Any:
     return listed[index]
 
 
-class _Editing(_WithScript):
+class _Editing(_BlockingOperator):
     """Subclasses write `change`. The stage picture follows."""
 
     def change(self, context: bpy.types.Context, edit: "Edit", beat: "Beat") -> None:
@@ -308,7 +303,7 @@ class THEATER_OT_place_orphan(_Editing):
             edit.add_text(beat, 0, orphan.text)
 
 
-class THEATER_OT_check_blocking(_WithScript, LongOperator):
+class THEATER_OT_check_blocking(_BlockingOperator, LongOperator):
     """Walk through the play, and list who is hidden, who collides, which cross is too long and which cue fails"""
 
     bl_idname = "theater.check_blocking"

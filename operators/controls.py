@@ -209,17 +209,12 @@ class THEATER_OT_let_tracker_in(_TrackerOperator):
         live.let_in(context.scene, self.sender)
 
 
-class THEATER_OT_record_tracker(_TrackerOperator):
+class THEATER_OT_record_tracker(_TrackerOperator, LiveOperator):
     """After three seconds, record what the tracker does, for up to a minute. Press again to stop"""
 
     bl_idname = "theater.record_tracker"
     bl_label = "Record Gesture"
     bl_options = {"INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Start a rehearsal first")
-        return current.running()
 
     def run(self, context: bpy.types.Context) -> None:
         if live.report().get("recording"):

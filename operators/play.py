@@ -3,12 +3,11 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.live import current
 from ..storyboards.examples import ABOUT
-from .base import TheaterOperator
+from .base import BetweenRehearsals
 
 
-class THEATER_OT_load_example(TheaterOperator):
+class THEATER_OT_load_example(BetweenRehearsals):
     """Set up a short sketch with its stage and cast, ready to rehearse. A scene of your own is left as it is"""
 
     bl_idname = "theater.load_example"
@@ -19,11 +18,6 @@ class THEATER_OT_load_example(TheaterOperator):
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return f"{ABOUT[properties.name][1]}. {cls.__doc__}" if properties.name in ABOUT else str(cls.__doc__)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Stop the rehearsal first")
-        return not current.running()
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.examples import load_example

@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ImportHelper
 from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import LongOperator, Steps, TheaterOperator
+from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
 from .rehearse import LiveOperator
 from .takes import clear_for_baking
 
@@ -64,18 +64,13 @@ def _parts(_self: object, context: bpy.types.Context) -> list[tuple[str, str, st
     return _items["parts"]
 
 
-class THEATER_OT_bake_play(LongOperator):
+class THEATER_OT_bake_play(BetweenRehearsals, LongOperator):
     """Put the play as it is blocked in the timeline, played by understudies, to scrub, polish or film"""
 
     bl_idname = "theater.bake_play"
     bl_label = "Bake the Play"
     bl_options = {"UNDO"}
     part: EnumProperty(name="Part", items=_parts, options={"SKIP_SAVE"}, description="What to bake")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Stop the rehearsal first")
-        return not current.running()
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.live.session import takes_folder

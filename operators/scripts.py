@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ..addon import scripts
 from ..addon.blocking import revisions
 from ..errors import TheaterError
-from .base import TheaterOperator
+from .base import TheaterOperator, WithScript
 
 _EXTENSIONS = (".fountain", ".spmd", ".fdx", ".docx", ".txt", ".md")
 
@@ -107,14 +107,7 @@ class THEATER_OT_new_script(TheaterOperator):
             scripts.show_script(context)
 
 
-class _WithScript(TheaterOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Import, paste or start a script first")
-        return bool(context.scene.theater.script)
-
-
-class THEATER_OT_edit_script(_WithScript):
+class THEATER_OT_edit_script(WithScript):
     """Open the script in a Text Editor beside the stage"""
 
     bl_idname = "theater.edit_script"
@@ -125,7 +118,7 @@ class THEATER_OT_edit_script(_WithScript):
         scripts.show_script(context)
 
 
-class THEATER_OT_export_script(_WithScript, ExportHelper):
+class THEATER_OT_export_script(WithScript, ExportHelper):
     """Save the script, with its directions and notes, as a Fountain file"""
 
     bl_idname = "theater.export_script"
@@ -149,7 +142,7 @@ def _role_names(self: bpy.types.Operator, context: bpy.types.Context, typed: str
     return [role.name for role in scripts.script_of(context.scene).roles.values()]
 
 
-class THEATER_OT_rename_role(_WithScript):
+class THEATER_OT_rename_role(WithScript):
     """Rename this role throughout the script, or merge it into another"""
 
     bl_idname = "theater.rename_role"
@@ -177,7 +170,7 @@ class TheaterRoleGuess(bpy.types.PropertyGroup):
     use: BoolProperty(name="Use", default=True, description="Rename this role")
 
 
-class THEATER_OT_tidy_roles(_WithScript):
+class THEATER_OT_tidy_roles(WithScript):
     """Suggest full names for shortened ones, and merges for names that seem to be one person. You choose which"""
 
     bl_idname = "theater.tidy_roles"

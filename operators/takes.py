@@ -7,10 +7,9 @@ from bpy.props import StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ..addon.chores import FILM
-from ..addon.live import current
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
-from .base import LongOperator, Steps, TheaterOperator
+from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
 
 
 def clear_for_baking(context: bpy.types.Context) -> None:
@@ -22,7 +21,7 @@ def clear_for_baking(context: bpy.types.Context) -> None:
     context.view_layer.update()
 
 
-class THEATER_OT_bake_take(LongOperator):
+class THEATER_OT_bake_take(BetweenRehearsals, LongOperator):
     """Put the take in the timeline as ordinary Actions. Your own animation is set aside, not overwritten"""
 
     bl_idname = "theater.bake_take"
@@ -31,11 +30,6 @@ class THEATER_OT_bake_take(LongOperator):
     filepath: StringProperty(
         subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}, description="The take; if empty, the panel's"
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Stop the rehearsal first")
-        return not current.running()
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.baking import bake
