@@ -39,11 +39,21 @@ def prop_places(resting: Array, number: int, height: float, actors: Array, grasp
 
     `actors` (times, cast) is their state and `grasps` (times, cast, 2, 7) their hands.
     """
-    places = np.hstack([resting["position"], quat.about(Z, resting["heading"])])
+    places = np.hstack([resting["position"], prop_rotations(resting)])
     time, actor, hand = np.nonzero(actors["held"] == number)
     places[time] = grasps[time, actor, hand]
-    places[time, :3] -= quat.rotate(places[time, 3:], Z * height * HELD_AT)
+    places[time, :3] -= quat.rotate(places[time, 3:], Z * height * HELD_AT * prop_scales(resting[time]))
     return places
+
+
+def prop_rotations(props: Array) -> Array:
+    """The quaternions of rows of state.PROP."""
+    return quat.multiply(quat.about(Z, props["heading"]), quat.from_vector(props["tilt"]))
+
+
+def prop_scales(props: Array) -> Array:
+    """Along each prop's own axes, from the middle of its base."""
+    return np.exp(props["growth"], dtype=float)
 
 
 def card_digits(state: Array) -> Array:

@@ -1,6 +1,7 @@
 """All that a pose depends on, besides the time, the body and the clips. Takes store it field by field."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import gait, manners
 from .face import EMOTIONS, MOUTHS
@@ -28,7 +29,19 @@ ACTOR = np.dtype(
 )
 
 # Where a prop rests while no one holds it. Rows follow the ground plan's props.
-PROP = np.dtype([("position", "f4", 3), ("heading", "f4")])
+PROP = np.dtype(
+    [
+        ("position", "f4", 3),  # the middle of its base
+        ("heading", "f4"),
+        ("tilt", "f4", 3),  # a rotation vector in its own axes, about `position`, before the heading
+        ("growth", "f4", 3),  # the natural logarithm of its scale along its own axes, in the hand too
+    ]
+)
+
+
+def upright(position: ArrayLike, heading: float) -> tuple[ArrayLike, ...]:
+    """A row of PROP for a prop that stands as it was built."""
+    return position, heading, 0.0, 0.0
 
 
 def as_current(stored: Array, dtype: np.dtype[np.void]) -> Array:

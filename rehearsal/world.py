@@ -8,7 +8,7 @@ import numpy as np
 
 from ..animations.body import stack
 from ..animations.clip import Clip
-from ..animations.state import ACTOR, PROP
+from ..animations.state import ACTOR, PROP, upright
 from ..errors import TheaterError
 from ..storyboards.bundle import Bundle
 from ..storyboards.commands import Command, Value
@@ -117,7 +117,7 @@ class World:
             actors[rows[slug]] = self.actors[self.rows[slug]]
 
         pieces, earlier = bundle.plan.of_kind("prop"), self.bundle.plan.of_kind("prop")
-        props = np.array([(piece.position, piece.heading) for piece in pieces.values()], PROP)
+        props = np.array([upright(piece.position, piece.heading) for piece in pieces.values()], PROP)
         prop_rows = {slug: row for row, slug in enumerate(pieces)}
         for slug, piece in pieces.items():
             if earlier.get(slug) == piece:

@@ -13,7 +13,7 @@ from ...animations.body import stack
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...animations.skeleton import INDEX
-from ...animations.state import PROP
+from ...animations.state import PROP, upright
 from ...errors import TheaterError
 from ...rehearsal.playing.picture import Picture
 from ...rehearsal.playing.walkthrough import Walkthrough
@@ -57,7 +57,7 @@ class Photographer:
         """A JPEG that has these roles in it, unless a camera cue says otherwise."""
         play = self._play
         picture = play.after(number)
-        lying = np.array(list(picture.props.values()), PROP)
+        lying = np.array([upright(*place) for place in picture.props.values()], PROP)
         self.show(picture, play.state(number), play.pose(number), lying)
         self.aim(picture, play.beats[number].roles, subjects)
         return self.render()

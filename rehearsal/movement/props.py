@@ -80,7 +80,8 @@ class Props:
         yield from self._get_within_reach(mover, lambda: grip, "a place to put it")
         yield from self._reach(mover, hand, grip)
         if number := self._held(mover)[hand]:
-            self._world.props[number - 1] = (place, mover.heading)
+            prop = self._world.props[number - 1]
+            prop["position"], prop["heading"], prop["tilt"] = place, mover.heading, 0.0
             self._held(mover)[hand] = 0
             self._world.report(mover.slug, "placed", piece.slug)
 

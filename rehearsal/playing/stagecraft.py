@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ...animations.state import upright
 from ...errors import TheaterError
 from ...storyboards.commands import Value
 from ...storyboards.names import known
@@ -87,4 +88,4 @@ class Stagecraft:
         world.change_setting(name)
         world.actors["held"] = 0
         for row, piece in enumerate(world.bundle.plan.of_kind("prop").values()):
-            world.props[row] = (piece.position, piece.heading)
+            world.props[row] = upright(piece.position, piece.heading)
