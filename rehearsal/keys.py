@@ -9,6 +9,8 @@ import tempfile
 
 from ..storyboards.folders import settings_folder
 
+RANKS = ("director", "company", "audience")  # each is the name of a key
+
 
 class Keys:
     def __init__(self, production_id: str) -> None:
@@ -38,6 +40,10 @@ class Keys:
     @property
     def company(self) -> str:
         return self._derived("company", 12)
+
+    @property
+    def audience(self) -> str:
+        return self._derived("audience", 12)
 
     def role(self, slug: str) -> str:
         return self._derived(f"role {slug}", 12)

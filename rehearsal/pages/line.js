@@ -49,7 +49,7 @@ export function connect() {
   hangUp();
   resting = false;
   heard = performance.now();
-  socket = new WebSocket(`ws://${location.host}/play`);
+  socket = new WebSocket(new URL("play", location.href).href.replace("http", "ws"));
   socket.onopen = () =>
     send({ type: "hello", token: token(), name: recall("name", ""), key: recall("key", ""), pass: recall("pass", ""), roles: recall("roles", []) });
   socket.onmessage = ({ data }) => {

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
+from websockets.http11 import Response
 
 CAPACITY = 192  # a class opens six each to load the page; Windows can watch only 512 sockets in all
 SECONDS = 8.0
 LARGEST_GREETING = 32 * 1024
 _TLS = b"\x16"
+_PIECE = 64 * 1024
+_SECONDS_A_PIECE = 30.0
 
 
 class Foyer:
@@ -44,6 +47,8 @@ class Visitor(ServerConnection):
     def __init__(self, *arguments: Any, foyer: Foyer, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.address = ""
+        self.path = ""
+        self.rank = ""  # of the key in its Authorization header
         self._foyer = foyer
         self._greeted = False
         self.received = 0  # since it entered the foyer
@@ -66,6 +71,19 @@ class Visitor(ServerConnection):
             self.transport.abort()
         else:
             super().data_received(data)
+
+    async def answer(self, response: Response) -> None:
+        """In pieces, for as long as it keeps reading; websockets itself would cut a large file short."""
+        whole = memoryview(response.serialize())
+        for start in range(0, len(whole), _PIECE):
+            if self.transport.is_closing():
+                break
+            self._foyer.enter(self, _SECONDS_A_PIECE)
+            self.transport.write(whole[start : start + _PIECE])
+            await self.drain()
+            await asyncio.sleep(0)  # a fast reader must not hold up a step
+        self.transport.close()
+        await self.connection_lost_waiter
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._foyer.leave(self)

@@ -106,7 +106,7 @@ class Phones:
         door, now, token = self._rehearsal.door, time.monotonic(), hello.get("token")
         if hello.get("type") != "hello" or not isinstance(token, str) or len(token) < 16:
             return None
-        sender = "web " + hashlib.sha256(token.encode(errors="replace")).hexdigest()[:16]
+        sender = sender_of(token)
         guest = self.guests.get(sender)
         returning = bool(guest and (guest.member or door.roles_of(sender)))
         if not self._allows(sender if returning else connection.address, now):
@@ -282,6 +282,10 @@ class Phones:
                 self._rehearsal.door.admitted[role].heard = phone.heard
             self._usher(phone, now)
         self._views.send_state(now)
+
+
+def sender_of(token: str) -> str:
+    return "web " + hashlib.sha256(token.encode(errors="replace")).hexdigest()[:16]
 
 
 def _parsed(text: str | bytes) -> Message:

@@ -5,6 +5,7 @@ import json
 import socket
 import time
 from collections import deque
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,11 +18,12 @@ from websockets.http11 import Request, Response
 
 from ...storyboards.packing import pack
 from .. import wire
-from ..keys import matches
+from ..keys import RANKS, matches
 from ..stage_door import is_local
 from .foyer import Foyer, Visitor
-from .phones import Phones
-from .site import Site, plain
+from .phones import Phones, sender_of
+from .routes import NO_KEY, Download, Socket, bearer, plain
+from .site import Site
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -45,6 +47,11 @@ class Web:
         self._foyer = Foyer(self._noticed)
         self._strays: socket.socket | None = None
         self.phones = Phones(rehearsal, self._foyer)
+        self.sockets = {
+            wire.PAGE_PATH: Socket(self.phones.attend),
+            wire.PATH: Socket(self._link, ("director",), wire.LARGEST_MESSAGE),
+        }
+        self.downloads: dict[str, Download] = {}  # by the first word of the path; for key-holders only
 
     async def listen(self, listener: socket.socket) -> None:
         self._servers.append(
@@ -54,6 +61,7 @@ class Web:
                 process_request=self._screen,
                 create_connection=partial(Visitor, foyer=self._foyer),  # type: ignore[arg-type]
                 compression=None,
+                open_timeout=None,  # the foyer keeps the time
                 ping_interval=None,  # a busy Blender answers late, and must not be dropped for it
                 close_timeout=0.2,
                 max_size=wire.LARGEST_PAGE_MESSAGE,
@@ -103,33 +111,56 @@ class Web:
         self._strays = strays
         asyncio.get_running_loop().add_reader(strays, notice)
 
-    def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
-        if refusal := self._site.refusal(request):
-            return refusal
-        if request.path == wire.PAGE_PATH:
+    def rank(self, shown: str) -> str:
+        """Whose key it is, or "" for nobody's. A page that is inside may show its token, since it may have no key."""
+        keys = self._rehearsal.door.keys
+        for rank in RANKS:
+            if matches(shown, getattr(keys, rank)):
+                return rank
+        phone = self.phones.present.get(sender_of(shown))
+        return "page" if phone and phone.inside else ""
+
+    async def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
+        assert isinstance(connection, Visitor)
+        response = self._site.refusal(request) or await self._route(connection, request)
+        if response:
+            await connection.answer(response)
+        return response
+
+    async def _route(self, visitor: Visitor, request: Request) -> Response | None:
+        path = visitor.path = request.path.partition("?")[0]
+        folder, _, name = path[1:].partition("/")
+        visitor.rank = self.rank(bearer(request))
+        if entrance := self.sockets.get(path):
+            if entrance.ranks and visitor.rank not in entrance.ranks:
+                return plain(HTTPStatus.FORBIDDEN, NO_KEY)
+            # Before any frame is read, since the first may be a whole production.
+            visitor.protocol.max_message_size = entrance.largest
             return None
-        if request.path != wire.PATH:
-            return self._site.page(request)
-        shown = "".join(request.headers.get_all("Authorization")).removeprefix("Bearer ")
-        if not matches(shown, self._rehearsal.door.keys.director):
-            return plain(HTTPStatus.FORBIDDEN, "This needs the director's key.")
-        # Before any frame is read, since the first may be a whole production.
-        connection.protocol.max_message_size = wire.LARGEST_MESSAGE
-        return None
+        if folder not in self.downloads:
+            return self._site.page(path, request)
+        if not visitor.rank:
+            return plain(HTTPStatus.FORBIDDEN, NO_KEY)
+        self._foyer.leave(visitor)
+        found = self.downloads[folder](name)
+        file = await found if isinstance(found, Awaitable) else found
+        return file.answer(request) if file else plain(HTTPStatus.NOT_FOUND, "There is no such file.")
 
     async def _attend(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, Visitor) and connection.request
-        if connection.request.path == wire.PAGE_PATH:
-            await self.phones.attend(connection)
-            return
-        self._foyer.leave(connection)
+        assert isinstance(connection, Visitor)
+        entrance = self.sockets[connection.path]
+        if entrance.ranks:
+            self._foyer.leave(connection)
+        await entrance.attend(connection)
+
+    async def _link(self, connection: Visitor) -> None:
         client = _Client()
         self._clients.add(client)
         informing = asyncio.create_task(self._inform(connection, client))
         try:
             with suppress(ConnectionClosed):
                 async for message in connection:
-                    await self._rehearsal.desk.handle(message, is_local(connection.remote_address[0]))
+                    await self._rehearsal.desk.handle(message, is_local(connection.address))
         finally:
             self._clients.remove(client)
             informing.cancel()
