@@ -1,7 +1,7 @@
 // The line to the server. It comes back by itself, and says why when it cannot.
 
 import { byId, closeDialogs, onTap, write } from "./dom.js";
-import { emit, recall, remember, state } from "./state.js";
+import { emit, recall, socketAddress, state, token } from "./state.js";
 
 const HEARTBEAT = 700; // milliseconds
 const SILENCE = 5000;
@@ -21,11 +21,6 @@ let lostAt = 0;
 let retryTimer;
 let delays = [];
 let resting = false; // until the performer asks
-
-function token() {
-  if (!recall("token")) remember("token", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-  return recall("token");
-}
 
 /** Nothing is kept for later: a gesture that comes late is worse than none. */
 export function send(message) {
@@ -49,7 +44,7 @@ export function connect() {
   hangUp();
   resting = false;
   heard = performance.now();
-  socket = new WebSocket(new URL("play", location.href).href.replace("http", "ws"));
+  socket = new WebSocket(socketAddress("play"));
   socket.onopen = () =>
     send({ type: "hello", token: token(), name: recall("name", ""), key: recall("key", ""), pass: recall("pass", ""), roles: recall("roles", []) });
   socket.onmessage = ({ data }) => {

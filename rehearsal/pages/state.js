@@ -11,11 +11,16 @@ export const state = {
   role: "", // the one that the controls play
 };
 
+const BASE = new URL(".", location); // the production's own address
+// One host may have several productions, and each has its own keys and roles.
+const SHELF = BASE.pathname === "/" ? "theater" : `theater ${BASE.pathname}`;
+export const socketAddress = (path) => new URL(path, BASE).href.replace(/^http/, "ws");
+
 const unsaved = new Map(); // for a browser that refuses storage
 
 export function recall(name, fallback) {
   try {
-    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`theater ${name}`)) ?? fallback;
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`${SHELF} ${name}`)) ?? fallback;
   } catch {
     return fallback;
   }
@@ -23,10 +28,16 @@ export function recall(name, fallback) {
 
 export function remember(name, value) {
   try {
-    localStorage.setItem(`theater ${name}`, JSON.stringify(value));
+    localStorage.setItem(`${SHELF} ${name}`, JSON.stringify(value));
   } catch {
     unsaved.set(name, value);
   }
+}
+
+/** What the server knows this browser by. */
+export function token() {
+  if (!recall("token")) remember("token", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  return recall("token");
 }
 
 const events = new EventTarget();
