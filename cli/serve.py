@@ -56,7 +56,12 @@ def run(arguments: argparse.Namespace) -> None:
         first_line, keys = rehearsal.whereabouts(), rehearsal.door.keys
         if arguments.show_keys:
             roles = {role.slug: keys.role(role.slug) for role in bundle.roles}
-            first_line["keys"] = {"director": keys.director, "company": keys.company, "roles": roles}
+            first_line["keys"] = {
+                "director": keys.director,
+                "company": keys.company,
+                "audience": keys.audience,
+                "roles": roles,
+            }
         print(json.dumps(first_line), flush=True)
         if first_line["invited"] and sys.stderr and sys.stderr.isatty():
             import segno  # only a terminal pays for loading it

@@ -10,6 +10,11 @@ def join_url(address: str, port: int, key: str) -> str:
     return f"http://{address}:{port}/#key={key}"
 
 
+def audience_url(base: str, key: str) -> str:
+    """`base` is the production's own address, which ends in a slash."""
+    return f"{base}watch#key={key}"
+
+
 def code_rows(url: str) -> list[list[int]]:
     """From the top; 1 is dark."""
     return [list(row) for row in segno.make(url, error="m", micro=False).matrix_iter(border=QUIET_ZONE)]

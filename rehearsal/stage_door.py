@@ -52,11 +52,21 @@ class StageDoor:
         self.waiting: dict[str, tuple[str, float]] = {}  # by sender: the role asked for, and when
         self.muted: set[str] = set()  # roles
         self.removed: dict[str, None] = {}  # senders whose keys count for nothing until the director admits them
+        self.house_open = True  # a director's Blender keeps it shut until she invites an audience
         self._strangers: dict[str, Quota] = {}
         self._all_strangers = Quota(ALL_STRANGERS_QUOTA)
 
     def roles_of(self, sender: str) -> list[str]:
         return [role for role, admission in self.admitted.items() if admission.sender == sender]
+
+    def lets_watch(self, key: object) -> bool:
+        """The audience's key counts only while the house is open, so an old link shows no private rehearsal."""
+        keys = self.keys
+        return (
+            (self.house_open and matches(key, keys.audience))
+            or matches(key, keys.company)
+            or matches(key, keys.director)
+        )
 
     def hears(self, sender: str, now: float) -> bool:
         """Asked before a remote message costs any work. It also slows the guessing of keys."""
