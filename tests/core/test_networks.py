@@ -1,0 +1,45 @@
+"""The test bed itself: other tests prove nothing unless its lines are really bad."""
+
+import socket
+import struct
+import time
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+import networks
+
+pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and Debian's tools")
+
+
+def delays(sender, receiver, count):
+    """Of those packets that arrive."""
+    for _ in range(count):
+        sender.sendto(struct.pack("d", time.monotonic()), receiver.getsockname())
+        time.sleep(0.001)
+    found = []
+    with suppress(TimeoutError):
+        while len(found) < count:
+            (sent,) = struct.unpack("d", receiver.recv(8))
+            found.append(time.monotonic() - sent)
+    return np.array(found)
+
+
+def test_a_line_delays_loses_and_is_cut():
+    with networks.network("stage", "leeds") as hosts:
+        ends = []
+        for host in hosts.values():
+            with host.inside():
+                ends.append(socket.socket(type=socket.SOCK_DGRAM))
+            ends[-1].bind((host.address, 0))
+            ends[-1].settimeout(0.3)
+        with ends[0] as stage, ends[1] as leeds:
+            hosts["leeds"].cut()
+            assert not len(delays(stage, leeds, 5))
+            hosts["leeds"].mend()
+            assert len(delays(leeds, stage, 5)) == 5
+            hosts["leeds"].impair(delay_ms=100, jitter_ms=20, loss=0.5)
+            stage.settimeout(0.5)
+            late = delays(leeds, stage, 60)
+            assert 5 < len(late) < 55 and late.min() > 0.079
