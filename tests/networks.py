@@ -16,13 +16,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-PROGRAMS = {"ip": "iproute2", "nft": "nftables", "vde_switch": "vde-switch", "wirefilter": "vde-wirefilter"}
 _NETWORK_NAMESPACE = 0x40000000
 _numbers = itertools.count()
 
 
 def available() -> bool:
-    return all(map(shutil.which, PROGRAMS)) and not os.geteuid()
+    return all(map(shutil.which, ("ip", "nft", "vde_switch", "wirefilter"))) and not os.geteuid()
 
 
 def _run(namespace: str, script: str) -> None:

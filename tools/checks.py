@@ -26,6 +26,7 @@ from virtual_theater.cli.profile import Profile
 
 OLDEST_NUMPY = "1.24.4"
 PYTEST = ["-q", "-p", "no:cacheprovider"]
+_NETWORKS = {"ip": "iproute2", "nft": "nftables", "vde_switch": "vde-switch", "wirefilter": "vde-wirefilter"}
 Job = tuple[list[str], dict[str, str]]
 
 
@@ -64,7 +65,7 @@ def lint(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def core(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need({"ip": "iproute2"})
+    _need(_NETWORKS)
     tests = ["-m", "pytest", *PYTEST, *(extra or ["tests/core"])]
     jobs = {"core": _python(*tests)}
     if sys.version_info[:2] == (3, 11):
@@ -105,7 +106,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
             "oscsend": "liblo-tools",
             "xdotool": "xdotool",
             "ffprobe": "ffmpeg",
-            "ip": "iproute2",
+            **_NETWORKS,
         }
     )
     tests = ["-m", "pytest", *PYTEST, *(extra or ["tests/end_to_end"])]
@@ -113,7 +114,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need({"chromium": "chromium"})
+    _need({"chromium": "chromium", **_NETWORKS})
     return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]))}
 
 
