@@ -1,6 +1,5 @@
 """What ships but is never committed: the bundled wheels, three.js, and the figures built from MakeHuman's data."""
 
-import gzip
 import hashlib
 import os
 import re
@@ -58,8 +57,8 @@ def npm() -> str:
 
 
 def build_three() -> None:
-    """The modules that the pages use, side by side, without their manual, and compressed as they are served."""
-    licence = THREE / f"LICENSE-{THREE_VERSION}"
+    """The modules that the pages use, side by side, and without the manual that is a third of their size."""
+    licence = THREE / f"LICENSE-{THREE_VERSION}.txt"
     if licence.exists():
         return
     package = DOWNLOADS / f"three-{THREE_VERSION}.tgz"
@@ -79,7 +78,7 @@ def build_three() -> None:
         for name in THREE_MODULES:
             code = re.sub(rb"(?ms)^[ \t]*/\*\*\n(?! \* @license).*?\*/\n", b"", read(name))
             code = code.replace(b"from 'three'", b"from './three.module.js'").replace(b"from '../utils/", b"from './")
-            (THREE / f"{Path(name).name}.gz").write_bytes(gzip.compress(code, mtime=0))
+            (THREE / Path(name).name).write_bytes(code)
         licence.write_bytes(read("LICENSE"))
 
 

@@ -42,7 +42,7 @@ def test_the_zip_is_small_portable_and_holds_no_tests(tmp_path):
     names = zipfile.ZipFile(archive).namelist()
     assert len(names) == len(shipped_files())
     assert {"blender_manifest.toml", "__init__.py", "addon/cast/figures.npz"} <= set(names)
-    assert "rehearsal/pages/three/three.core.js.gz" in names
+    assert "rehearsal/pages/three/three.core.js" in names
     assert not [name for name in names if name.startswith(("tests/", "tools/", "docs/", "."))]
     assert all(wheel.endswith("-none-any.whl") for wheel in MANIFEST["wheels"])
     assert archive.stat().st_size < 25_000_000
