@@ -26,6 +26,7 @@ from .connections import Connections
 from .desk import Desk
 from .intake import Intake
 from .listening import OscPorts
+from .postures import Postures
 from .web import Web
 
 _LONGEST_CATCH_UP = 2.0  # seconds; a computer that slept does not replay the night
@@ -45,6 +46,7 @@ class Rehearsal:
         self.desk = Desk(self)
         self.stopping = False
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
+        self.postures = Postures(self)
         self.web = Web(self)
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
@@ -141,6 +143,8 @@ class Rehearsal:
             with self.guard():
                 work()
         self._capture()
+        with self.guard():
+            self.postures.step()
 
     def _capture(self) -> None:
         world = self.world

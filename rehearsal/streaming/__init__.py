@@ -1,0 +1,1 @@
+"""What is sent of the stage to those who watch it from elsewhere, without input or output."""
