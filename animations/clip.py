@@ -1,6 +1,9 @@
 """A sampled gesture, ready to play. Library gestures, Actions and BVH files all become one."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from .quat import Array
 
@@ -29,3 +32,9 @@ class Clip:
     @property
     def duration(self) -> float:
         return (len(self.root) - 1) / self.fps
+
+    @cached_property
+    def settings(self) -> Array:
+        """As one row, since a crowd plays hundreds of clips at once: six of timing, three of rank, and the mask."""
+        timing = self.fps, self.duration, self.loop_start, self.loop_end, self.ease_in, self.ease_out
+        return np.array([*timing, self.priority, self.gaze, self.face is not None, *self.mask.tolist()])

@@ -19,7 +19,6 @@ def two_bone(upper: Array, lower: Array, rest_pole: Array, reach: Array, pole: A
     outward = quat.cross(hinge, along)
     ahead = (a * a - b * b + distance * distance) / (2 * distance)
     middle = along * ahead + outward * np.sqrt(np.maximum(a * a - ahead * ahead, 0.0))
-    return (
-        quat.aim(upper, quat.cross(upper, rest_pole), middle, hinge),
-        quat.aim(lower, quat.cross(lower, rest_pole), along * distance - middle, hinge),
-    )
+    bones, goals = np.broadcast_arrays(upper, lower, middle)[:2], np.array([middle, along * distance - middle])
+    first, second = quat.aim(both := np.array(bones), quat.cross(both, rest_pole), goals, hinge)
+    return first, second

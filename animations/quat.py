@@ -14,7 +14,9 @@ _TINY = 1e-12
 
 
 def identity(*shape: int) -> Array:
-    return np.tile(IDENTITY, (*shape, 1))
+    q = np.zeros((*shape, 4))
+    q[..., 0] = 1.0
+    return q
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -33,22 +35,24 @@ def normalized(v: Array) -> Array:
 def cross(a: Array, b: Array) -> Array:
     # Several times faster than np.cross on small arrays.
     ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
-    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+    return joined(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+
+
+def joined(first: Array, *others: Array | float) -> Array:
+    """Components along a new last axis, with the shape and type of the first, in half the time of np.stack."""
+    whole = np.empty((*first.shape, 1 + len(others)), first.dtype)
+    for index, part in enumerate((first, *others)):
+        whole[..., index] = part
+    return whole
 
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation that does b, then a."""
-    aw, ax, ay, az = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
-    bw, bx, by, bz = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
-    return np.stack(
-        [
-            aw * bw - ax * bx - ay * by - az * bz,
-            aw * bx + ax * bw + ay * bz - az * by,
-            aw * by - ax * bz + ay * bw + az * bx,
-            aw * bz + ax * by - ay * bx + az * bw,
-        ],
-        axis=-1,
-    )
+    # As pairs of complex numbers, quaternions multiply in 8 array operations instead of 28.
+    real, pair = (np.float32, np.complex64) if a.dtype == b.dtype == np.float32 else (float, complex)
+    a, b = np.ascontiguousarray(a, real).view(pair), np.ascontiguousarray(b, real).view(pair)
+    a0, a1, b0, b1 = a[..., 0], a[..., 1], b[..., 0], b[..., 1]
+    return joined(a0 * b0 - a1 * b1.conj(), a0 * b1 + a1 * b0.conj()).view(real)
 
 
 def inverse(q: Array) -> Array:
@@ -62,8 +66,9 @@ def rotate(q: Array, v: Array) -> Array:
 
 def from_vector(v: Array) -> Array:
     """From a rotation vector: the axis, scaled by the angle."""
-    half = 0.5 * length(v)
-    return np.concatenate([np.cos(half), v * 0.5 * np.sinc(half / np.pi)], axis=-1)
+    angle = np.maximum(length(v)[..., 0], _TINY)
+    share = np.sin(0.5 * angle) / angle
+    return joined(np.cos(0.5 * angle), v[..., 0] * share, v[..., 1] * share, v[..., 2] * share)
 
 
 def to_vector(q: Array) -> Array:
@@ -74,9 +79,11 @@ def to_vector(q: Array) -> Array:
 
 
 def about(axis: Array, angle: ArrayLike) -> Array:
-    half = 0.5 * np.asarray(angle, dtype=float)[..., None]
-    vector = np.sin(half) * axis
-    return np.concatenate([np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1)), vector], axis=-1)
+    half = 0.5 * np.asarray(angle, dtype=float)
+    vector = np.sin(half)[..., None] * axis
+    turn = np.empty((*vector.shape[:-1], 4))
+    turn[..., 0], turn[..., 1:] = np.cos(half), vector
+    return turn
 
 
 def perpendicular(v: Array) -> Array:
@@ -85,7 +92,7 @@ def perpendicular(v: Array) -> Array:
 
 def between(start: Array, end: Array) -> Array:
     """The smallest rotation that points start along end."""
-    start, end = np.broadcast_arrays(normalized(start), normalized(end))
+    start, end = normalized(start), normalized(end)
     q = np.concatenate([1.0 + dot(start, end), cross(start, end)], axis=-1)
     opposite = q[..., :1] < 1e-10
     if opposite.any():

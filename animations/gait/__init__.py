@@ -35,31 +35,37 @@ FIELDS = [
     ("reach", "f4", 3),  # where the grip goes, in the actor's own view
     ("reach_hand", "u1"),
 ]
+_AT_EASE = quat.identity(1, 52)
+_AT_EASE[0, FINGER_JOINTS] = arms.RELAXED
 
 
-def carriage(state: Array, time: Array, bodies: Body) -> Pose:
-    """The idle, gait or seat of each row, on the stage."""
-    rotations = quat.identity(len(state), 52)
+def carriage(
+    state: Array, time: Array, bodies: Body, fingers: Array | None = None, feet: legs.Footing | None = None
+) -> Pose:
+    """The idle, gait or seat of each row, on the stage. See motion.perform for `fingers`."""
+    rotations = np.repeat(_AT_EASE, len(state), axis=0)
     root, angles = trunk.carry(state, time, bodies)
     rotations[:, trunk.JOINTS] = quat.from_vector(angles)
-    feet = legs.footing(state, bodies)
+    feet = feet or legs.footing(state, bodies)
     root[:, 2] -= legs.within_reach(root, rotations[:, 0], feet, bodies)
     rotations[:, legs.JOINTS] = legs.solve(root, rotations[:, 0], feet, bodies)
     rotations[:, arms.JOINTS] = arms.hang(state, time, bodies, angles)
-    rotations[:, FINGER_JOINTS] = arms.fingers(state)
-    if len(busy := arms.busy(state)):
-        rotations[busy[:, None], arms.JOINTS] = arms.place(rotations[busy], root[busy], state[busy], bodies.rows(busy))
+    busy = arms.busy(state)
+    if len(closing := np.flatnonzero((busy | (state["running"] > 0)) & (True if fingers is None else fingers))):
+        rotations[closing[:, None, None], FINGER_JOINTS] = arms.fingers(state[closing])
+    if len(rows := np.flatnonzero(busy)):
+        rotations[rows[:, None], arms.JOINTS] = arms.place(rotations[rows], root[rows], state[rows], bodies.rows(rows))
 
     facing = quat.about(quat.Z, state["heading"])
     rotations[:, 0] = quat.multiply(facing, rotations[:, 0])
     return Pose(rotations, state["position"] + quat.rotate(facing, root), np.zeros((len(state), 52)))
 
 
-def plant_feet(pose: Pose, state: Array, bodies: Body, weight: Array) -> None:
+def plant_feet(pose: Pose, state: Array, bodies: Body, weight: Array, feet: legs.Footing | None = None) -> None:
     """Bends the legs so that the feet are where the state has them, as far as `weight` (rows,) says."""
     unturn = quat.about(quat.Z, -state["heading"])
     root, hips = quat.rotate(unturn, pose.root - state["position"]), quat.multiply(unturn, pose.rotations[:, 0])
-    feet = legs.footing(state, bodies)
+    feet = feet or legs.footing(state, bodies)
     # A gesture may have carried the hips out of the legs' reach.
     sink = weight * legs.within_reach(root, hips, feet, bodies, softness=1e-5)
     root[:, 2] -= sink

@@ -17,9 +17,10 @@ from .trunk import drift, quirk
 
 _SHOULDERS, _ELBOWS, _WRISTS = (both(part) for part in ("Arm", "ForeArm", "Hand"))
 JOINTS = np.concatenate([_SHOULDERS, _ELBOWS, _WRISTS])
-_MIRROR = np.array([[1.0, 1.0, 1.0], [1.0, -1.0, -1.0]])  # of rotation vectors
+_LOOSE_WRISTS = quat.from_vector(np.array([[[0.08, 0.06, 0.05], [0.08, -0.06, -0.05]]]))
+_FOREARM_ROLL = quat.about(X, 0.12)
 _OUTWARD = SIDE[:, None] * X
-_RELAXED, _RESTING, _GRIPPING = (
+RELAXED, _RESTING, _GRIPPING = (
     np.array([shape(name, side) for side in (0, 1)]) for name in ("relaxed", "cupped", "hold")
 )
 _RESTING = quat.blend(_RESTING, np.array([shape("flat", side) for side in (0, 1)]), 0.45)
@@ -51,24 +52,22 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
 
     inward = quat.about(X, 0.22 + 0.25 * running * forward)
     upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
-    lower = quat.multiply(
-        quat.from_vector(SIDE[:, None] * (drop[..., None] * Y - bend[..., None] * Z)), quat.about(X, 0.12)
-    )
-    hands = quat.from_vector(np.broadcast_to(np.array([0.08, 0.06, 0.05]) * _MIRROR, (len(state), 2, 3)))
+    lower = quat.multiply(quat.from_vector(quat.joined(0 * bend, SIDE * drop, -SIDE * bend)), _FOREARM_ROLL)
+    hands = np.repeat(_LOOSE_WRISTS, len(state), axis=0)
     return np.concatenate([upper, lower, hands], axis=1)
 
 
 def fingers(state: Array) -> Array:
     """The rotations of FINGER_JOINTS (rows, 2, 15, 4)."""
-    loose = mix(_RELAXED, _RESTING, ease(state["seated"], 0.3, 0.8)[:, None, None, None])
+    loose = mix(RELAXED, _RESTING, ease(state["seated"], 0.3, 0.8)[:, None, None, None])
     closing = ease(state["reaching"], 0.8, 1.0)[:, None] * (state["reach_hand"][:, None] == (0, 1))
     grip = np.maximum(np.maximum(state["carrying"], closing), state["running"][:, None])
     return quat.normalized(mix(loose, _GRIPPING, grip[..., None, None]))
 
 
 def busy(state: Array) -> Array:
-    """The rows whose hands have somewhere to be."""
-    return np.flatnonzero((state["seated"] > 0) | (state["reaching"] > 0) | state["carrying"].any(axis=1))
+    """Whether each row's hands have somewhere to be."""
+    return (state["seated"] > 0) | (state["reaching"] > 0) | state["carrying"].any(axis=1)
 
 
 def place(rotations: Array, root: Array, state: Array, bodies: Body) -> Array:

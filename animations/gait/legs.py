@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import ik, quat
+from .. import quat
 from ..body import Body
 from ..quat import Array, X, Y, Z
 from ..skeleton import both
@@ -74,16 +74,30 @@ def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness
 
 
 def solve(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
-    """The rotations of JOINTS (rows, 8, 4)."""
+    """The rotations of JOINTS (rows, 8, 4). Legs hang straight in the T-pose, so this is simpler than ik.two_bone."""
     joints = bodies.joints
-    sockets = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1])
-    reach = feet.ankles - sockets
-    reach *= np.minimum(_STRAIGHTEST * (joints[:, HIPS, 2:] - joints[:, ANKLES, 2:]) / quat.length(reach), 1.0)
-    # Knees point between the way that the foot does and straight ahead, and bend square to the leg.
-    outward = 0.7 * (feet.yaw - SIDE * 0.04)
-    hinge = np.stack([np.cos(outward), np.sin(outward), np.zeros_like(outward)], axis=-1)
-    upper, lower = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
-    thigh, shin = ik.two_bone(upper, lower, -Y, reach, quat.cross(reach, hinge))
-    ends = quat.multiply(quat.about(Z, np.tile(feet.yaw, 2)), quat.about(X, np.hstack([feet.pitch, feet.toe_pitch])))
-    world = np.concatenate([hips[:, None], hips[:, None], thigh, shin, ends], axis=1)
-    return quat.multiply(quat.inverse(world[:, :8]), world[:, 2:])
+    reach = feet.ankles - root[:, None] - quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1])
+    thigh, shin = joints[:, HIPS, 2] - joints[:, KNEES, 2], joints[:, KNEES, 2] - joints[:, ANKLES, 2]
+    far = np.maximum(quat.length(reach)[..., 0], 1e-9)
+    x, y, z = reach[..., 0] / far, reach[..., 1] / far, reach[..., 2] / far
+    far = np.maximum(np.minimum(far, _STRAIGHTEST * (thigh + shin)), np.abs(thigh - shin) + 1e-6)
+    ahead = (thigh * thigh - shin * shin + far * far) / (2 * far)
+    aside = np.sqrt(np.maximum(thigh * thigh - ahead * ahead, 0.0))
+    raised = np.arctan2(aside, ahead)
+
+    # The straight leg swings to the ankle, and twists so that the knee points between the foot and straight ahead.
+    down, outward = np.maximum(1.0 - z, 1e-9), 0.7 * (feet.yaw - SIDE * 0.04)
+    cos, sin = np.cos(outward), np.sin(outward)
+    tipped = (x * cos + y * sin) / down
+    twist = np.arctan2(sin - y * tipped, cos - x * tipped)
+    upper = quat.multiply(quat.normalized(quat.joined(down, y, -x, 0.0)), _turned(twist, -raised))
+    knee = quat.about(X, raised + np.arctan2(aside, far - ahead))
+    above = np.concatenate([hips[:, None], hips[:, None], quat.multiply(upper, knee)], axis=1)
+    local = quat.multiply(quat.inverse(above), np.concatenate([upper, _turned(feet.yaw, feet.pitch)], axis=1))
+    return np.concatenate([local[:, :2], knee, local[:, 2:], quat.about(X, feet.toe_pitch - feet.pitch)], axis=1)
+
+
+def _turned(yaw: Array, pitch: Array) -> Array:
+    """The rotation that pitches about X, and then turns about Z."""
+    cos, sin, level, tipped = np.cos(yaw / 2), np.sin(yaw / 2), np.cos(pitch / 2), np.sin(pitch / 2)
+    return quat.joined(cos * level, cos * tipped, sin * tipped, sin * level)

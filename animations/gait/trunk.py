@@ -21,6 +21,7 @@ _SITTING = np.array([-0.22, 0.1, 0.06, 0.03, 0.03, 0.0])
 _HIP_DROP = np.array([1.0, -0.65, -0.55, -0.2, 0.2, 0.2])
 _TWIST = np.array([1.0, -0.55, -0.7, -0.7, 0.5, 0.45])
 _LAG = np.array([1.0, -0.3, -0.35, -0.35, -0.3, -0.3])
+_REACHING = np.array([0.1, 0.25, 0.3, 0.35, 0.0, 0.0])
 _POISE = np.array([0.0, 0.3, 0.35, 0.35, 0.0, 0.0])
 _GLANCE = np.array([0.0, 0.0, 0.0, 0.1, 0.4, 0.5])
 
@@ -61,32 +62,35 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
 
     angles = np.zeros((len(state), len(JOINTS), 3))
     spine = angles[:, :6]
-    spine[..., _PITCH] = (
-        np.outer(breath, _BREATH)
-        + np.outer(lean, _LEAN)
-        + np.outer(bend, _STOOP)
-        + np.outer(state["weary"] + 0.35 * drunk - 0.15 * state["brisk"], _SLUMP)
-        + np.outer(ease(seated, 0.6, 1.0), _SITTING)
-        + np.outer(0.02 * drift(state, time, 9.0, 4), _GLANCE)
+    pitches = (
+        (breath, _BREATH),
+        (lean, _LEAN),
+        (bend, _STOOP),
+        (state["weary"] + 0.35 * drunk - 0.15 * state["brisk"], _SLUMP),
+        (ease(seated, 0.6, 1.0), _SITTING),
+        (0.02 * drift(state, time, 9.0, 4), _GLANCE),
     )
-    spine[..., _ROLL] = (
-        np.outer(-0.04 * resting - 0.06 * support * np.minimum(striding + 0.3, 1.0), _HIP_DROP)
-        + np.outer(state["lean"][:, 0] + 0.17 * reel, _LEAN)
-        + np.outer(0.015 * drift(state, time, 13.0, 5) + 0.2 * reel, _GLANCE)
+    rolls = (
+        (-0.04 * resting - 0.06 * support * np.minimum(striding + 0.3, 1.0), _HIP_DROP),
+        (state["lean"][:, 0] + 0.17 * reel, _LEAN),
+        (0.015 * drift(state, time, 13.0, 5) + 0.2 * reel, _GLANCE),
     )
     # The hips stay with the feet in a turn, and the head leads it.
-    spine[..., _YAW] = (
-        np.outer(-(0.085 + 0.04 * running + 0.02 * state["brisk"]) * state["swing"] * upright, _TWIST)
-        + np.outer(0.55 * state["foot_yaw"].mean(axis=1) * upright, _LAG)
-        + np.outer(0.04 * drift(state, time, 11.0, 6) * (1 - state["gazing"]), _GLANCE)
-        + np.outer(toward, (0.1, 0.25, 0.3, 0.35, 0.0, 0.0))
+    yaws = (
+        (-(0.085 + 0.04 * running + 0.02 * state["brisk"]) * state["swing"] * upright, _TWIST),
+        (0.275 * (state["foot_yaw"][:, 0] + state["foot_yaw"][:, 1]) * upright, _LAG),
+        (0.04 * drift(state, time, 11.0, 6) * (1 - state["gazing"]), _GLANCE),
+        (toward, _REACHING),
     )
+    for axis, movements in enumerate((pitches, rolls, yaws)):
+        amounts, shares = zip(*movements)
+        spine[..., axis] = np.array(amounts).T @ np.array(shares)
     spine += state["poise"][:, None] * _POISE[:, None]
     angles[:, 6:, _ROLL] = SIDE * (0.15 - 0.012 * breath + 0.06 * state["weary"] - state["hunch"])[:, None]
     angles[:, 6:, _YAW] = (0.04 * state["swing"] * upright)[:, None] - SIDE * 0.12 * state["weary"][:, None]
 
     # The hip joints are placed, and the pelvis turns about them.
-    sockets = bodies.joints[:, HIPS].mean(axis=1)
+    sockets = (bodies.joints[:, HIPS[0]] + bodies.joints[:, HIPS[1]]) / 2
     above = bodies.joints[:, 0] - sockets
     sockets[:, 0] += leg * (
         0.026 * resting + support * (0.034 - 0.009 * np.minimum(striding, 1)) + 0.045 * reel * upright

@@ -15,11 +15,13 @@ from ..clip import Clip
 from ..pose import Pose
 from ..quat import Array, Z
 from ..skeleton import INDEX, JOINTS, below
+from .hands import FINGER_JOINTS
 
 SLOTS = 4
 FADE = 0.45  # seconds, for a gesture that is cut short
 LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
 SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
+_NOT_FINGERS = ~np.isin(np.arange(len(JOINTS)), FINGER_JOINTS)
 _SHORTEST_EASE = 0.08
 _SEAM = 0.25  # seconds over which a loop's end is reconciled with its start
 _WALKING = 0.35  # from this speed on, the gait has the legs to itself
@@ -47,8 +49,11 @@ class Timing(NamedTuple):
 
     @classmethod
     def of(cls, clips: Sequence[Clip], which: Array) -> "Timing":
-        table = np.array([(c.fps, c.duration, c.loop_start, c.loop_end, c.ease_in, c.ease_out) for c in clips])
-        fps, duration, start, end, ease_in, ease_out = table[which].T
+        return cls.read(np.array([clip.settings for clip in clips])[which])
+
+    @classmethod
+    def read(cls, settings: Array) -> "Timing":
+        fps, duration, start, end, ease_in, ease_out = settings[:, :6].T
         end = np.minimum(end, duration)
         eases = np.maximum([ease_in, ease_out], _SHORTEST_EASE)
         return cls(fps, duration, np.clip(start, 0.0, np.maximum(end, 0.0)), end, *eases)
@@ -89,54 +94,77 @@ def legs_free(state: Array) -> Array:
     return (1.0 - state["seated"]) * (1.0 - smooth(np.abs(state["speed"]) / _WALKING))
 
 
-def play(pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Clip]) -> Array:
+def play(
+    pose: Pose, state: Array, time: Array, bodies: Body, clips: Sequence[Clip], fingers: Array | None = None
+) -> Array:
     """Changes the pose and its face. Returns how fully gestures have taken each joint over (rows, 52)."""
     taken = np.zeros((len(pose), len(JOINTS)))
     rows, slots = np.nonzero(state["gesture_clip"])
     if not len(rows):
         return taken
-    start, release, fade, linger, travel = (
-        state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "linger", "travel")
+    numbers = state["gesture_clip"][rows, slots]
+    by_clip = np.argsort(numbers)
+    rows, slots, numbers = rows[by_clip], slots[by_clip], numbers[by_clip]
+    start, release, fade, linger = (
+        state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "linger")
     )
-    numbers, which = np.unique(state["gesture_clip"][rows, slots], return_inverse=True)
-    playing = [clips[number - 1] for number in numbers.tolist()]
-    timing = Timing.of(playing, which)
+    playing, spans = _runs(clips, numbers)
+    settings = np.repeat([clip.settings for clip in playing], [span.stop - span.start for span in spans], axis=0)
+    timing, (priority, gaze, has_face), masks = Timing.read(settings), settings[:, 6:9].T, settings[:, 9:]
     now = progress(timing, time[rows], start, release, fade, linger)
-    layer = _sampled(playing, which, timing, now)
 
-    masks = np.array([clip.mask for clip in playing], dtype=float)[which]
-    masks[:, LOWER_BODY] *= legs_free(state)[rows, None]
+    masks *= np.where(LOWER_BODY, legs_free(state)[rows, None], 1.0)
+    if fingers is not None:
+        masks *= fingers[rows, None] | _NOT_FINGERS
     weights, with_hips = masks * now.weight[:, None], masks[:, :1]
+    layer = _sampled(clips, numbers, timing, now, weights > 0)
     if weights[:, 0].any():
+        travel = state["gesture_travel"][rows, slots]
         _put_on_stage(layer, state["position"][rows], state["heading"][rows], travel, bodies, rows)
-    priority, gaze, has_face = np.array([(c.priority, c.gaze, c.face is not None) for c in playing])[which].T
     claims = np.ones_like(weights)
     claims[:, INDEX["Head"]] -= gaze
 
     order = np.lexsort((slots, start, priority, rows))
-    depth = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    depth = np.arange(len(rows)) - np.searchsorted(rows[order], rows[order])
     face, back = np.zeros_like(pose.face), pose.rotations[:, SPINE]
     for level in range(depth.max() + 1):
         entries = order[depth == level]
         to, weight = rows[entries], weights[entries]
         # The spine makes up for a pelvis that sways or sits. A clip that leaves the hips alone bends it further.
         own, hips = layer.rotations[entries[:, None], SPINE], weight[:, :1]
-        layer.rotations[entries[:, None], SPINE] = quat.blend(quat.multiply(back[to], own), own, with_hips[entries])
-        back[to] = quat.blend(back[to], own, hips)
-        pose.rotations[to] = _over(pose.rotations[to], layer.rotations[entries], weight)
-        pose.root[to] += (layer.root[entries] - pose.root[to]) * hips
-        taken[to] += (claims[entries] - taken[to]) * weight
-        face[to] += (layer.face[entries] - face[to]) * (now.weight * has_face)[entries, None]
+        bent = quat.multiply(back[to], own)
+        if with_hips[entries].any():
+            bent, back[to] = quat.blend(bent, own, with_hips[entries]), quat.blend(back[to], own, hips)
+            pose.root[to] += (layer.root[entries] - pose.root[to]) * hips
+        layer.rotations[entries[:, None], SPINE] = bent
+        entry, joint = np.nonzero(weight)
+        under, over = _picked(pose.rotations, to[entry], joint), _picked(layer.rotations, entries[entry], joint)
+        pose.rotations[to[entry], joint] = _over(under, over, weight[entry, joint], joint == 0)
+        before = taken[to]
+        taken[to] = before + (claims[entries] - before) * weight
+        entries = entries[has_face[entries] > 0]
+        face[rows[entries]] += (layer.face[entries] - face[rows[entries]]) * now.weight[entries, None]
     pose.face += face
     return taken
 
 
-def _sampled(clips: Sequence[Clip], which: Array, timing: Timing, now: Progress) -> Pose:
-    pose = _frames(clips, which, now.at * timing.fps)
+def _runs(clips: Sequence[Clip], numbers: Array) -> tuple[list[Clip], list[slice]]:
+    """Each clip that sorted `numbers` name, and its stretch of them."""
+    starts = [0, *(np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist()]
+    return [clips[n - 1] for n in numbers[starts].tolist()], list(map(slice, starts, [*starts[1:], len(numbers)]))
+
+
+def _picked(rotations: Array, rows: Array, joints: Array) -> Array:
+    """`rotations[rows, joints]`, several times as fast."""
+    return rotations.reshape(-1, 4).take(rows * len(JOINTS) + joints, axis=0)
+
+
+def _sampled(clips: Sequence[Clip], numbers: Array, timing: Timing, now: Progress, used: Array) -> Pose:
+    pose = _frames(clips, numbers, now.at * timing.fps, used)
     again = np.flatnonzero(now.repeating)
     if len(again):
         # A loop that does not end as it began carries the difference into the next round, where it dies away.
-        first, last = (_frames(clips, which[again], (t * timing.fps)[again]) for t in timing[2:4])
+        first, last = (_frames(clips, numbers[again], (t * timing.fps)[again], used[again]) for t in timing[2:4])
         since, span = (now.at - timing.loop_start)[again, None], (timing.loop_end - timing.loop_start)[again, None]
         share = 1.0 - smooth(since / np.minimum(span, _SEAM))
         gap = quat.blend(quat.IDENTITY, quat.multiply(last.rotations, quat.inverse(first.rotations)), share)
@@ -146,24 +174,24 @@ def _sampled(clips: Sequence[Clip], which: Array, timing: Timing, now: Progress)
     return pose
 
 
-def _frames(clips: Sequence[Clip], which: Array, frame: Array) -> Pose:
-    """Clip `which` of `clips` at each fractional frame, with the root as the clip has it."""
-    pairs = np.stack([frame, frame + 1], axis=-1).astype(int)
-    rotations = np.empty((*pairs.shape, len(JOINTS), 4))
-    root, face = np.empty((*pairs.shape, 3)), np.zeros((*pairs.shape, 52))
-    for index, clip in enumerate(clips):
-        entries = (which == index).nonzero()[0]
-        wanted = pairs[entries]
-        rotations[entries] = clip.rotations.take(wanted, axis=0, mode="clip")
-        root[entries] = clip.root.take(wanted, axis=0, mode="clip")
+def _frames(clips: Sequence[Clip], numbers: Array, frame: Array, used: Array) -> Pose:
+    """Each clip at a fractional frame, with the root as the clip has it. Only `used` joints (rows, 52) are exact."""
+    pairs, part = quat.joined(frame, frame + 1).astype(int), frame % 1.0
+    playing, spans = _runs(clips, numbers)
+    wanted = [pairs[span] for span in spans]
+    turns = np.concatenate([clip.rotations.take(at, 0, None, "clip") for clip, at in zip(playing, wanted)])
+    root, face = np.zeros((len(frame), 2, 3)), np.zeros((len(frame), 2, 52))
+    if used[:, 0].any():
+        root[:] = np.concatenate([clip.root.take(at, 0, None, "clip") for clip, at in zip(playing, wanted)])
+    for clip, span, at in zip(playing, spans, wanted):
         if clip.face is not None:
-            face[entries] = clip.face.take(wanted, axis=0, mode="clip")
-    part = (frame % 1.0)[:, None]
-    return Pose(
-        quat.blend(rotations[:, 0], rotations[:, 1], part),
-        root[:, 0] + (root[:, 1] - root[:, 0]) * part,
-        face[:, 0] + (face[:, 1] - face[:, 0]) * part,
-    )
+            face[span] = clip.face.take(at, 0, None, "clip")
+    used = used.copy()
+    used[:, SPINE] |= used[:, :1]
+    rotations, (row, joint) = turns[:, 0].astype(float), np.nonzero(used)
+    rotations[row, joint] = quat.blend(_picked(turns, 2 * row, joint), _picked(turns, 2 * row + 1, joint), part[row])
+    root, face = (pair[:, 0] + (pair[:, 1] - pair[:, 0]) * part[:, None] for pair in (root, face))
+    return Pose(rotations, root, face)
 
 
 def _put_on_stage(layer: Pose, position: Array, heading: Array, travel: Array, bodies: Body, rows: Array) -> None:
@@ -174,8 +202,7 @@ def _put_on_stage(layer: Pose, position: Array, heading: Array, travel: Array, b
     layer.rotations[:, 0] = quat.multiply(turn, layer.rotations[:, 0])
 
 
-def _over(under: Array, over: Array, weight: Array) -> Array:
+def _over(under: Array, over: Array, weight: Array, is_hips: Array) -> Array:
     """Joints blend by way of the T-pose. The short way round could change sides in mid-blend, and so jump."""
-    opposed = under[..., 0] * over[..., 0] < 0
-    opposed[:, 0] = quat.dot(under[:, 0], over[:, 0])[:, 0] < 0
-    return quat.normalized(under * (1.0 - weight)[..., None] + over * np.where(opposed, -weight, weight)[..., None])
+    opposed = np.where(is_hips, quat.dot(under, over)[:, 0], under[:, 0] * over[:, 0]) < 0
+    return quat.normalized(under * (1.0 - weight)[:, None] + over * np.where(opposed, -weight, weight)[:, None])
