@@ -15,13 +15,18 @@ _ADDON = __name__.removesuffix(".addon.background")
 
 
 class Background:
-    """Calls `function` (see jobs.request) with the copy as `file`. It reports by announcing a percentage."""
+    """Calls `function` (see jobs.request) with the copy as `file`, unless given another file.
+
+    It reports by announcing a percentage, and the copy is in `folder`, which lasts until it is closed.
+    """
 
     def __init__(self, function: str, advice: str, **arguments: Any) -> None:
         self.fraction, self._advice = 0.0, advice
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        copy, self._job, self._log = (Path(self._scratch.name, name) for name in ("copy.blend", "job.json", "log"))
-        bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
+        self.folder = Path(self._scratch.name)
+        copy, self._job, self._log = (self.folder / name for name in ("copy.blend", "job.json", "log"))
+        if "file" not in arguments:
+            bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
         jobs.request(self._job, function, {"file": copy, **arguments})
         code = f"from {_ADDON}.addon import jobs; jobs.run({str(self._job)!r})"
         command = [bpy.app.binary_path, "-b", "--addons", _ADDON, "--python-expr", code]

@@ -6,9 +6,9 @@ from pathlib import Path
 import bpy
 
 from ..errors import TheaterError
+from ..storyboards import production
 from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import example
-from ..storyboards.packing import pack
 from ..storyboards.scripts import importing
 from .baking import bake
 from .blocking.scores import score_of
@@ -18,6 +18,7 @@ from .examples import load_example
 from .film.render import render_film
 from .jobs import announce
 from .playing.performing import bake_play
+from .scenery.making import make
 from .scripts import set_script
 
 
@@ -49,11 +50,20 @@ def _stage_script(path: Path, title: str | None) -> bpy.types.Scene:
     return scene  # type: ignore[return-value]
 
 
-def export_bundle(play: str, target: str, title: str | None = None) -> None:
-    bundle = Bundler().bundle(open_play(play, title))
+def export_production(play: str, target: str, title: str | None = None) -> None:
+    scene = open_play(play, title)
+    bundle = Bundler().bundle(scene)
     if not bundle.roles:
         raise TheaterError(f"{Path(play).name} has no actors. Add some in the Theater tab, and save it.")
-    Path(target).write_bytes(pack(bundle))
+    production.write(Path(target), production.Production(bundle, make(scene, bundle)))
+
+
+def export_file(file: str, scene: str, target: str) -> None:
+    """A relative `target` is beside the file."""
+    open_play(file)
+    shown = bpy.context.window.scene = bpy.data.scenes[scene]
+    bundle = Bundler().bundle(shown)
+    production.write(Path(file).parent / target, production.Production(bundle, make(shown, bundle)))
 
 
 def film_take(play: str, take: str | None, target: str, look: str, title: str | None = None, part: str = "") -> None:

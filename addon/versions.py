@@ -51,6 +51,10 @@ def node_tree(owner: bpy.types.Material | bpy.types.World | bpy.types.Light) -> 
     return owner.node_tree
 
 
+def uses_nodes(material: bpy.types.Material) -> bool:
+    return bool(material.node_tree and (bpy.app.version >= (5, 0, 0) or material.use_nodes))
+
+
 def strips_of(scene: bpy.types.Scene) -> Any:
     editor = scene.sequence_editor or scene.sequence_editor_create()
     return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences

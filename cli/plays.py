@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from ..errors import TheaterError
+from ..storyboards import production
 from ..storyboards.bundle import Bundle
 from ..storyboards.examples import NAMES
 from ..storyboards.packing import unpack
@@ -26,13 +27,16 @@ def located(play: str, title: str | None = None) -> str:
     return str(Path(play).resolve())
 
 
-def bundle_of(play: str, title: str | None = None) -> Bundle:
+def production_of(play: str, title: str | None = None) -> production.Production:
+    """PLAY may also be a production file, which needs no Blender."""
     if play.endswith(".bundle"):
-        return unpack(Bundle, Path(play).read_bytes())
+        return production.Production(unpack(Bundle, Path(play).read_bytes()))
+    if play.lower().endswith(production.SUFFIX) and Path(play).is_file():
+        return production.read(Path(play))
     from .profile import own_profile
 
     play = located(play, title)
     with tempfile.TemporaryDirectory() as scratch:
-        exported = Path(scratch, "production.bundle")
-        own_profile().call("addon.headless:export_bundle", play=play, target=exported, title=title)
-        return unpack(Bundle, exported.read_bytes())
+        exported = Path(scratch, f"made{production.SUFFIX}")
+        own_profile().call("addon.headless:export_production", play=play, target=exported, title=title)
+        return production.read(exported)

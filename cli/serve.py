@@ -17,7 +17,7 @@ from ..rehearsal.server.rehearsal import Rehearsal
 from ..storyboards.defaults import OSC_PORT, WEB_PORT
 from ..storyboards.folders import recordings_folder
 from ..storyboards.names import known
-from .plays import PLAY_HELP, TITLE_HELP, bundle_of
+from .plays import PLAY_HELP, TITLE_HELP, production_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,12 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    bundle = bundle_of(arguments.play, arguments.title)
+    production = production_of(arguments.play, arguments.title)
+    bundle = production.bundle
     if arguments.aloud:
         bundle = replace(bundle, voices=replace(bundle.voices, aloud=True))
     devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
     takes = arguments.takes or recordings_folder()
     rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes)
+    if production.scenery:
+        rehearsal.library.stock(production.scenery, bundle.voices)
     rehearsal.devices.request({"do": "connect", "devices": devices})
     # Anyone can open the web port and say nonsense; that is not news.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)

@@ -47,11 +47,13 @@ class Link:
             self.close()
             raise
 
-    def send(self, message: dict[str, Any] | Bundle) -> None:
+    def send(self, message: dict[str, Any] | Bundle | bytes) -> None:
         if self._protocol.state is not State.OPEN:
             return
         if isinstance(message, Bundle):
             self._protocol.send_binary(wire.BUNDLE + pack(message))
+        elif isinstance(message, bytes):
+            self._protocol.send_binary(message)
         else:
             self._protocol.send_text(json.dumps(message).encode())
         self._flush()

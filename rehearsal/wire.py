@@ -9,5 +9,6 @@ LARGEST_PAGE_MESSAGE = 16 * 1024
 LARGEST_MESSAGE = 256 * 1024 * 1024
 
 BUNDLE = b"B"  # a packed Bundle: the director's edit, or the one that later snapshots follow
+SCENERY = b"Y"  # from the director: see storyboards/scenery.py
 CLIP = b"C"  # the next packed Clip
 SNAPSHOT = b"S"

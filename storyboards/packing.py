@@ -45,12 +45,12 @@ def unpack(kind: type[T], packed: bytes) -> T:
             document, arrays = json.loads(archive.read("document.json")), archive.read("arrays.f32")
         if document["format"] > FORMAT:
             raise TheaterError("This was made by a newer Virtual Theater. Install the newest release to open it.")
-        return _typed(kind, document["value"], arrays)
+        return typed(kind, document["value"], arrays)
     except (zipfile.BadZipFile, zipfile.zlib.error, LookupError, TypeError, ValueError, RecursionError) as error:  # type: ignore[attr-defined]
         raise TheaterError("The production's data is damaged. Make it again from the .blend.") from error
 
 
-def _typed(kind: Any, value: Any, arrays: bytes) -> Any:
+def typed(kind: Any, value: Any, arrays: bytes) -> Any:
     """Rebuilds what JSON flattened, going by the annotations. A field that the data lacks keeps its default."""
     inner = typing.get_args(kind)
     if isinstance(value, dict):
@@ -59,8 +59,8 @@ def _typed(kind: Any, value: Any, arrays: bytes) -> Any:
             return flat.reshape(value["shape"]).astype(float)
         if isinstance(kind, type) and dataclasses.is_dataclass(kind):
             hints = {field.name: field.type for field in dataclasses.fields(kind)}
-            return kind(**{name: _typed(hints[name], item, arrays) for name, item in value.items()})
-        return {name: _typed(inner[1], item, arrays) for name, item in value.items()}
+            return kind(**{name: typed(hints[name], item, arrays) for name, item in value.items()})
+        return {name: typed(inner[1], item, arrays) for name, item in value.items()}
     if isinstance(value, list):
-        return tuple(_typed(inner[0] if inner[1:] == (...,) else Any, item, arrays) for item in value)
+        return tuple(typed(inner[0] if inner[1:] == (...,) else Any, item, arrays) for item in value)
     return value

@@ -24,7 +24,7 @@ def fit(actor: bpy.types.Object, joints: Array, tips: Array) -> None:
     ):
         return
     bends = quat.rotate(quat.inverse(straighten(joints, tips)[1]), _BENDS)
-    with _editing(actor) as edit_bones:
+    with editing(actor) as edit_bones:
         for name, parent, head, tail, bend in zip(JOINTS, PARENTS, joints.tolist(), tips.tolist(), bends.tolist()):
             bone = edit_bones.get(name) or edit_bones.new(name)
             bone.head, bone.tail = head, tail
@@ -33,7 +33,7 @@ def fit(actor: bpy.types.Object, joints: Array, tips: Array) -> None:
 
 
 @contextmanager
-def _editing(actor: bpy.types.Object) -> Iterator[bpy.types.ArmatureEditBones]:
+def editing(actor: bpy.types.Object) -> Iterator[bpy.types.ArmatureEditBones]:
     """Only Edit Mode can move bones, and only a visible, active object can enter it."""
     objects = bpy.context.view_layer.objects
     active, mode = objects.active, actor.mode

@@ -30,7 +30,7 @@ def cut(part: bpy.types.Object, surface: Surface) -> None:
         bpy.data.meshes.remove(pattern)
     else:
         _fill(mesh, surface)
-    _skin(part, surface.points["bones"], surface.points["weights"])
+    skin(part, surface.points["bones"], surface.points["weights"])
     mesh[PARTS] = surface.signature
     mesh.pop(_PAINTED, None)
 
@@ -47,7 +47,7 @@ def _fill(mesh: bpy.types.Mesh, surface: Surface) -> None:
     mesh.update(calc_edges=True)
 
 
-def _skin(part: bpy.types.Object, bones: Array, weights: Array) -> None:
+def skin(part: bpy.types.Object, bones: Array, weights: Array) -> None:
     """Blender takes one weight a call, so points that share a bone and a weight go together."""
     points, slots = np.nonzero(weights)
     keys = bones[points, slots].astype(int) * 256 + weights[points, slots]

@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from ...errors import TheaterError
+from ...rehearsal import wire
 from ...rehearsal.child import ChildServer
 from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
@@ -24,6 +25,7 @@ from ..playing.equipment import sound_named
 from ..playing.settings import fingerprint
 from ..production import identify
 from ..rules.showing import sounding
+from ..scenery.sending import Supplier
 from ..screens import redraw_views
 from ..set_aside import put_take_away
 from . import current, sweep
@@ -49,7 +51,7 @@ class Session:
         self._devices: list[dict[str, Any]] = []
         self._speeches: deque[tuple[Any, ...]] = deque(maxlen=_SPEECHES_KEPT)
         self._speaker = ""
-        self.sounds = Sounds()
+        self.sounds, self.supplier = Sounds(), Supplier()
         production = scene.theater
         key = Keys(self.production_id).director
         self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port)
@@ -92,6 +94,8 @@ class Session:
         # Nothing may touch the scene under a render, and stand-ins can only be made in the one being shown.
         if scene != bpy.context.scene or bpy.app.is_job_running("RENDER") or self.link.snapshot is None:
             return
+        if current.status.get("invited") or current.status.get("scenery_wanted"):
+            self._supply(scene)
         view = self.view
         stale = not view or view.bundle is not self.link.bundle or not view.intact()
         if stale or time.monotonic() >= self.next_review:
@@ -125,6 +129,13 @@ class Session:
         in_hand = being_edited(scene) | {m.name for m in cast.values() if scene.objects[m.name].mode != "OBJECT"}
         if stale or (cast, in_hand, fingerprint(scene)) != (self.view.cast, self.view.in_hand, self.view.arrangement):
             self.view = View(scene, self.link.bundle, cast, in_hand)
+
+    def _supply(self, scene: bpy.types.Scene) -> None:
+        try:
+            if scenery := self.supplier.poll(scene, self._sent):
+                self.link.send(wire.SCENERY + scenery)
+        except TheaterError as failure:
+            _tell(str(failure))
 
     def _hear(self, news: dict[str, Any]) -> None:
         match news:
@@ -199,6 +210,7 @@ def stop() -> None:
         bpy.app.timers.unregister(tick)
     current.message = session.server.stop() or current.message
     session.link.close()
+    session.supplier.close()
     session.sounds.repeat(set())
     sweep.sweep()
     if scene := session.scene:

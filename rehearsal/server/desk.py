@@ -37,6 +37,8 @@ class Desk:
             elif message[:1] == wire.BUNDLE:
                 rehearsal.world.revise(unpack(Bundle, message[1:]))
                 self.dismiss([role for role in rehearsal.door.admitted if role not in rehearsal.world.rows])
+            elif message[:1] == wire.SCENERY:
+                rehearsal.library.stock(message[1:], rehearsal.world.bundle.voices)
 
     async def _request(self, request: dict[str, Any], local: bool) -> None:
         rehearsal, door, phones = self._rehearsal, self._rehearsal.door, self._rehearsal.web.phones
@@ -158,6 +160,7 @@ class Desk:
             "admitted": {role: admission.sender for role, admission in door.admitted.items()},
             "waiting": {sender: role for sender, (role, _) in door.waiting.items()},
             "company_key": door.keys.company,
+            "scenery_wanted": rehearsal.library.wanted,
             "devices": rehearsal.devices.status(),
             "osc": rehearsal.intake.status(),
         }

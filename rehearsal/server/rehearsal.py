@@ -25,6 +25,7 @@ from . import ports
 from .connections import Connections
 from .desk import Desk
 from .intake import Intake
+from .library import Library
 from .listening import OscPorts
 from .postures import Postures
 from .web import Web
@@ -47,6 +48,7 @@ class Rehearsal:
         self.stopping = False
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
         self.postures = Postures(self)
+        self.library = Library()
         self.web = Web(self)
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
@@ -169,6 +171,7 @@ class Rehearsal:
             for event in events
             if event.verb in _SHOWN_EVENTS
         ]
+        news += self.library.voices(soundings, world.time)
         news += [{"type": "notice", "text": text} for text in self._fresh_notices()]
         self.web.publish(news, self.desk.status() if world.steps % _STEPS_PER_STATUS == 0 else None)
 

@@ -52,6 +52,7 @@ class Web:
             wire.PATH: Socket(self._link, ("director",), wire.LARGEST_MESSAGE),
         }
         self.downloads: dict[str, Download] = {}  # by the first word of the path; for key-holders only
+        self.downloads["scenery"] = rehearsal.library.fetch
 
     async def listen(self, listener: socket.socket) -> None:
         self._servers.append(

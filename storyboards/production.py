@@ -1,0 +1,40 @@
+"""A production file: the bundle and the scenery in one, which a computer with no Blender can host."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import TheaterError
+from . import packing
+from .bundle import Bundle
+
+SUFFIX = ".production"
+_BUNDLE, _SCENERY = "bundle", "scenery"
+
+
+@dataclass(frozen=True)
+class Production:
+    bundle: Bundle
+    scenery: bytes = b""  # see scenery.pack
+
+
+def write(path: Path, production: Production) -> None:
+    """An earlier file stays until the new one is whole."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with zipfile.ZipFile(draft, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(_BUNDLE), packing.pack(production.bundle))
+            archive.writestr(zipfile.ZipInfo(_SCENERY), production.scenery)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read(path: Path) -> Production:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > packing.LARGEST_MB * 1_000_000:
+                raise TheaterError(f"{path.name} is over {packing.LARGEST_MB} MB. Save a smaller production.")
+            return Production(packing.unpack(Bundle, archive.read(_BUNDLE)), archive.read(_SCENERY))
+    except (zipfile.BadZipFile, zipfile.zlib.error, KeyError, EOFError, NotImplementedError, RuntimeError) as error:  # type: ignore[attr-defined]
+        raise TheaterError(f"{path.name} is not a whole production file. Save it again from Blender.") from error
