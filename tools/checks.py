@@ -26,6 +26,9 @@ from virtual_theater.cli.profile import Profile
 
 OLDEST_NUMPY = "1.24.4"
 PYTEST = ["-q", "-p", "no:cacheprovider"]
+_REPEAT = ("-m", "not once")  # on a second Blender or numpy
+_LANES = 3  # one more than CI's cores, since live tests spend much of their time waiting on the clock
+_NO_TESTS = 5  # pytest's exit code
 _NETWORKS = {"ip": "iproute2", "nft": "nftables", "vde_switch": "vde-switch", "wirefilter": "vde-wirefilter"}
 Job = tuple[list[str], dict[str, str]]
 
@@ -71,7 +74,7 @@ def core(scratch: Path, extra: list[str]) -> dict[str, Job]:
     if sys.version_info[:2] == (3, 11):
         oldest = _library(f"numpy-{OLDEST_NUMPY}", f"numpy=={OLDEST_NUMPY}")
         search = os.pathsep.join(filter(None, [str(oldest), os.environ.get("PYTHONPATH")]))
-        jobs[f"core on numpy {OLDEST_NUMPY}, as in Blender 4.2"] = _python(*tests, PYTHONPATH=search)
+        jobs[f"core on numpy {OLDEST_NUMPY}, as in Blender 4.2"] = _python(*tests, *_REPEAT, PYTHONPATH=search)
     return jobs
 
 
@@ -110,7 +113,10 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
         }
     )
     tests = ["-m", "pytest", *PYTEST, *(extra or ["tests/end_to_end"])]
-    return {f"end to end {choice}": _python(*tests, BLENDER=choice) for choice in _blenders()}
+    return {
+        f"end to end {choice}": _python(*tests, *(_REPEAT if number else ()), BLENDER=choice)
+        for number, choice in enumerate(_blenders())
+    }
 
 
 def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
@@ -128,10 +134,11 @@ def _run(name: str, job: Job) -> bool:
     done = subprocess.run(
         job[0], env=job[1], cwd=PACKAGE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
-    verdict = "FAILED" if done.returncode else "ok"
+    passed = done.returncode == 0 or (done.returncode == _NO_TESTS and _REPEAT[-1] in job[0])
+    verdict = "ok" if passed else "FAILED"
     output = re.sub(r"\S*/mypy/\w+/virtual_theater/", "", done.stdout.decode(errors="replace").strip())
     print(f"\n== {name}: {verdict} in {time.monotonic() - start:.0f} s\n{output}", flush=True)
-    return done.returncode == 0
+    return passed
 
 
 def main() -> int:
@@ -144,7 +151,7 @@ def main() -> int:
         jobs: dict[str, Job] = {}
         for suite in [arguments.suite] if arguments.suite else SUITES:
             jobs |= SUITES[suite](Path(scratch), arguments.extra)
-        with ThreadPoolExecutor(2) as pool:
+        with ThreadPoolExecutor(_LANES) as pool:
             failed = [name for name, passed in zip(jobs, pool.map(_run, jobs, jobs.values())) if not passed]
     print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.")
     return bool(failed)

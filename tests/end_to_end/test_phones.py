@@ -4,6 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from browsing import LANDSCAPE, Fingers, chromium
 from playwright.sync_api import expect
 from virtual_theater.rehearsal.takes.reading import read_events
@@ -74,6 +75,7 @@ def perform(pages, oscsend, finished, seconds=120):
         time.sleep(0.05)
 
 
+@pytest.mark.once
 def test_six_phones_and_an_osc_client_play_the_interview():
     with blender_window(700, 500, ["--enable-event-simulate"]) as window, chromium() as phones:
         pages, director, oscsend = assemble(window, phones)

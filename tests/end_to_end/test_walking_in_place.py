@@ -5,12 +5,14 @@ import os
 import time
 import tty
 
+import pytest
 from serving import serving
 from virtual_theater.rehearsal import osc
 from virtual_theater.rehearsal.walkers.marching import march
 from virtual_theater.rehearsal.walkers.samples import encode
 
 
+@pytest.mark.once
 def test_a_serial_device_and_a_phone_walk_their_actors(tmp_path):
     ours, theirs = os.openpty()
     tty.setraw(theirs)
