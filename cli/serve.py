@@ -12,6 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import TheaterError
+from ..rehearsal.access import Access, public_url
+from ..rehearsal.invitation import join_url
 from ..rehearsal.server.ports import LOOPBACK
 from ..rehearsal.server.rehearsal import Rehearsal
 from ..storyboards.defaults import OSC_PORT, WEB_PORT
@@ -26,21 +28,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; 0.0.0.0 invites phones")
     parser.add_argument("--osc-port", type=int, default=OSC_PORT, metavar="N", help="0 picks a free one")
     parser.add_argument("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
+    parser.add_argument("--public-url", default="", metavar="URL", help="the address that links and codes carry")
+    parser.add_argument("--certificate", default="", metavar="FILE", help="serve https with this PEM certificate")
+    parser.add_argument("--private-key", default="", metavar="FILE", help="the certificate's key")
+    parser.add_argument("--unencrypted", action="store_true", help="let keys cross the internet in the clear")
     parser.add_argument("--takes", type=Path, metavar="DIR", help="where to record (default: in Documents)")
     parser.add_argument("--serial", action="append", default=[], metavar="ROLE=PORT", help="a walking device")
     parser.add_argument("--aloud", action="store_true", help="play the voices on this computer")
     parser.add_argument("--show-keys", action="store_true", help="add the keys to the first line of output")
     parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input closes")
+    parser.add_argument("--uninvited", action="store_true", help=argparse.SUPPRESS)  # until Invite Phones is pressed
 
 
 def run(arguments: argparse.Namespace) -> None:
+    access = Access(
+        public_url(arguments.public_url), arguments.certificate, arguments.private_key, arguments.unencrypted
+    )
     production = production_of(arguments.play, arguments.title)
     bundle = production.bundle
     if arguments.aloud:
         bundle = replace(bundle, voices=replace(bundle.voices, aloud=True))
     devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
     takes = arguments.takes or recordings_folder()
-    rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes)
+    rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes, access)
+    rehearsal.invited &= not arguments.uninvited
     if production.scenery:
         rehearsal.library.stock(production.scenery, bundle.voices)
     rehearsal.devices.request({"do": "connect", "devices": devices})
@@ -69,7 +80,7 @@ def run(arguments: argparse.Namespace) -> None:
         if first_line["invited"] and sys.stderr and sys.stderr.isatty():
             import segno  # only a terminal pays for loading it
 
-            url = rehearsal.desk.join_url()
+            url = join_url(first_line["url"], keys.company)
             segno.make(url).terminal(sys.stderr, compact=True)
             print(f"Performers scan this, or open {url}", file=sys.stderr)
 

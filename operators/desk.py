@@ -121,9 +121,8 @@ class THEATER_OT_open_controller(LiveOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..rehearsal.invitation import join_url
-        from ..rehearsal.server.ports import LOOPBACK
 
-        bpy.ops.wm.url_open(url=join_url(LOOPBACK, current.status["http_port"], current.status["company_key"]))
+        bpy.ops.wm.url_open(url=join_url(showing.local_url(), current.status["company_key"]))
 
 
 class THEATER_OT_show_desk_code(LiveOperator):

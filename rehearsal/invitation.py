@@ -5,9 +5,9 @@ import segno
 QUIET_ZONE = 4  # light modules round the code, without which cameras miss it
 
 
-def join_url(address: str, port: int, key: str) -> str:
+def join_url(base: str, key: str) -> str:
     """The key follows the #, so a browser never puts it in a request."""
-    return f"http://{address}:{port}/#key={key}"
+    return f"{base}#key={key}"
 
 
 def audience_url(base: str, key: str) -> str:

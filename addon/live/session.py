@@ -56,7 +56,7 @@ class Session:
         key = Keys(self.production_id).director
         self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port)
         try:
-            self.link = Link(LOOPBACK, self.server.whereabouts["http_port"], key)
+            self.link = Link(LOOPBACK, self.server.whereabouts["local_port"], key)
         except (TheaterError, OSError):
             self.server.stop()
             raise

@@ -35,14 +35,24 @@ def address() -> str:
     return current.address if current.address in addresses else addresses[0]
 
 
+def base_url() -> str:
+    status = current.status
+    return status["public_url"] or f"{status['url'].partition(':')[0]}://{address()}:{status['http_port']}/"
+
+
+def local_url() -> str:
+    """For a browser on this computer."""
+    return f"http://127.0.0.1:{current.status['local_port']}/"
+
+
 def join_url(key: str = "") -> str:
     from ...rehearsal.invitation import join_url
 
-    return join_url(address(), current.status["http_port"], key or current.status["company_key"])
+    return join_url(base_url(), key or current.status["company_key"])
 
 
 def typed_address() -> str:
-    return f"{address()}:{current.status['http_port']}"
+    return base_url().removeprefix("http://").removesuffix("/")
 
 
 def spaced_key() -> str:

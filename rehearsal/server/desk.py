@@ -9,7 +9,7 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.commands import Command, command
 from ...storyboards.names import known
 from ...storyboards.packing import unpack
-from .. import invitation, wire
+from .. import wire
 from ..playing.picture import bear, impose
 from ..playing.walkthrough import walkthrough
 from . import ports
@@ -26,7 +26,7 @@ class Desk:
     def __init__(self, rehearsal: "Rehearsal") -> None:
         self._rehearsal = rehearsal
         self._playing: dict[str, str] = {}  # the senders for whom understudies have stood down, by role
-        self.trouble = Trouble()
+        self.trouble = Trouble(rehearsal.access.public_url)
 
     async def handle(self, message: str | bytes, local: bool) -> None:
         """From a Blender."""
@@ -50,7 +50,7 @@ class Desk:
                 rehearsal.devices.request(request)
             case {"type": "osc"}:
                 rehearsal.intake.request(request)
-            case {"type": "invite", "open": bool(is_open)}:
+            case {"type": "invite", "open": bool(is_open)} if local:
                 await rehearsal.move_to(ports.EVERYWHERE if is_open else ports.LOOPBACK)
                 if not is_open:
                     phones.hang_up_on_the_network()
@@ -124,10 +124,6 @@ class Desk:
     def who(self, sender: str) -> str:
         guest = self._rehearsal.web.phones.guests.get(sender)
         return guest.who if guest else f"OSC {host_of(sender)}"
-
-    def join_url(self) -> str:
-        place = self._rehearsal.whereabouts()
-        return invitation.join_url(place["addresses"][0], place["http_port"], self._rehearsal.door.keys.company)
 
     def overview(self, now: float) -> dict[str, Any]:
         rehearsal, door, world = self._rehearsal, self._rehearsal.door, self._rehearsal.world

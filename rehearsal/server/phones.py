@@ -240,9 +240,7 @@ class Phones:
             case {"type": "layout", "app": str(app), "role": str(role), "gestures": list(gestures)}:
                 phone.tell(self._layout(phone, app, self._open_role(phone, role), gestures))
             case {"type": "code"} if phone.director:
-                address, port = phone.connection.local_address[:2]  # known to work from the phones' network
-                url = invitation.join_url(address, port, door.keys.company)
-                url = rehearsal.desk.join_url() if is_local(phone.connection.address) else url
+                url = invitation.join_url(rehearsal.url_for(phone.connection), door.keys.company)
                 phone.tell({"type": "code", "url": url, "rows": invitation.code_rows(url)})
             case _ if phone.director:
                 rehearsal.desk.manage(message)
@@ -265,7 +263,7 @@ class Phones:
         app = known("app", app, APPS)
         playable = rehearsal.world.gesturing.names()
         names = [name for name in gestures[:12] if name in playable] + ["cards"] * is_judge(bundle, role)
-        host, port = phone.connection.local_address[0], rehearsal.whereabouts()["osc_port"]
+        host, port = rehearsal.osc_address(phone.connection), rehearsal.whereabouts()["osc_port"]
         filename, data = layout(app, bundle, role, rehearsal.door.keys.role(role), host, port, names)
         advice = APPS[app][1].format(host=host, port=port)
         return {"type": "layout", "filename": filename, "data": base64.b64encode(data).decode(), "advice": advice}

@@ -11,9 +11,21 @@ from ...errors import TheaterError
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _RECEIVE_BUFFER = 4 * 1024 * 1024
+_ADVICE = {
+    errno.EADDRINUSE: "Port {port} is in use. Close the program that has it, or choose another {purpose} port.",
+    errno.EACCES: "This account may not use port {port}. Choose another {purpose} port, above 1023.",
+    errno.EMFILE: "Too many files and ports are open. Close some programs, and try again.",
+}
+_NO_SUCH_ADDRESS = "{host} is not an IPv4 address of this computer. Give one of its own, or 0.0.0.0 for all of them."
+_NO_SUCH_PORT = "There is no port {port}. Choose the {purpose} port between 1 and 65535, or 0 for any."
+
+# Sockets that a host of several productions opened for this process, by purpose. Each is used instead of a new one.
+inherited: dict[str, socket.socket] = {}
 
 
 def open_osc(host: str, port: int) -> socket.socket:
+    if "OSC" in inherited:
+        return inherited.pop("OSC")
     listener = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     with suppress(OSError):  # macOS refuses a size past its limit, where Linux just caps it
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
@@ -21,6 +33,8 @@ def open_osc(host: str, port: int) -> socket.socket:
 
 
 def open_tcp(host: str, port: int, purpose: str) -> socket.socket:
+    if purpose in inherited:
+        return inherited.pop(purpose)
     # Only for a socket that names its protocol does asyncio stop small messages waiting 40 ms for each other.
     listener = socket.socket(proto=socket.IPPROTO_TCP)
     if os.name == "posix":  # lets a restart reuse the port; on Windows it would let two servers share it
@@ -33,13 +47,10 @@ def _bound(listener: socket.socket, host: str, port: int, purpose: str) -> socke
         listener.bind((host, port))
         if listener.type == socket.SOCK_STREAM:
             listener.listen()
-    except (OSError, OverflowError) as error:
+    except (OSError, OverflowError, TypeError) as error:
         listener.close()
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            advice = f"Port {port} is in use. Close the program that has it, or choose another {purpose} port."
-        else:
-            advice = f"Cannot listen on {host}, port {port} ({error}). Choose another address or {purpose} port."
-        raise TheaterError(advice) from error
+        advice = _ADVICE.get(getattr(error, "errno", 0), _NO_SUCH_ADDRESS if 0 <= port < 65536 else _NO_SUCH_PORT)
+        raise TheaterError(advice.format(host=host, port=port, purpose=purpose)) from error
     listener.setblocking(False)
     return listener
 

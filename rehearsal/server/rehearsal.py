@@ -13,9 +13,10 @@ from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from ...storyboards.speech import SPOKEN
 from .. import snapshot
+from ..access import Access, is_far
 from ..keys import Keys
 from ..playing.outbox import send_cues
-from ..stage_door import StageDoor
+from ..stage_door import StageDoor, is_local
 from ..takes.recorder import Recorder
 from ..voices.loudspeaker import Loudspeaker
 from ..voices.studio import Studio
@@ -24,6 +25,7 @@ from ..world import STEP, World
 from . import ports
 from .connections import Connections
 from .desk import Desk
+from .foyer import Visitor
 from .intake import Intake
 from .library import Library
 from .listening import OscPorts
@@ -38,7 +40,10 @@ _SHOWN_EVENTS = (*SPOKEN, "sound")
 
 
 class Rehearsal:
-    def __init__(self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path) -> None:
+    def __init__(
+        self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path, access: Access | None = None
+    ) -> None:
+        self.access = access = Access() if access is None else access
         self.world = World(bundle)
         self.world.prompter.call_beginners()
         self.door = StageDoor(Keys(bundle.production_id))
@@ -49,9 +54,11 @@ class Rehearsal:
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
         self.postures = Postures(self)
         self.library = Library()
-        self.web = Web(self)
+        self.web = Web(self, access)
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
+        self.invited = self._host != ports.LOOPBACK or bool(access)
+        self._private = ports.open_tcp(ports.LOOPBACK, 0, "private") if access else None
         self._recorder = Recorder(takes, bundle.title)
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
@@ -65,16 +72,20 @@ class Rehearsal:
         return {
             "osc_port": self._osc_port,
             "http_port": self._web_port,
-            "url": f"http://{self._addresses[0]}:{self._web_port}/",
+            "local_port": self._private.getsockname()[1] if self._private else self._web_port,
+            "url": self.access.url(self._addresses[0], self._web_port),
+            "public_url": self.access.public_url,
             "take": str(self._recorder.path),
             "addresses": self._addresses,
-            "invited": self._host != ports.LOOPBACK,
+            "invited": self.invited,
         }
 
     async def run(self, ready: Callable[[], None]) -> None:
         """Until `stopping` is set."""
         try:
             await self._listen()
+            if self._private:
+                await self.web.listen_privately(self._private)
             ready()
             due = time.monotonic()
             while not self.stopping:
@@ -103,6 +114,22 @@ class Rehearsal:
             raise
         finally:
             await self._listen()
+        self.invited = host != ports.LOOPBACK
+        if not self.invited:
+            self.web.hang_up_on_the_network()
+
+    def url_for(self, visitor: Visitor) -> str:
+        """The address by which a visitor came is known to work from its network."""
+        direct = not (visitor.relayed or is_local(visitor.address))
+        return self.access.url(visitor.local_address[0] if direct else self._addresses[0], self._web_port)
+
+    def osc_address(self, visitor: Visitor) -> str:
+        """Where an OSC app beside this visitor should send."""
+        if is_far(visitor.address) and not self.access.unencrypted:
+            raise TheaterError("An OSC app would send your key over the internet unencrypted. Play from this page.")
+        if visitor.relayed and self._host == ports.LOOPBACK:
+            raise TheaterError("This rehearsal takes no OSC from other computers. Play from this page.")
+        return self._addresses[0] if visitor.relayed else visitor.local_address[0]
 
     @contextmanager
     def guard(self) -> Iterator[None]:

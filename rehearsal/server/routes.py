@@ -14,6 +14,7 @@ from .. import wire
 from .foyer import Visitor
 
 NO_KEY = "This needs a key of the production. Ask the director for a link."
+NO_PAGE = "There is no such page."
 _POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
 
 
@@ -68,6 +69,10 @@ def bearer(request: Request) -> str:
 
 def plain(status: HTTPStatus, text: str) -> Response:
     return response(status, "text/plain", f"{text}\n".encode())
+
+
+def redirect(url: str) -> Response:
+    return response(HTTPStatus.TEMPORARY_REDIRECT, "text/plain", b"", more={"Location": url})
 
 
 def response(

@@ -1,22 +1,17 @@
-"""The pages' files, and which requests may have them."""
+"""The pages' files. They are the same for every production, so anyone may have them."""
 
-import ipaddress
-import re
-import socket
-from http import HTTPStatus
 from pathlib import Path
 
 from websockets.http11 import Request, Response
 
 from ...storyboards.reference import address_page
-from .routes import File, header, plain
+from .routes import File, header
 
 _FOLDER = Path(__file__).parents[1] / "pages"
 # Not from `mimetypes`: some Windows registries call .js text/plain, and browsers then refuse the modules.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_HOST = re.compile(r"([a-z0-9._-]{1,253})(:[0-9]{1,5})?")
 _ALLOWED = (
-    "script-src 'self'; style-src 'self'; img-src 'self' blob:; media-src blob:; "
+    "script-src 'self'; style-src 'self'; img-src 'self' blob: data:; media-src blob:; "
     "connect-src 'self' blob: ws://{host} wss://{host}; "  # older Safari does not count a WebSocket as 'self'
     "require-trusted-types-for 'script'"
 )
@@ -30,30 +25,11 @@ class Site:
             for file in _FOLDER.rglob("*")
             if file.suffix in _TYPES
         }
-        self._files["/"] = self._files["/index.html"]
-        computer = socket.gethostname().lower()
-        self._names = {"localhost", computer, f"{computer.partition('.')[0]}.local"}
+        self._files |= {name.removesuffix(".html"): file for name, file in self._files.items()}
+        self._files["/"] = self._files["/index"]
 
-    def refusal(self, request: Request) -> Response | None:
-        """A page from elsewhere gives its own Origin; one that has rebound its name to us gives that as the Host."""
-        host = header(request, "Host").lower()
-        if not (parts := _HOST.fullmatch(host)) or not (parts[1] in self._names or _is_address(parts[1])):
-            return plain(HTTPStatus.FORBIDDEN, "Open this page by the address that the director shows.")
-        if [origin.lower() for origin in request.headers.get_all("Origin")] not in ([], [f"http://{host}"]):
-            return plain(HTTPStatus.FORBIDDEN, "Only the theater's own page may connect.")
-        return None
-
-    def page(self, path: str, request: Request) -> Response:
+    def page(self, path: str, request: Request) -> Response | None:
         if path == "/osc":
             return File(address_page().encode(), "text/html").answer(request, "style-src 'unsafe-inline'")
-        if path not in self._files:
-            return plain(HTTPStatus.NOT_FOUND, "There is no such page.")
-        return self._files[path].answer(request, _ALLOWED.format(host=header(request, "Host")))
-
-
-def _is_address(name: str) -> bool:
-    try:
-        ipaddress.IPv4Address(name)
-    except ValueError:
-        return False
-    return True
+        file = self._files.get(path)
+        return file.answer(request, _ALLOWED.format(host=header(request, "Host"))) if file else None

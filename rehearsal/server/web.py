@@ -8,21 +8,22 @@ from collections import deque
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from ...storyboards.packing import pack
 from .. import wire
+from ..access import Access
 from ..keys import RANKS, matches
 from ..stage_door import is_local
-from .foyer import Foyer, Visitor
+from .foyer import Visitor
+from .gate import Gate
 from .phones import Phones, sender_of
-from .routes import NO_KEY, Download, Socket, bearer, plain
+from .routes import NO_KEY, NO_PAGE, Download, Socket, bearer, plain
 from .site import Site
 
 if TYPE_CHECKING:
@@ -39,12 +40,13 @@ class _Client:
 
 
 class Web:
-    def __init__(self, rehearsal: "Rehearsal") -> None:
+    def __init__(self, rehearsal: "Rehearsal", access: Access) -> None:
         self._rehearsal = rehearsal
         self._clients: set[_Client] = set()
-        self._servers: list[Server] = []
         self._site = Site()
-        self._foyer = Foyer(self._noticed)
+        self._gate = Gate(access, self._noticed, self._route, self._attend)
+        self._foyer = self._gate.foyer
+        self._visitors: set[Visitor] = set()
         self._strays: socket.socket | None = None
         self.phones = Phones(rehearsal, self._foyer)
         self.sockets = {
@@ -55,25 +57,26 @@ class Web:
         self.downloads["scenery"] = rehearsal.library.fetch
 
     async def listen(self, listener: socket.socket) -> None:
-        self._servers.append(
-            await serve(
-                self._attend,
-                sock=listener,
-                process_request=self._screen,
-                create_connection=partial(Visitor, foyer=self._foyer),  # type: ignore[arg-type]
-                compression=None,
-                open_timeout=None,  # the foyer keeps the time
-                ping_interval=None,  # a busy Blender answers late, and must not be dropped for it
-                close_timeout=0.2,
-                max_size=wire.LARGEST_PAGE_MESSAGE,
-                server_header=None,
-            )
-        )
+        self._server = await self._gate.listen(listener)
         self._watch_for_strays(listener.getsockname())
+
+    async def listen_privately(self, listener: socket.socket) -> None:
+        """For this computer's own Blender and browser, when the port on show is a public one."""
+        await self._gate.listen(listener, private=True)
+
+    @property
+    def attended(self) -> bool:
+        """Whether anyone who has been let in is connected."""
+        return any(visitor not in self._foyer for visitor in self._visitors)
+
+    def hang_up_on_the_network(self) -> None:
+        for visitor in self._visitors:
+            if not is_local(visitor.address):
+                visitor.transport.abort()
 
     def stop_listening(self) -> None:
         """Clients that are already linked stay."""
-        self._servers[-1].server.close()
+        self._server.server.close()
         if self._strays:
             asyncio.get_running_loop().remove_reader(self._strays)
             self._strays.close()
@@ -121,15 +124,10 @@ class Web:
         phone = self.phones.present.get(sender_of(shown))
         return "page" if phone and phone.inside else ""
 
-    async def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
-        assert isinstance(connection, Visitor)
-        response = self._site.refusal(request) or await self._route(connection, request)
-        if response:
-            await connection.answer(response)
-        return response
-
     async def _route(self, visitor: Visitor, request: Request) -> Response | None:
-        path = visitor.path = request.path.partition("?")[0]
+        if not (self._rehearsal.invited or is_local(visitor.address)):
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The director has not invited anyone yet. Try again soon.")
+        path = visitor.path
         folder, _, name = path[1:].partition("/")
         visitor.rank = self.rank(bearer(request))
         if entrance := self.sockets.get(path):
@@ -139,7 +137,7 @@ class Web:
             visitor.protocol.max_message_size = entrance.largest
             return None
         if folder not in self.downloads:
-            return self._site.page(path, request)
+            return self._site.page(path, request) or plain(HTTPStatus.NOT_FOUND, NO_PAGE)
         if not visitor.rank:
             return plain(HTTPStatus.FORBIDDEN, NO_KEY)
         self._foyer.leave(visitor)
@@ -147,12 +145,15 @@ class Web:
         file = await found if isinstance(found, Awaitable) else found
         return file.answer(request) if file else plain(HTTPStatus.NOT_FOUND, "There is no such file.")
 
-    async def _attend(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, Visitor)
+    async def _attend(self, connection: Visitor) -> None:
         entrance = self.sockets[connection.path]
         if entrance.ranks:
             self._foyer.leave(connection)
-        await entrance.attend(connection)
+        self._visitors.add(connection)
+        try:
+            await entrance.attend(connection)
+        finally:
+            self._visitors.remove(connection)
 
     async def _link(self, connection: Visitor) -> None:
         client = _Client()
