@@ -6,7 +6,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 MANIFEST = tomllib.loads((PACKAGE / "blender_manifest.toml").read_text(encoding="utf-8"))
-_FOLDERS = ("addon", "animations", "benchmarks", "cli", "operators", "panels", "rehearsal", "storyboards")
+_FOLDERS = ("addon", "animations", "benchmarks", "cli", "drivers", "operators", "panels", "rehearsal", "storyboards")
 
 
 def shipped_files() -> list[Path]:

@@ -12,6 +12,7 @@ COMMANDS = {
     "demo": "play a scripted rehearsal, and leave its take, .blend, BVH files and film",
     "blender": "start Blender with the add-on enabled, in a profile of its own",
     "serve": "host a rehearsal",
+    "crowd": "fill a rehearsal's free roles with simulated performers, to test it under load",
     "take": "list what happened in a take",
     "script": "list a script's roles and speeches",
     "storyboard": "print a play: its storyboard, the actors' sides and the cue sheet",

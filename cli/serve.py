@@ -74,6 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
                 "director": keys.director,
                 "company": keys.company,
                 "audience": keys.audience,
+                "crew": keys.crew,
                 "roles": roles,
             }
         print(json.dumps(first_line), flush=True)

@@ -45,6 +45,11 @@ class Keys:
     def audience(self) -> str:
         return self._derived("audience", 12)
 
+    @property
+    def crew(self) -> str:
+        """It moves props and shows pictures, and plays no role."""
+        return self._derived("crew", 24)
+
     def role(self, slug: str) -> str:
         return self._derived(f"role {slug}", 12)
 

@@ -17,6 +17,7 @@ from ..errors import TheaterError
 from ..storyboards.bundle import Bundle
 from ..storyboards.packing import pack, unpack
 from . import snapshot, wire
+from .pictures import Picture, keep_newest
 
 _OPENING_SECONDS = 10
 LOST = "The rehearsal server has stopped. The take is saved up to that moment; press Start Rehearsal to go on."
@@ -27,6 +28,7 @@ class Link:
         self.bundle = Bundle()
         self.clips: list[Clip] = []
         self.snapshot: Array | None = None
+        self.pictures: dict[str, Picture] = {}
         self._outgoing = bytearray()
         self._early: list[dict[str, Any]] = []
         self._protocol = ClientProtocol(parse_uri(f"ws://{host}:{port}{wire.PATH}"), max_size=wire.LARGEST_MESSAGE)
@@ -82,6 +84,8 @@ class Link:
                 self.bundle, self.snapshot, newest = unpack(Bundle, body), None, None
             elif kind == wire.CLIP:
                 self.clips.append(unpack(Clip, body))
+            elif kind == wire.PICTURE:
+                keep_newest(self.pictures, kind + body)
             elif kind == wire.SNAPSHOT:
                 newest = body
         if newest is not None:

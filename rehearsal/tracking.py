@@ -1,16 +1,19 @@
 """Actors who follow a tracker: smoothing, coming and going, and recording a gesture."""
 
+import difflib
 import math
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..animations import quat
+from ..animations import euler, quat
 from ..animations.clip import Clip
 from ..animations.editing.parts import PARTS
+from ..animations.face import UNITS
 from ..animations.gestures.playback import smooth
 from ..animations.quat import Array
+from ..animations.skeleton import INDEX
 from ..animations.tracking import TRACK, grounded
 from ..errors import TheaterError
 from ..storyboards.names import title
@@ -23,6 +26,36 @@ COUNTDOWN, LONGEST_RECORDING = 3.0, 60.0
 _FADE, _HALF_LIFE = 0.35, 0.02
 _FPS = 30
 _JOINTS_OF = {"HEAD": PARTS["HEAD"], "ARMS": ~PARTS["HEAD"] & ~PARTS["LEGS"], "LEGS": PARTS["LEGS"]}
+_UNITS = {unit: index for index, unit in enumerate(UNITS)}
+
+
+def written_pose(joints: dict[str, Any], face: dict[str, Any] | None) -> tuple[Array, Array, Array | None]:
+    """What `follow` takes, from joints and face units by name. A turn is three degrees, or a quaternion."""
+    rotations, sent, units = quat.identity(52), np.zeros(52, bool), np.zeros(52)
+    try:
+        for size in {len(turn) for turn in joints.values()}:
+            turns = {_index("joint", name, INDEX): turn for name, turn in joints.items() if len(turn) == size}
+            values = np.array(list(turns.values()), float).reshape(len(turns), 3 if size == 3 else 4)
+            if not (np.abs(values) < 1e6).all() or (size == 4 and (quat.length(values) < 1e-3).any()):
+                raise ValueError(values)
+            turned = euler.to_quat(np.radians(values[:, ::-1]), "ZYX") if size == 3 else quat.normalized(values)
+            rotations[list(turns)], sent[list(turns)] = turned, True
+        for name, weight in (face or {}).items():
+            units[_index("face unit", name, _UNITS)] = weight
+        if not np.isfinite(units).all():
+            raise ValueError(units)
+    except (TypeError, ValueError, OverflowError):
+        raise TheaterError(
+            "A joint takes three degrees or a quaternion, and a face unit one number. Send those."
+        ) from None
+    return rotations, sent, None if face is None else np.clip(units, 0.0, 1.0)
+
+
+def _index(kind: str, name: str, indices: dict[str, int]) -> int:
+    if name not in indices:
+        offers = difflib.get_close_matches(name[:40], indices, cutoff=0.0)
+        raise TheaterError(f"There is no {kind} '{name[:40]}'. Use a name such as: {', '.join(offers)}.")
+    return indices[name]
 
 
 class _Followed:

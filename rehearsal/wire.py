@@ -5,6 +5,7 @@ Text messages are JSON with a `type`. A binary message's first byte says what th
 
 PATH = "/link"
 PAGE_PATH = "/play"  # a phone's page, which speaks JSON alone
+DRIVE_PATH = "/drive"  # another program (see server/programs.py)
 LARGEST_PAGE_MESSAGE = 16 * 1024
 LARGEST_MESSAGE = 256 * 1024 * 1024
 
@@ -12,3 +13,4 @@ BUNDLE = b"B"  # a packed Bundle: the director's edit, or the one that later sna
 SCENERY = b"Y"  # from the director: see storyboards/scenery.py
 CLIP = b"C"  # the next packed Clip
 SNAPSHOT = b"S"
+PICTURE = b"I"  # the newest on one surface (see pictures.py)

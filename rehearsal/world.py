@@ -14,9 +14,11 @@ from ..storyboards.bundle import Bundle
 from ..storyboards.commands import Command, Value
 from ..storyboards.names import known
 from .behaviour import Behaviour
+from .driving import Driving
 from .expression import Expression
 from .gesturing import Gesturing
 from .movement import Movement
+from .objects import Objects
 from .playing.stagecraft import Stagecraft
 from .playing.understudies import Understudies
 from .playing.wings import Wings
@@ -72,6 +74,8 @@ class World:
         self.gesturing = Gesturing(self)
         self.expression = Expression(self)
         self.tracking = Tracking(self)
+        self.objects = Objects(self)
+        self.driving = Driving(self)
         self.wings = Wings(self)
         self.stagecraft = Stagecraft(self)
         self.understudies = Understudies(self)
@@ -85,6 +89,7 @@ class World:
             self.gesturing,
             self.expression,
             self.tracking,
+            self.objects,
             self.stagecraft,
             self.understudies,
             self.prompter,
@@ -129,6 +134,7 @@ class World:
         self.bodies = stack([role.body for role in bundle.roles])
         for part in self._parts:
             part.restage()
+        self.driving.pictures.restage()
 
     def obey(self, command: Command, source: str = "performer") -> None:
         """Carries a command out and records it, or refuses it with TheaterError."""

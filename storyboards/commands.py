@@ -80,10 +80,37 @@ DIRECTOR_VERBS = {
     "freeze": Verb("button", "", "Freeze the stage, or let it go on"),
 }
 
+ANIMATE = "animate"  # no role's: its arguments are a prop, one of these, and that one's numbers
+MOTIONS = {
+    "spin": Verb("numbers", "degrees a second", "Turn round and round. 0 stops it", ((-1440.0, 1440.0),)),
+    "bob": Verb("numbers", "metres", "Float up so far, and down again", ((0.0, 10.0),)),
+    "swing": Verb("numbers", "degrees", "Swing from side to side, as on a cord", ((0.0, 90.0),)),
+    "fall": Verb("button", "", "Drop onto the furniture or the floor below, now and whenever it is let go"),
+    "still": Verb("button", "", "End all of those, and stay"),
+    "reset": Verb("button", "", "Be as the director set it"),
+    "position": Verb("numbers", "x, y, z, in metres", "Put its base there", ((-100.0, 100.0),) * 3, True),
+    "rotation": Verb("numbers", "x, y, z, in degrees", "Turn it about its middle", (_WIDE,) * 3, True),
+    "scale": Verb("numbers", "one factor, or x, y, z", "Resize it, 0.01 to 100 times", ((0.01, 100.0),) * 3, True),
+}
+
 
 def command(role: str, verb: str, values: Sequence[object]) -> Command | None:
     """Checks what was sent. A button's release is no command."""
-    table = VERBS if role else DIRECTOR_VERBS
+    if verb == ANIMATE and not role:
+        return _motion(values)
+    return _checked(VERBS if role else DIRECTOR_VERBS, role, verb, values)
+
+
+def _motion(values: Sequence[object]) -> Command | None:
+    match values:
+        case [str(prop), str(motion), *numbers] if 0 < len(prop) <= LONGEST_NAME:
+            motion = motion.lower()
+            given = _checked(MOTIONS, prop, motion, numbers * 3 if motion == "scale" and len(numbers) == 1 else numbers)
+            return given and Command("", ANIMATE, (prop, motion, *given.args))
+    raise TheaterError(f"'{ANIMATE}' needs a prop and a motion. Send, for example, {ANIMATE}/bell/spin with 90.")
+
+
+def _checked(table: dict[str, Verb], role: str, verb: str, values: Sequence[object]) -> Command | None:
     if verb not in table:
         raise TheaterError(f"There is no command '{verb[:40]}'. Use one of: {', '.join(table)}.")
     meaning = table[verb]
@@ -115,7 +142,7 @@ def _numbers(verb: str, meaning: Verb, values: Sequence[object]) -> tuple[float,
     try:
         # Text counts, since `cards/85` and a typed "85" are natural ways to send a score.
         numbers = [float(value) for value in values[: len(meaning.ranges)]]  # type: ignore[arg-type]
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         numbers = []
     if len(numbers) != len(meaning.ranges) or not all(map(math.isfinite, numbers)):
         raise TheaterError(f"'{verb}' needs numbers. Send: {meaning.arguments}.")

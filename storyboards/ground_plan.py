@@ -24,6 +24,15 @@ class Piece:
     heading: float = 0.0
     size: tuple[float, float, float] = (0.0, 0.0, 0.0)  # width, depth, height
     fixed: bool = False  # a prop that is used where it stands, such as a jukebox, and never carried
+    behaviours: tuple[tuple[str, float], ...] = ()  # a prop's own, from commands.MOTIONS, each with its amount
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Where a program may show pictures."""
+
+    slug: str
+    corners: tuple[tuple[float, float, float], ...]  # a picture's bottom left, bottom right, top right and top left
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,7 @@ class GroundPlan:
     # The edge of the floor that actors may walk on, wings included, counter-clockwise. Walls are obstacles.
     outline: tuple[tuple[float, float], ...] = ((-5.0, -4.0), (5.0, -4.0), (5.0, 4.0), (-5.0, 4.0))
     pieces: tuple[Piece, ...] = ()
+    screens: tuple[Screen, ...] = ()
 
     def of_kind(self, *kinds: Kind) -> dict[str, Piece]:
         return {piece.slug: piece for piece in self.pieces if piece.kind in kinds}

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from .commands import DIRECTOR_VERBS, VERBS
+from .commands import ANIMATE, DIRECTOR_VERBS, MOTIONS, VERBS
 
 Row = tuple[str, str, str]  # address, arguments, what it does
 _OSC_ONLY = [
@@ -17,6 +17,9 @@ def address_rows() -> list[Row]:
         address = f"/theater/ROLE/{name}" + (f"/{verb.arguments}" if verb.kind == "name" else "")
         rows.append((address, "button" if verb.kind in ("name", "button") else verb.arguments, verb.summary))
     rows += _OSC_ONLY
+    rows += [
+        (f"/theater/{ANIMATE}/PROP/{name}", one.arguments or "button", one.summary) for name, one in MOTIONS.items()
+    ]
     return rows + [(f"/theater/{name}", "the director's key", verb.summary) for name, verb in DIRECTOR_VERBS.items()]
 
 

@@ -13,7 +13,7 @@ from .scores import score_of
 _GROUPS = {
     "Move": "goto move approach face sit stand enter exit place gait stop",
     "Act": "gesture release emotion look say cards use give put",
-    "Stage": "light camera sound curtain scene osc",
+    "Stage": "light camera sound curtain scene animate osc",
     "Pace": "pause tempo overlap aside",
 }
 _LABELS = {"goto": "Go To", "osc": "OSC Message", "use": "Use Prop", "give": "Give Prop", "put": "Put Prop Down"}
@@ -77,6 +77,7 @@ def names(operator: Any, context: bpy.types.Context, _typed: str) -> list[str]:
         "sound": [slug(sound.name) for sound in bpy.data.sounds],
         "curtain": ["open", "close"],
         "scene": [one.slug for one in score_of(scene).scenes],
+        "animate": [f"{prop} {motion}" for prop in of_kind("PROP") for motion in ("spin 90", "fall", "still")],
         "pause": ["1s", "2s", "4s"],
         "tempo": ["80%", "100%", "120%"],
         "overlap": ["0.5s", "1s"],

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import TheaterError
-from ...storyboards.commands import DIRECTOR_VERBS, Command, command
+from ...storyboards.commands import ANIMATE, DIRECTOR_VERBS, Command, command
 from .packets import Message
 
 ROOT = "/theater/"
@@ -28,6 +28,8 @@ class Address(NamedTuple):
         """A button's release is no command."""
         if not self.names:
             return command(role, self.verb, values)
+        if self.verb == ANIMATE and len(self.names) <= 2:
+            return command(role, self.verb, [*self.names, *values])
         # An address that holds all of its own values, such as cards/85, is a button too.
         return None if list(values) == [0] else command(role, self.verb, [*self.names, *values])
 
@@ -50,6 +52,8 @@ def read(address: str) -> Address:
     if not rest and first.lower() in DIRECTOR_VERBS:
         return Address("", "", first.lower(), ())
     role, _, key = first.partition("@")
+    if role.lower() == ANIMATE:
+        return Address("", key, ANIMATE, tuple(rest))
     if not role or not rest:
         raise TheaterError("That address has no role or no command. Send, for example, /theater/ROLE/gesture/bow.")
     return Address(role, key, rest[0].lower(), tuple(rest[1:]))

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...animations.state import upright
 from ...errors import TheaterError
 from ...storyboards.commands import Command, Value
 from ..movement import seating
@@ -70,7 +69,7 @@ def impose(world: "World", picture: Picture, shown: Picture | None = None) -> No
     if picture.camera != world.stagecraft.camera:
         world.obey(Command("", "camera", picture.camera or (AUTOMATIC,)), "world")
     for prop, place in picture.props.items():
-        world.props[world.prop_rows[prop]] = upright(*place)
+        world.objects.place(prop, *place)
     for role, stance in picture.stances.items():
         if not shown or shown.stances[role] != stance:
             _stand(world, role, stance)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ...animations.state import upright
 from ...errors import TheaterError
 from ...storyboards.commands import Value
 from ...storyboards.names import known
@@ -87,5 +86,5 @@ class Stagecraft:
         name = known("scene", name, [*world.bundle.settings, *(scene.slug for scene in world.bundle.score.scenes)])
         world.change_setting(name)
         world.actors["held"] = 0
-        for row, piece in enumerate(world.bundle.plan.of_kind("prop").values()):
-            world.props[row] = upright(piece.position, piece.heading)
+        for prop, piece in world.bundle.plan.of_kind("prop").items():
+            world.objects.place(prop, piece.position, piece.heading)

@@ -45,7 +45,7 @@ class Desk:
         match request:
             case {"type": "command", "role": str(role), "verb": str(verb), "values": list(values)} if verb != "join":
                 if given := command(role, verb, values):
-                    rehearsal.intake.submit(given)
+                    rehearsal.world.driving.submit(given)
             case {"type": "devices"} if local:  # these name ports and files on this computer
                 rehearsal.devices.request(request)
             case {"type": "osc"}:
@@ -54,10 +54,12 @@ class Desk:
                 await rehearsal.move_to(ports.EVERYWHERE if is_open else ports.LOOPBACK)
                 if not is_open:
                     phones.hang_up_on_the_network()
+                    rehearsal.web.programs.turn_out(everyone=False)
                     self.dismiss(list(door.admitted))
                     phones.guests = {sender: phone.guest for sender, phone in phones.present.items()}
             case {"type": "revoke"}:
                 door.keys.renew()
+                rehearsal.web.programs.turn_out(everyone=True)
                 door.removed.clear()
                 for sender in phones.guests:
                     phones.turn_out(sender, "wrong key")
@@ -91,6 +93,8 @@ class Desk:
             case {"type": "remove", "sender": str(sender)}:
                 door.remove(sender)
                 phones.turn_out(sender, "removed")
+            case {"type": "clear_pictures"}:
+                rehearsal.world.driving.pictures.clear(*rehearsal.world.driving.pictures.shown)
             case {"type": "reset"}:
                 self._reset()
             case _:
@@ -122,6 +126,8 @@ class Desk:
         self._playing = playing
 
     def who(self, sender: str) -> str:
+        if program := self._rehearsal.web.programs.known.get(sender):
+            return program.name
         guest = self._rehearsal.web.phones.guests.get(sender)
         return guest.who if guest else f"OSC {host_of(sender)}"
 

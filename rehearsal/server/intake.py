@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import TheaterError
-from ...storyboards.commands import VERBS, Command, command
+from ...storyboards.commands import ANIMATE, VERBS, Command
 from ...storyboards.controls import Binding, Controls
 from ...storyboards.names import known, slug
 from ..keys import matches
@@ -34,7 +34,8 @@ class Intake:
         self._controls, self._bindings = Controls(), Bindings(())
         self._lesson: Lesson | None = None
         self._lesson_number = 0
-        self._newest: dict[str, dict[str, Sequence[Any]]] = {}  # continuous controls' values, by role and verb
+        self._newest = world.driving.newest
+        self.submit = world.driving.submit
         # Continuous controls that have passed every check since the last step. Until the next, they need only be kept.
         self._cleared: dict[tuple[Peer, str], tuple[str, str, int, Row]] = {}
         self._schedule: Schedule[tuple[Peer, Message, Command]] = Schedule()
@@ -67,17 +68,6 @@ class Intake:
             self._monitor.note(peer.sender, vmc.PREFIX, (), f"Tracks {stream.tracker.role}", False, now)
         return len(messages)
 
-    def submit(self, given: Command) -> None:
-        """For a command whose sender has the right to give it."""
-        if given.role:
-            role = known("role", given.role, self._world.rows)
-            if VERBS[given.verb].continuous:
-                self._newest.setdefault(role, {})[given.verb] = given.args
-                return
-            # A `stop` must not be overtaken by the `walk` that came before it.
-            self._settle(role)
-        self._world.obey(given)
-
     def settle(self) -> None:
         """Before each step: obeys what is due, and the newest value of each continuous control."""
         now = time.monotonic()
@@ -91,8 +81,7 @@ class Intake:
                     self.submit(given)
             except TheaterError as refusal:
                 self.refuse(peer, refusal, message)
-        for role in list(self._newest):
-            self._settle(role)
+        self._world.driving.settle()
         self.trackers.poll(now)
 
     def tell(self, role: str, message: str) -> None:
@@ -162,14 +151,6 @@ class Intake:
         row.count += 1
         return True
 
-    def _settle(self, role: str) -> None:
-        for verb, values in self._newest.pop(role, {}).items():
-            try:
-                if given := command(role, verb, values):
-                    self._world.obey(given)
-            except TheaterError as refusal:
-                self._world.notify(role, str(refusal))
-
     def _route(self, message: Message, timetag: int, peer: Peer, now: float) -> None:
         if not addresses.is_ours(message.address):
             self._foreign(message, peer, now)
@@ -190,7 +171,11 @@ class Intake:
         given = address.command(role, message.values)
         if given is None:
             return
-        if not role and not any(matches(value, self._door.keys.director) for value in message.values[:2]):
+        if given.verb == ANIMATE:
+            keys = self._door.keys
+            if not (peer.local or matches(address.key, keys.crew) or matches(address.key, keys.director)):
+                raise TheaterError(f"Only the crew moves props. Send /theater/{ANIMATE}@KEY/..., with the crew's key.")
+        elif not role and not any(matches(value, self._door.keys.director) for value in message.values[:2]):
             raise TheaterError(f"Only the director gives '{given.verb}'. Send the director's key with it.")
         due = packets.unix_time(timetag, time.time()) if timetag > packets.AT_ONCE else 0.0
         delay = due and due - time.time()

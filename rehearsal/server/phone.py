@@ -34,7 +34,7 @@ class Guest:
         return self.name or f"Phone {self.number}"
 
     def rename(self, name: str) -> None:
-        self.name = " ".join("".join(filter(str.isprintable, name[: 4 * LONGEST_NAME])).split())[:LONGEST_NAME]
+        self.name = plain_name(name)
 
 
 @dataclass(eq=False)
@@ -87,5 +87,20 @@ class Phone:
                     await self.connection.send(text)
 
 
+def plain_name(name: str) -> str:
+    return " ".join("".join(filter(str.isprintable, name[: 4 * LONGEST_NAME])).split())[:LONGEST_NAME]
+
+
 def encoded(message: Message) -> str:
     return json.dumps(message, separators=(",", ":"))
+
+
+def parsed(text: str | bytes) -> Message:
+    try:
+        message = json.loads(text, parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
+        # JSON can carry half a character, or a null one, and neither Blender nor OSC can.
+        if b"\\u0000" in json.dumps(message, ensure_ascii=False).encode():
+            return {}
+    except (ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}

@@ -8,7 +8,6 @@ import asyncio
 import base64
 import hashlib
 import itertools
-import json
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -23,7 +22,7 @@ from ..feedback import is_judge
 from ..keys import matches
 from ..stage_door import KNOCK_SECONDS, LONGEST_QUEUE, Quota, is_local, make_room
 from .foyer import Foyer, Visitor
-from .phone import SILENCE, Guest, Message, Phone, encoded
+from .phone import SILENCE, Guest, Message, Phone, encoded, parsed
 from .views import Views
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class Phones:
 
     async def attend(self, connection: Visitor) -> None:
         with suppress(ConnectionClosed):
-            phone = self._greet(connection, _parsed(await connection.recv()))
+            phone = self._greet(connection, parsed(await connection.recv()))
             if not phone:
                 await connection.close(_BUSY)
                 return
@@ -64,7 +63,7 @@ class Phones:
                     if self.present.get(phone.guest.sender) is not phone:
                         await connection.close(_REPLACED)
                         return
-                    self._hear(phone, _parsed(text))
+                    self._hear(phone, parsed(text))
             finally:
                 delivering.cancel()
                 self._part(phone)
@@ -226,7 +225,7 @@ class Phones:
                 if role and not door.may_drive(sender, role):
                     raise TheaterError(door.why_not(sender, role[:40]))
                 if given := command(role, verb, values):
-                    rehearsal.intake.submit(given)
+                    rehearsal.world.driving.submit(given)
             case {"type": "watch", "role": str(role)}:
                 phone.watching = role
             case {"type": "picture", "name": str(name)}:
@@ -284,14 +283,3 @@ class Phones:
 
 def sender_of(token: str) -> str:
     return "web " + hashlib.sha256(token.encode(errors="replace")).hexdigest()[:16]
-
-
-def _parsed(text: str | bytes) -> Message:
-    try:
-        message = json.loads(text, parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
-        # JSON can carry half a character, or a null one, and neither Blender nor OSC can.
-        if b"\\u0000" in json.dumps(message, ensure_ascii=False).encode():
-            return {}
-    except (ValueError, RecursionError):
-        return {}
-    return message if isinstance(message, dict) else {}

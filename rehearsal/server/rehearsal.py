@@ -185,6 +185,7 @@ class Rehearsal:
             if world.bundle.voices.aloud or not sounding.sound:
                 self._loudspeaker.follow(sounding)
         send_cues(world, events)
+        self.web.programs.hear(events)
         if self._recorder.fault:
             world.notify("", self._recorder.fault)
         news = [
@@ -205,6 +206,7 @@ class Rehearsal:
     def _fresh_notices(self) -> list[str]:
         notices, self.world.notices = self.world.notices, []
         self._noticed = {text: at for text, at in self._noticed.items() if self.seconds - at < _REPEAT_NOTICE_AFTER}
+        self.web.programs.tell(notices)
         fresh = []
         for role, text in list(dict.fromkeys(notices))[-_NOTICES_PER_STEP:]:
             if text not in self._noticed:

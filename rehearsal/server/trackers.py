@@ -70,7 +70,7 @@ class Trackers:
             tracker, avatar = stream.tracker, stream.avatar
             if stream.fresh and tracker.role in self._world.rows:
                 parts = [part for part in tracker.parts if avatar.rests_in_t_pose or part == "FACE"]
-                self._world.tracking.follow(tracker.role, parts, *avatar.pose())
+                self._world.driving.pose(tracker.role, parts, *avatar.pose())
             elif now - stream.heard > LOST_AFTER:
                 del self._streams[source]
             stream.fresh = False

@@ -23,6 +23,7 @@ from ..stage_door import is_local
 from .foyer import Visitor
 from .gate import Gate
 from .phones import Phones, sender_of
+from .programs import Programs
 from .routes import NO_KEY, NO_PAGE, Download, Socket, bearer, plain
 from .site import Site
 
@@ -49,7 +50,9 @@ class Web:
         self._visitors: set[Visitor] = set()
         self._strays: socket.socket | None = None
         self.phones = Phones(rehearsal, self._foyer)
+        self.programs = Programs(rehearsal, self._foyer)
         self.sockets = {
+            wire.DRIVE_PATH: Socket(self.programs.attend),
             wire.PAGE_PATH: Socket(self.phones.attend),
             wire.PATH: Socket(self._link, ("director",), wire.LARGEST_MESSAGE),
         }
@@ -169,6 +172,7 @@ class Web:
 
     async def _inform(self, connection: ServerConnection, client: _Client) -> None:
         rehearsal, bundle, clips = self._rehearsal, None, 0
+        pictures: dict[str, bytes] = {}
         with suppress(ConnectionClosed):
             while await client.behind.wait():
                 client.behind.clear()
@@ -181,6 +185,7 @@ class Web:
                 clips = len(rehearsal.world.clips)
                 messages.append(wire.SNAPSHOT + rehearsal.shown_state)
                 messages += map(json.dumps, filter(None, [*client.news, client.status]))
+                messages += rehearsal.world.driving.pictures.news(pictures)
                 client.news.clear()
                 client.status = None
                 for message in messages:

@@ -55,7 +55,7 @@ class Walkers:
         """Gives a device's sample to the world as a `hips` command, so that the take records it."""
         self._feeding = (fitting, sample.time)
         try:
-            self._world.obey(Command(role, "hips", sample[1:]))
+            self._world.driving.submit(Command(role, "hips", sample[1:]))
         finally:
             self._feeding = (Fitting(), 0.0)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from ...errors import TheaterError
-from ..commands import LONGEST_NAME, VERBS, Value, command
+from ..commands import ANIMATE, LONGEST_NAME, MOTIONS, VERBS, Value, command
 from ..names import slug
 from .model import Cue, Remark
 
@@ -28,6 +28,7 @@ STAGE_VERBS = {
     "curtain": ("open or close, 3s", "Open or close the curtain"),
     "scene": ("NAME", "Change to a scene's set, costumes and props"),
     "osc": ("DESTINATION /address values", "Send an OSC message, as to QLab or a lighting desk"),
+    ANIMATE: ("PROP spin 90", "Have a prop `spin`, `bob`, `swing`, `fall`, be `still` or `reset`"),
     "pause": ("2s", "Keep silent"),
     "tempo": ("120%", "Speak faster or slower from here to the end of the scene"),
     "overlap": ("1s", "Start this line before the last one ends. With no time, both start together"),
@@ -116,7 +117,7 @@ def written_arguments(verb: str, args: Args) -> str:
         return f"{float(args[0]) * 100:g}%"
     if verb == "emotion" and len(args) == 2:
         return f"{args[0]} {float(args[1]) * 100:g}%"
-    unit = "s" if verb in STAGE_VERBS else ""
+    unit = "s" if verb in STAGE_VERBS and verb != ANIMATE else ""
     joint = {"gesture": " with ", "camera": " on "}.get(verb, " ")
     return joint.join(arg if isinstance(arg, str) else f"{arg + 0.0:g}{unit}" for arg in args)
 
@@ -211,6 +212,15 @@ def _tempo(_verb: str, words: str) -> Args:
     return (_within(words.removesuffix("%"), 25, 400) / 100,)
 
 
+def _animate(verb: str, words: str) -> Args:
+    found = re.fullmatch(rf"(.+) ({'|'.join(MOTIONS)})(?: (.+))?", words)
+    if not found or not (
+        given := command("", verb, [_name(found[1]), found[2], *(_numbers(found[3]) if found[3] else ())])
+    ):
+        raise ValueError(words)
+    return given.args
+
+
 def _osc(_verb: str, words: str) -> Args:
     """The destination is a name, never a host: the director says on her own computer where each one is."""
     destination, slash, rest = words.partition("/")
@@ -248,4 +258,5 @@ _READERS: dict[str, Callable[[str, str], Args]] = {
     "aside": _seconds,
     "tempo": _tempo,
     "osc": _osc,
+    ANIMATE: _animate,
 }

@@ -32,6 +32,7 @@ _PHRASES = {
     "sound": "sound: {}",
     "curtain": "curtain: {}",
     "scene": "set: {}",
+    "animate": "prop: {}",
     "osc": "OSC: {}",
     "overlap": "overlaps {}",
 }
@@ -41,6 +42,7 @@ _DEPARTMENTS = {
     "sound": "Sound",
     "curtain": "Curtain",
     "scene": "Set",
+    "animate": "Props",
     "osc": "OSC",
 }
 _CUE_WORDS = 3

@@ -8,7 +8,7 @@ import zipfile
 from virtual_theater.cli.extension import MANIFEST, PACKAGE, shipped_files, write_zip
 from virtual_theater.storyboards.reference import address_table
 
-LAYERS = ["errors", "animations", "storyboards", "rehearsal", "addon", "operators", "panels"]
+LAYERS = ["errors", "animations", "storyboards", "rehearsal", "drivers", "addon", "operators", "panels"]
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils", "gpu", "gpu_extras", "blf", "aud", "addon_utils"}
 BUNDLED = {"numpy", "pythonosc", "serial", "websockets", "ifaddr", "platformdirs", "charset_normalizer", "segno"}
 BUNDLED |= {"py2tosc"}
@@ -29,6 +29,7 @@ def test_imports_point_down():
     faults = []
     for layer, name in enumerate(LAYERS[1:], start=1):
         outside = sys.stdlib_module_names | BUNDLED | (BLENDER if layer >= LAYERS.index("addon") else set())
+        outside |= {"virtual_theater"} if name == "drivers" else set()  # its examples are there to be copied
         if layer >= LAYERS.index("addon"):
             outside -= {"threading", "multiprocessing", "concurrent"}
         for path in (PACKAGE / name).rglob("*.py"):

@@ -1,0 +1,1 @@
+"""Short drivers to read and to copy. Each is a program, and says how to run it."""
