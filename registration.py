@@ -60,6 +60,7 @@ from .panels import scripts as script_panels
 from .panels import stage as stage_panels
 from .panels import storyboard as storyboard_panels
 from .panels import takes as take_panels
+from .panels import talk as talk_panels
 from .panels import voices as voice_panels
 from .panels import walking as walking_panels
 
@@ -112,6 +113,7 @@ MODULES: tuple[ModuleType, ...] = (
     behaviour_panels,
     storyboard_panels,
     rehearse_panels,
+    talk_panels,
     playing_panels,
     walking_panels,
     device_panels,

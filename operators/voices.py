@@ -1,4 +1,4 @@
-"""Trying voices, attaching recordings, and finding Piper."""
+"""Trying voices, attaching recordings, finding Piper, and recording the room."""
 
 import re
 import time
@@ -10,9 +10,11 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, StringProperty
 
 from ..addon.cast.properties import active_actor
+from ..addon.voices import room
 from ..errors import TheaterError
 from ..storyboards.names import slug
 from .base import LongOperator, Steps, TheaterOperator
+from .rehearse import LiveOperator
 
 _SAMPLE_WORDS = 20
 _line_items: list[tuple[str, str, str]] = []  # Blender needs them kept alive
@@ -199,7 +201,18 @@ class THEATER_OT_find_piper_voices(_ChoosesFile):
             actor.theater_voice.voice_name = next(iter(models))
 
 
+class THEATER_OT_open_room_page(LiveOperator):
+    """Open the page that records the room, in this computer's browser. Leave it open from take to take"""
+
+    bl_idname = "theater.open_room_page"
+    bl_label = "Open the Page"
+
+    def run(self, context: bpy.types.Context) -> None:
+        room.open_page()
+
+
 CLASSES = (
+    THEATER_OT_open_room_page,
     THEATER_OT_hear_voice,
     THEATER_OT_choose_line_to_record,
     THEATER_OT_attach_recording,

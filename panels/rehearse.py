@@ -6,6 +6,7 @@ from ..addon.live import current, showing
 from ..storyboards.names import title
 from .base import TheaterPanel, paragraph
 from .playing import THEATER_PT_running
+from .talk import draw_signs
 
 _ROLES_LISTED = 16  # in a larger cast, only those that a phone holds
 _CHECKS = (
@@ -34,6 +35,7 @@ class THEATER_PT_rehearse(TheaterPanel):
         if not current.running():
             return
         layout.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
+        draw_signs(layout, context)
         row = layout.row(align=True)
         row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
         row.operator("theater.reset_stage", icon="LOOP_BACK")

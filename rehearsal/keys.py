@@ -50,6 +50,11 @@ class Keys:
         """It moves props and shows pictures, and plays no role."""
         return self._derived("crew", 24)
 
+    @property
+    def room(self) -> str:
+        """It records the room's sound, and does nothing else."""
+        return self._derived("room", 24)
+
     def role(self, slug: str) -> str:
         return self._derived(f"role {slug}", 12)
 

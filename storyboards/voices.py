@@ -28,6 +28,8 @@ class Voices:
     cast: dict[str, Voice] = field(default_factory=dict)
     recordings: dict[str, dict[str, str]] = field(default_factory=dict)  # each role's sounds' digests, by `wording`
     aloud: bool = False
+    record: bool = False  # whether takes keep what performers say into their microphones
+    record_room: bool = False
 
 
 def wording(text: str) -> str:

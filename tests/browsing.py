@@ -48,10 +48,11 @@ class Phones:
 
 
 @contextmanager
-def chromium():
+def chromium(*options):
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or shutil.which("chromium-browser")
-        browser = playwright.chromium.launch(executable_path=program, args=[*_QUIET, _NAMES, "--disable-gpu"])
+        arguments = [*_QUIET, _NAMES, "--disable-gpu", *options]
+        browser = playwright.chromium.launch(executable_path=program, args=arguments)
         phones = Phones(browser)
         yield phones
         phones.hang_up()

@@ -120,7 +120,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need({"chromium": "chromium", **_NETWORKS})
+    _need({"chromium": "chromium", "espeak-ng": "espeak-ng", **_NETWORKS})
     return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]))}
 
 

@@ -28,6 +28,7 @@ from ..rules.showing import sounding
 from ..scenery.sending import Supplier
 from ..screens import redraw_views
 from ..set_aside import put_take_away
+from ..voices import room
 from . import current, sweep
 from .sounds import Sounds
 from .view import View
@@ -112,6 +113,7 @@ class Session:
         """Passes the director's edits on to the server and to the stand-ins."""
         started = time.monotonic()
         controls.follow(scene)
+        room.follow(scene, current.status)
         try:
             bundle = self._bundler.bundle(scene)
         except TheaterError as refusal:

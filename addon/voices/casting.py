@@ -26,7 +26,7 @@ def voices_of(scene: bpy.types.Scene) -> Voices:
         )
         if kept := [each for each in own.recordings if each.sound and each.sound.packed_file]:
             recordings[role] = {wording(each.text): digest_of(each.sound) for each in kept}
-    return Voices(cast, recordings, settings.aloud and not bpy.app.background)
+    return Voices(cast, recordings, settings.aloud and not bpy.app.background, settings.record, settings.record_room)
 
 
 def _is_female(actor: bpy.types.Object) -> bool:

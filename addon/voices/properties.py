@@ -13,6 +13,8 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..live import current
+
 SPEECH = "theater_speech"  # marks a Sound that is a spoken line, and so no sound cue
 ENGINES = (
     ("AUTOMATIC", "Automatic", "The system's own speech on macOS and Windows, and otherwise eSpeak NG", 0),
@@ -32,6 +34,10 @@ def _piper_voices(voice: Any, _context: bpy.types.Context, _typed: str) -> list[
     from ...rehearsal.voices import installed
 
     return list(installed.find().models) if voice.engine == "PIPER" else []
+
+
+def _pass_on(_voices: Any, _context: bpy.types.Context) -> None:
+    current.production_changed()
 
 
 class TheaterRecording(bpy.types.PropertyGroup):
@@ -73,6 +79,18 @@ class TheaterVoices(bpy.types.PropertyGroup):
         name="Hear Voices Live",
         description="Play the voices on this computer during a rehearsal. Takes and films have them either way",
         default=True,
+        options=set(),
+    )
+    record: BoolProperty(
+        name="Record Performers",
+        description="Keep what performers say into their microphones in the take. Each is shown a red sign first",
+        update=_pass_on,
+        options=set(),
+    )
+    record_room: BoolProperty(
+        name="Record the Room",
+        description="Keep what this computer's microphone hears in the take. A page opens in your browser to record it",
+        update=_pass_on,
         options=set(),
     )
     language: StringProperty(

@@ -1,4 +1,4 @@
-"""A take's voices as sound strips, one for each line."""
+"""A take's voices as sound strips, one for each line or stretch of talk."""
 
 import math
 from collections.abc import Iterable
@@ -28,10 +28,9 @@ def lay_voices(scene: bpy.types.Scene, speech: Iterable[Spoken], fps: float) -> 
         after = math.ceil(-(before + len(samples)) % (rate / fps))
         wav = sounds.encode(np.pad(samples, (before, after)), rate)
         channel = channels.setdefault(line.role, min(_FIRST_CHANNEL + len(channels), _LAST_CHANNEL))
-        strip = versions.strips_of(scene).new_sound(
-            title(line.role), str(sounds.path_of(sounds.keep(wav))), channel, frame
-        )
+        name = title(line.role or "room")
+        strip = versions.strips_of(scene).new_sound(name, str(sounds.path_of(sounds.keep(wav))), channel, frame)
         strip[doubles.BAKED] = True
-        pack(strip.sound, f"{title(line.role)} at {line.start:.1f} s")
+        pack(strip.sound, f"{name} at {line.start:.1f} s")
     if channels:
         scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would let the lips fall behind

@@ -97,6 +97,9 @@ setInterval(() => {
   send({ type: "ping", at: performance.now(), delay: [...delays].sort((a, b) => a - b)[delays.length >> 1] ?? null });
 }, HEARTBEAT);
 
-// Hanging up is what stops the actor of a phone that has been locked.
-document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : resting || connect()));
+// Hanging up is what stops the actor of a phone that has been locked. One who talks keeps their place, and only lets go.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) state.talking ? emit("closed") : hangUp();
+  else if (!resting && !(state.talking && socket)) connect();
+});
 onTap(byId("retry"), connect);

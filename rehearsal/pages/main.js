@@ -9,6 +9,7 @@ import { connect, rest, send } from "./line.js";
 import "./places.js";
 import "./plan.js";
 import "./prompter.js";
+import "./talk.js";
 import { on, recall, remember, roleOf, state } from "./state.js";
 
 const REASONS = {

@@ -9,6 +9,7 @@ export const state = {
   company: null,
   feedback: {}, // by role
   role: "", // the one that the controls play
+  talking: false, // or hearing someone who may
 };
 
 const BASE = new URL(".", location); // the production's own address

@@ -95,6 +95,8 @@ class Desk:
                 phones.turn_out(sender, "removed")
             case {"type": "clear_pictures"}:
                 rehearsal.world.driving.pictures.clear(*rehearsal.world.driving.pictures.shown)
+            case {"type": "record voices", "on": bool(on)}:
+                rehearsal.web.talk.recording = on
             case {"type": "reset"}:
                 self._reset()
             case _:
@@ -165,6 +167,7 @@ class Desk:
             "scenery_wanted": rehearsal.library.wanted,
             "devices": rehearsal.devices.status(),
             "osc": rehearsal.intake.status(),
+            "talk": rehearsal.web.talk.status(),
         }
 
     def _holder(self, role: str, now: float) -> dict[str, Any]:

@@ -51,6 +51,7 @@ class Rehearsal:
         self.intake = Intake(self.world, self.door, self.devices)
         self.desk = Desk(self)
         self.stopping = False
+        self.began = time.monotonic()  # when the take's clock read zero
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
         self.postures = Postures(self)
         self.library = Library()
@@ -59,7 +60,7 @@ class Rehearsal:
         self._bind(host, osc_port, web_port)
         self.invited = self._host != ports.LOOPBACK or bool(access)
         self._private = ports.open_tcp(ports.LOOPBACK, 0, "private") if access else None
-        self._recorder = Recorder(takes, bundle.title)
+        self.recorder = Recorder(takes, bundle.title)
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
         self._capture()
@@ -75,7 +76,7 @@ class Rehearsal:
             "local_port": self._private.getsockname()[1] if self._private else self._web_port,
             "url": self.access.url(self._addresses[0], self._web_port),
             "public_url": self.access.public_url,
-            "take": str(self._recorder.path),
+            "take": str(self.recorder.path),
             "addresses": self._addresses,
             "invited": self.invited,
         }
@@ -90,6 +91,7 @@ class Rehearsal:
             due = time.monotonic()
             while not self.stopping:
                 due = max(due + STEP, time.monotonic() - _LONGEST_CATCH_UP)
+                self.began = due - STEP - self.seconds
                 await asyncio.sleep(max(due - time.monotonic(), 0))
                 self._step()
             # What arrived before the stop belongs to the take.
@@ -100,7 +102,7 @@ class Rehearsal:
             self.devices.close()
             self._studio.close()
             self._loudspeaker.close()
-            self._recorder.close()
+            self.recorder.close()
 
     async def move_to(self, host: str) -> None:
         """Listens on another address, with the same ports."""
@@ -164,6 +166,7 @@ class Rehearsal:
         for work in (
             self._osc.read,
             self.devices.poll,
+            self.web.talk.step,
             self.intake.settle,
             self.world.step,
             self.intake.replies.publish,
@@ -180,14 +183,14 @@ class Rehearsal:
         events, world.events = world.events, []
         self.shown_bundle, self.shown_state = world.bundle, snapshot.capture(world)
         soundings, world.speech.soundings = world.speech.soundings, []
-        self._recorder.record(world, self.shown_state, events, soundings)
+        self.recorder.record(world, self.shown_state, events, soundings)
         for sounding in soundings:
             if world.bundle.voices.aloud or not sounding.sound:
                 self._loudspeaker.follow(sounding)
         send_cues(world, events)
         self.web.programs.hear(events)
-        if self._recorder.fault:
-            world.notify("", self._recorder.fault)
+        if self.recorder.fault:
+            world.notify("", self.recorder.fault)
         news = [
             {
                 "type": event.verb,

@@ -26,6 +26,7 @@ from .phones import Phones, sender_of
 from .programs import Programs
 from .routes import NO_KEY, NO_PAGE, Download, Socket, bearer, plain
 from .site import Site
+from .talk import Talk
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -50,9 +51,11 @@ class Web:
         self._visitors: set[Visitor] = set()
         self._strays: socket.socket | None = None
         self.phones = Phones(rehearsal, self._foyer)
+        self.talk = Talk(rehearsal, self._foyer)
         self.programs = Programs(rehearsal, self._foyer)
         self.sockets = {
             wire.DRIVE_PATH: Socket(self.programs.attend),
+            "/talk": Socket(self.talk.attend),
             wire.PAGE_PATH: Socket(self.phones.attend),
             wire.PATH: Socket(self._link, ("director",), wire.LARGEST_MESSAGE),
         }

@@ -22,6 +22,7 @@ from ..world import Event, World
 from .format import SCHEMA, squeeze
 
 _STEPS_PER_WRITE = 10
+_TALK_BACKLOG = 20_000  # rows
 Row = tuple[str, tuple[Any, ...]]
 
 
@@ -65,6 +66,11 @@ class Recorder:
         self._snapshots.append(state)
         if len(self._snapshots) == _STEPS_PER_WRITE:
             self._flush()
+
+    def keep_talk(self, time: float, role: str, samples: bytes) -> None:
+        """Sound is too large to wait for a full disk without end."""
+        if not self.fault or len(self._in_flight) < _TALK_BACKLOG:
+            self._unwritten.append(("talk", (None, time, role, samples)))
 
     def close(self) -> None:
         if self._writing:

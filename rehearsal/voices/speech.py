@@ -10,6 +10,7 @@ from ...animations.lips import shapes
 from ...animations.lips.timing import RATE
 from ...storyboards.blocking.model import Beat
 from ...storyboards.speech import Pace, speaking_time, word_times
+from ...storyboards.voices import Voices
 from ..expression import ease
 from ..playing.beats import breaks_in, passages, tempo_after, tempos
 from ..playing.pacing import Wait
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from ..world import World
 
 LONGEST_WAIT = 8.0  # seconds for a line's sound, after which it is mimed
+LONGEST_COURTESY = 15.0  # seconds for which an understudy waits for a live voice; a noisy room must not stop the play
+_TALKING, _BREATH = 0.3, 0.6  # a level, and the seconds of quiet after which a live voice has finished
 _BEATS_AHEAD, _LINES_AHEAD = 12, 16
 _HALF_LIFE, _LEVEL_HALF_LIFE = 0.06, 0.02
 _VOICE_TIMEOUT, _TYPING_TIMEOUT = 0.5, 4.0
@@ -49,6 +52,8 @@ class Speech:
         self.soundings: list[Sounding] = []  # whoever gave the studio empties this
         # Told as a line really begins: the role, the text, its seconds, and when each word starts.
         self.listeners: list[Callable[[str, str, float, Sequence[float]], None]] = []
+        self.live: set[str] = set()  # roles whose performers have a microphone on, and speak for themselves
+        self._floor_free = 0.0  # from when
         self._lines: dict[str, _Line] = {}
         self._prepared: dict[str, tuple[str, Order]] = {}
         self._levels: dict[str, tuple[float, float, float]] = {}  # as sent, until when, and as shown
@@ -62,8 +67,10 @@ class Speech:
         now, line = self._world.time, self._lines.get(role)
         if line:
             return max(line.start + line.delivery.seconds - now, 0.0) if line.delivery else line.seconds
-        level, until, _ = self._levels.get(role, (0.0, 0.0, 0.0))
-        return max(until - now, 0.0) if level else 0.0
+        return max(self._levels[role][1] - now, 0.0) if self.level_of(role) else 0.0
+
+    def level_of(self, role: str) -> float:
+        return self._levels[role][0] if role in self._levels else 0.0
 
     def hush(self, role: str) -> None:
         line = self._lines.pop(role, None)
@@ -85,6 +92,9 @@ class Speech:
         orders = {role: self._order(role, speech, words, tempo) for role in roles}
         heard = [order for order in orders.values() if studio and studio.order(order)]
         estimate = Pace(speaking_time(text) / tempo, word_times(text, speaking_time(text) / tempo))
+        if self.live and self.live.isdisjoint(roles):
+            patience = world.time + LONGEST_COURTESY
+            yield lambda: world.time >= min(self._floor_free, patience)
         if not (studio and heard):
             return estimate
         deadline = world.time + LONGEST_WAIT
@@ -113,7 +123,7 @@ class Speech:
             self._move_lips(dt)
 
     def _order(self, role: str, speech: str, words: range, tempo: float) -> Order:
-        return order_for(self._world.bundle.voices, role, speech, words, tempo)
+        return order_for(Voices() if role in self.live else self._world.bundle.voices, role, speech, words, tempo)
 
     def _read_ahead(self, studio: Studio) -> None:
         bundle, place = self._world.bundle, self._world.prompter.place
@@ -158,6 +168,10 @@ class Speech:
 
     def _voice(self, role: str, level: float) -> None:
         self._levels[role] = (level, self._world.time + _VOICE_TIMEOUT, self._levels.get(role, (0.0,) * 3)[2])
+        if role in self.live and level > _TALKING:
+            self._floor_free = self._world.time + _BREATH
+            if (line := self._lines.get(role)) and line.delivery and line.delivery.sound:
+                self.hush(role)  # it was begun before the microphone came on
 
     def _type(self, role: str, typing: float) -> None:
         self._typing[role] = self._world.time + _TYPING_TIMEOUT * (typing >= 0.5)
@@ -182,7 +196,8 @@ class Speech:
             if not line.delivery:
                 typing[row] = 1.0
             elif (frame := int((now - line.start) * RATE)) < len(line.delivery.lips):
-                lips[row], speaking[row], typing[row] = line.delivery.lips[frame], 1.0, 0.0
+                if role not in self.live or line.delivery.sound:
+                    lips[row], speaking[row], typing[row] = line.delivery.lips[frame], 1.0, 0.0
             else:
                 del self._lines[role]
         actors["lips"] = lips

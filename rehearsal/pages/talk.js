@@ -1,0 +1,190 @@
+// Talking, for performers and the director: the microphone's switch, mute, push-to-talk and the sign of recording.
+
+import { byId, closeDialogs, onTap, toast, write } from "./dom.js";
+import { send } from "./line.js";
+import { on, recall, remember, state, token } from "./state.js";
+import { TalkLine } from "./talk-line.js";
+import { openMicrophone, pack, troubleWith } from "./talk-microphone.js";
+import { Peers } from "./talk-peers.js";
+import { Player } from "./talk-player.js";
+
+const LEAD_IN = 2; // packets from before a word, whose start may be soft
+const TAIL = 20; // and from after it
+const BEAT = 5; // in silence, one packet in so many keeps the time
+const [LATE, HOPELESS] = [16e3, 2e6]; // bytes unsent, past which listeners, and then the take, go without
+const NOBODY = { role: "", silenced: false, recording: false, speakers: [], peers: [], ice: [] };
+
+let news = NOBODY; // the server's last word. It stands between two takes, when calls carry on without a server
+let connected = false;
+let microphone = null;
+let outgoing = null; // the peers' copy of its track
+let muted = false;
+let held = false;
+let warned = false; // the sign has been on the screen
+let keeping = false; // and this take's server has asked
+let lead = [];
+let tail = 0;
+let settled = 0; // packets since the last unmuting
+
+const hearing = () => recall("hearing", true);
+const open = () => Boolean(microphone) && (!muted || held) && !news.silenced;
+const player = new Player(0.08);
+const peers = new Peers((message) => line.send(message), () => line.report());
+const line = new TalkLine({
+  hello: () => ({ token: token() }),
+  state: () => ({ microphone: Boolean(microphone), role: state.role, warned, direct: peers.direct }),
+  receive(message) {
+    if (message instanceof ArrayBuffer) return hearing() && player.play(message);
+    if (message.type === "signal") return peers.signal(message);
+    if (message.type !== "talk") return;
+    [news, connected] = [message, true];
+    update();
+    line.report();
+  },
+  lost(replaced) {
+    connected = false;
+    if (replaced) leave();
+    update();
+  },
+});
+
+function heard(packet) {
+  line.tend();
+  settled = open() ? settled + 1 : 0;
+  const audible = settled > 1; // the first packet began while it was muted
+  tail = !audible ? 0 : packet.loud ? TAIL : tail - 1;
+  lead = audible ? [...lead.slice(-LEAD_IN), { ...packet, full: keeping && packet.full }] : [];
+  byId("talk-level").value = audible ? packet.level : 0;
+  if (tail > 0) {
+    for (const one of lead.splice(0)) line.send(pack({ ...one, small: line.backlog < LATE && one.small, full: line.backlog < HOPELESS && keeping && one.full }));
+  } else if (packet.number % BEAT === 0 && line.backlog < LATE) line.send(pack({ number: packet.number }));
+}
+
+/** A hidden page paints nothing, so its owner is not recorded until they have looked. */
+function warn() {
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() => {
+      if (warned || !byId("talk").classList.contains("recording")) return;
+      warned = true;
+      line.report();
+      update();
+    }),
+  );
+}
+
+function saying(recorded) {
+  if (!microphone) return "Voices are being recorded. Your microphone is off.";
+  if (news.silenced) return "The director has muted you.";
+  if (!open()) return recorded ? "Muted. When you talk, you are recorded." : "Muted";
+  if (recorded) return "Recording your voice";
+  if (!connected) return peers.direct.length ? "No server. Some may still hear you." : "No server. Trying again…";
+  return state.role ? "Everyone hears you" : "The company hears you";
+}
+
+function update() {
+  // A new take's first word of itself comes before the roles do.
+  const recorded = connected && news.recording && Boolean(state.role) && isSecureContext;
+  if (connected && !news.recording) warned = false;
+  keeping = recorded && warned;
+  if (recorded && !warned) warn();
+  if (outgoing) outgoing.enabled = open();
+  peers.follow(news, news.speakers.includes(news.me) ? outgoing : null);
+  state.talking = Boolean(microphone) || (hearing() && news.speakers.length > 0);
+
+  byId("talk").hidden = !microphone && !recorded;
+  byId("talk").className = [recorded && "recording", open() && "open"].filter(Boolean).join(" ");
+  write(byId("talk-state"), saying(recorded));
+  byId("talk-mute").hidden = byId("talk-level").hidden = !microphone;
+  write(byId("talk-mute"), muted ? "Unmute" : "Mute");
+  byId("talk-hold").hidden = !microphone || !muted;
+  byId("talk-hold").setAttribute("aria-pressed", held);
+  byId("microphone").checked = Boolean(microphone);
+  byId("record-voices").checked = news.recording;
+  byId("record-voices").parentElement.hidden = !state.company?.director;
+  byId("talk-warning").hidden = !recorded;
+  for (const one of document.querySelectorAll(".open-talk")) one.classList.toggle("on", Boolean(microphone));
+}
+
+function switchOff() {
+  microphone?.close();
+  outgoing?.stop();
+  microphone = outgoing = null;
+  update();
+  line.report();
+}
+
+async function switchOn() {
+  const unplugged = () => {
+    switchOff();
+    toast("The microphone has gone. Turn it on again to talk.");
+  };
+  byId("microphone").disabled = true;
+  try {
+    microphone = await openMicrophone({ echoCancellation: true, noiseSuppression: true }, heard, unplugged);
+    outgoing = microphone.track.clone();
+    write(byId("talk-trouble"), "");
+    closeDialogs();
+  } catch (error) {
+    write(byId("talk-trouble"), troubleWith(error));
+  }
+  byId("microphone").disabled = false;
+  update();
+  line.report();
+}
+
+function leave() {
+  news = NOBODY;
+  switchOff();
+}
+
+function hold(is) {
+  held = is;
+  update();
+}
+
+function toggleMute() {
+  muted = !muted;
+  update();
+}
+
+function wake() {
+  if (!hearing()) return;
+  player.wake();
+  peers.hear(true);
+}
+
+on("company", () => line.open());
+on("role", () => {
+  update();
+  line.report();
+});
+on("door", leave);
+for (const type of ["pointerup", "keydown"]) addEventListener(type, wake);
+
+for (const one of document.querySelectorAll(".open-talk")) onTap(one, () => (update(), byId("talk-sheet").showModal()));
+byId("microphone").disabled = !isSecureContext;
+if (!isSecureContext) write(byId("microphone-note"), "Browsers give no microphone to a page on plain http.");
+byId("microphone").addEventListener("change", () => (microphone ? switchOff() : switchOn()));
+byId("hearing").checked = hearing();
+peers.hear(hearing());
+byId("hearing").addEventListener("change", ({ target }) => {
+  remember("hearing", target.checked);
+  peers.hear(target.checked);
+  wake();
+});
+byId("record-voices").addEventListener("change", ({ target }) => send({ type: "record voices", on: target.checked }));
+
+onTap(byId("talk-mute"), toggleMute);
+byId("talk-hold").addEventListener("pointerdown", ({ target, pointerId }) => {
+  target.setPointerCapture(pointerId);
+  hold(true);
+});
+byId("talk-hold").addEventListener("lostpointercapture", () => hold(false));
+byId("talk-hold").addEventListener("contextmenu", (event) => event.preventDefault());
+addEventListener("keydown", (event) => {
+  if (!microphone || event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox])")) return;
+  if (event.code === "KeyM") toggleMute();
+  if (event.code === "KeyV") hold(true);
+});
+addEventListener("keyup", (event) => event.code === "KeyV" && hold(false));
+addEventListener("blur", () => hold(false));

@@ -1,0 +1,109 @@
+"""Live voices between real pages, on a network of their own."""
+
+from dataclasses import replace
+
+import networks
+import numpy as np
+import pytest
+from browsing import Fingers
+from playwright.sync_api import expect
+from serving import BUNDLE, eventually, serving
+from talking import envelope, give_ears, likeness, loudness, spoken, switch_on, talking_chromium
+from virtual_theater.rehearsal.keys import Keys
+from virtual_theater.rehearsal.takes.reading import read_take
+from virtual_theater.rehearsal.takes.speech import read_speech
+from virtual_theater.rehearsal.voices import sounds
+from virtual_theater.storyboards.voices import Voices
+
+pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and iproute2")
+LOUD, SILENT = 0.05, 0.002
+
+
+@pytest.fixture(scope="module")
+def wav(tmp_path_factory):
+    return spoken(tmp_path_factory.mktemp("microphone") / "sentence.wav")
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with networks.network("stage") as hosts:
+        yield hosts["stage"]
+
+
+@pytest.fixture(scope="module")
+def browser(stage, wav):
+    with talking_chromium(stage, wav) as phones:
+        yield phones
+
+
+def hears(page, way):
+    eventually(lambda: (loudness(page, way) or 0) > LOUD)
+
+
+def kept(server, seconds):
+    """The first stretch of sound in the take, once it is so long."""
+    return eventually(lambda: [one for one in read_speech(server.take) if one.end - one.start > seconds])[0]
+
+
+def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, tmp_path):
+    with serving(tmp_path, "--host=0.0.0.0", prefix=stage.prefix) as server:
+        port, key = server.first_line["http_port"], server.keys["company"]
+        ann = phones.cast(f"http://127.0.0.1:{port}/", key, "ann")
+        director = phones.open(f"http://127.0.0.1:{port}/", server.keys["director"])
+        # Outside the company, so it hears through the server, as a spectator does.
+        guest = phones.open(f"http://{stage.address}:{port}/", Keys(BUNDLE.production_id).role("mrs_hale"))
+        for page in (director, guest):
+            page.locator(".open-talk:visible").click()
+            give_ears(page)
+        expect(guest.locator("#microphone")).to_be_disabled()
+        expect(guest.locator("#microphone-note")).to_contain_text("plain http")
+        expect(ann.locator("#talk")).to_be_hidden()
+
+        switch_on(ann)
+        hears(director, "direct")
+        hears(guest, "relayed")
+        assert guest.locator("audio").count() == 0 and not list(read_speech(server.take))
+
+        director.locator("#record-voices").click()
+        expect(ann.locator("#talk.recording #talk-state")).to_have_text("Recording your voice")
+        kept(server, 2.5)
+        ann.keyboard.press("m")
+        eventually(lambda: loudness(director, "direct", 12) < SILENT and loudness(guest, "relayed", 12) < SILENT)
+        (said,) = read_speech(server.take)
+        take = read_take(server.take)
+        assert said.end < take.duration - 0.4, "nothing is kept while muted"
+
+        fingers = Fingers(ann)
+        fingers.press("#talk-hold")
+        hears(director, "direct")
+        fingers.lift("#talk-hold")
+        expect(ann.locator("#talk-state")).to_contain_text("Muted")
+        ann.keyboard.down("v")
+        expect(ann.locator("#talk-state")).to_have_text("Recording your voice")
+
+    samples, rate = sounds.decode(said.wav)
+    assert said.role == "ann" and likeness(samples[: 2 * rate], rate, wav) > 0.7
+    lips = take.stretches[0].snapshots["actors"]["lips"][:, 0].sum(axis=-1)
+    heard = envelope(samples, rate)
+    times = said.start + (np.arange(len(heard)) + 0.5) / 100
+    fits = {
+        ms: np.corrcoef(heard, np.interp(times + ms / 1000, np.arange(len(lips)) / 60, lips))[0, 1]
+        for ms in range(-200, 201, 10)
+    }
+    lag = max(fits, key=fits.get)
+    assert abs(lag) <= 60 and fits[lag] > 0.6
+    assert not lips[-6:].any()
+
+
+def test_the_rooms_page_records_one_take_after_another(phones, stage, wav, tmp_path):
+    bundle, page = replace(BUNDLE, voices=Voices(record_room=True)), None
+    for _ in range(2):
+        with serving(tmp_path, "--http-port=8780", prefix=stage.prefix, bundle=bundle) as server:
+            if not page:
+                page = phones.open("http://127.0.0.1:8780/talk-room", Keys(BUNDLE.production_id).room)
+                expect(page.locator("#sign")).to_have_text("The microphone is off")
+                page.locator("#switch").click()
+            expect(page.locator("#sign")).to_contain_text("Recording the room")
+            room = kept(server, 1.0)
+        expect(page.locator("#sign")).to_have_text("Waiting for a take")  # the server was killed
+        assert room.role == "" and likeness(*sounds.decode(room.wav), wav) > 0.7
