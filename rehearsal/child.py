@@ -24,9 +24,14 @@ _BOOTSTRAP = """
 import importlib.util, sys
 spec = importlib.util.spec_from_file_location("virtual_theater", sys.argv[1])
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-from virtual_theater.cli.main import main
-sys.exit(main(sys.argv[2:]))
+sys.exit(importlib.import_module("virtual_theater." + sys.argv[2]).main(sys.argv[3:]))
 """
+WINDOWLESS = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def command_to_run(module: str) -> list[str]:
+    """For the `main` of one of our modules, which is given whatever is added."""
+    return [sys.executable, "-P", "-c", _BOOTSTRAP, str(_PACKAGE / "__init__.py"), module]
 
 
 class ChildServer:
@@ -35,7 +40,7 @@ class ChildServer:
         production, self._output = Path(self._scratch.name, "production.bundle"), Path(self._scratch.name, "output")
         production.write_bytes(pack(bundle))
         libraries = dict.fromkeys(str(Path(library.__path__[0]).parent) for library in (pythonosc, numpy))
-        command = [sys.executable, "-P", "-c", _BOOTSTRAP, str(_PACKAGE / "__init__.py"), "serve", str(production)]
+        command = [*command_to_run("cli.main"), "serve", str(production)]
         command += ["--until-input-closes", f"--takes={takes}", f"--osc-port={osc_port}", f"--http-port={web_port}"]
         # The user's own Python settings are for another Python than Blender's.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
@@ -47,7 +52,7 @@ class ChildServer:
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=WINDOWLESS,
             )
         self.whereabouts = self._first_line()
 

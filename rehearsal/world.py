@@ -16,6 +16,7 @@ from ..storyboards.names import known
 from .behaviour import Behaviour
 from .driving import Driving
 from .expression import Expression
+from .fittings import Fittings
 from .gesturing import Gesturing
 from .movement import Movement
 from .objects import Objects
@@ -68,6 +69,7 @@ class World:
         self.clips: list[Clip] = []  # only ever grows, since states and takes refer to clips by index
         self.events: list[Event] = []  # the server empties these two
         self.notices: list[tuple[str, str]] = []
+        self.fittings = Fittings(self)
         self.speech = Speech(self)
         self.movement = Movement(self)
         self.walkers = Walkers(self)

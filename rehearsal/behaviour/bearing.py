@@ -1,7 +1,6 @@
 """An emotion in the body: its posture, and its way of walking."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ...animations import postures
 from ...animations.postures import POSTURES
 from ...animations.skeleton import both
+from ..fittings import Order
 from .signals import Signals
 
 _ARMS = both("Arm")
@@ -30,7 +30,6 @@ class Bearing:
     def __init__(self, signals: Signals) -> None:
         self._signals, self._world = signals, signals.world
         self._moods: dict[str, _Mood] = {}
-        self._clips: dict[Hashable, int] = {}
         self._wanted: dict[str, int] = {}  # each role's posture, as in the state
         self._may_solve = True
 
@@ -107,14 +106,13 @@ class Bearing:
             return 0
         body, seated = world.bundle.roles[row].body, bool(actor["seated"])
         key = (mood.emotion, seated, free[0], hash(body.joints.tobytes()))
-        if key not in self._clips:
-            if not self._may_solve:
+        order = Order(key, postures.arms, (mood.emotion, body, seated, free[0]))
+        if order not in world.fittings:
+            if not (self._may_solve and world.fittings.ready(order)):
                 return 0
             self._may_solve = False
-            world.clips.append(postures.arms(mood.emotion, body, seated, free[0]))
-            self._clips[key] = len(world.clips)
         mood.hands = tuple(free[:count])
-        return self._clips[key]
+        return world.fittings.index(order) + 1
 
     def _hold(self, role: str, mood: _Mood, number: int) -> None:
         """One posture is let go before another is taken."""

@@ -65,11 +65,14 @@ class Gesturing:
     def step(self, dt: float) -> None:
         self._running.step()
         self._whole_body.step()
-        allowed = self._repertoire.solves + _SOLVES_PER_STEP
+        fittings = self._world.fittings
+        allowed = fittings.made + _SOLVES_PER_STEP
         for role, queue in list(self._waiting.items()):
-            while queue and self._repertoire.solves < allowed and self._running.make_room(role):
-                name = next(iter(queue))
-                self._start(role, name, queue.pop(name))
+            while queue and fittings.made < allowed and self._running.make_room(role):
+                name, seated = next(iter(queue)), self._is_off_feet(role)
+                if not self._repertoire.ready(name, role, seated):
+                    break
+                self._start(role, name, seated, queue.pop(name))
             if not queue:
                 del self._waiting[role]
         for role, until in list(self._cards.items()):
@@ -91,9 +94,11 @@ class Gesturing:
         if len(queue) > _QUEUE:
             del queue[next(iter(queue))]
 
-    def _start(self, role: str, name: str, released: bool) -> None:
-        seated = self._world.actors["seated"][self._world.rows[role]] > 0.5 or self._whole_body.is_down(role)
-        playing = self._running.start(role, name, self._repertoire.index(name, role, bool(seated)))
+    def _is_off_feet(self, role: str) -> bool:
+        return bool(self._world.actors["seated"][self._world.rows[role]] > 0.5) or self._whole_body.is_down(role)
+
+    def _start(self, role: str, name: str, seated: bool, released: bool) -> None:
+        playing = self._running.start(role, name, self._repertoire.index(name, role, seated))
         if released:
             self._running.release(playing)
 

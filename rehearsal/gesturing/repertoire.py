@@ -15,6 +15,7 @@ from ...animations.gestures.intent import Gesture
 from ...animations.gestures.places import Desk
 from ...animations.gestures.playback import LOWER_BODY
 from ...animations.skeleton import INDEX
+from ..fittings import Order
 from ..movement.floor import Box, Boxes, ahead, point
 from .running import FAR
 
@@ -30,9 +31,7 @@ class Repertoire:
 
     def __init__(self, world: "World") -> None:
         self._world = world
-        self._indices: dict[Hashable, int] = {}
         self._picks: Counter[tuple[str, str]] = Counter()
-        self.solves = 0  # counts up, so that a step can limit them
 
     def restage(self) -> None:
         bundle = self._world.bundle
@@ -67,25 +66,22 @@ class Repertoire:
         assert pairing
         return solver.spacing(pairing, self._bodies[role], self._bodies[partner])[0]
 
+    def ready(self, name: str, role: str, seated: bool, partner: str = "", reply: bool = False) -> bool:
+        """Whether `index` can be had without holding the step up."""
+        return not self.intent(name) or self._world.fittings.ready(self._order(name, role, seated, partner, reply))
+
     def index(self, name: str, role: str, seated: bool, partner: str = "", reply: bool = False) -> int:
         """Where the clip is in `world.clips`. With `seated`, it leaves the hips and legs alone."""
-        clips, gesture = self._world.clips, self.intent(name)
-        if gesture:
+        return self._world.fittings.index(self._order(name, role, seated, partner, reply))
+
+    def _order(self, name: str, role: str, seated: bool, partner: str, reply: bool) -> Order:
+        if gesture := self.intent(name):
             desk = self._desk_before(role) if gesture.uses_desk else None
-            key: Hashable = (name, seated, reply, desk, *(self._print("body", who) for who in (role, partner) if who))
-        else:
-            seated = seated and bool(self._world.bundle.gestures[name].mask[LOWER_BODY].any())
-            key = (seated, self._print("clip", name))
-        if key not in self._indices:
-            if gesture:
-                self.solves += 1
-                clip = solver.solve(gesture, self._bodies[role], seated, self._bodies.get(partner), reply, desk)
-            else:
-                clip = self._world.bundle.gestures[name]
-                clip = dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip
-            self._indices[key] = len(clips)
-            clips.append(clip)
-        return self._indices[key]
+            key = (name, seated, reply, desk, *(self._print("body", who) for who in (role, partner) if who))
+            return Order(key, _solved, (name, self._bodies[role], seated, self._bodies.get(partner), reply, desk))
+        clip = self._world.bundle.gestures[name]
+        seated = seated and bool(clip.mask[LOWER_BODY].any())
+        return Order((seated, self._print("clip", name)), _own, (clip, seated))
 
     def _desk_before(self, role: str) -> Desk | None:
         """Rounded, so that a small step does not need another clip."""
@@ -108,6 +104,14 @@ class Repertoire:
                 (self._bodies if kind == "body" else self._world.bundle.gestures)[name]
             )
         return self._prints[kind, name]
+
+
+def _solved(name: str, body: Body, seated: bool, partner: Body | None, reply: bool, desk: Desk | None) -> Clip:
+    return solver.solve(library.GESTURES[name], body, seated, partner, reply, desk)
+
+
+def _own(clip: Clip, seated: bool) -> Clip:
+    return dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip
 
 
 def _fingerprint(item: Body | Clip) -> Hashable:

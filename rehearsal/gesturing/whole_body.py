@@ -99,19 +99,22 @@ class WholeBody:
             else:
                 movement.halt(role)
         placed = wish.meeting.ready if wish.meeting else movement.still(role) and not self._is_seated(role)
-        return placed and all(map(self._running.make_room, both))
+        fitted = (self._repertoire.ready(wish.name, *part) for part in self._parts(role, wish))
+        return placed and all(fitted) and all(map(self._running.make_room, both))
+
+    def _parts(self, role: str, wish: _Wish) -> list[tuple[str, bool, str, bool]]:
+        """For each who takes part, what the repertoire needs to know."""
+        return [(role, False, wish.partner, False), (wish.partner, False, role, True)][: 1 + bool(wish.partner)]
 
     def _start(self, role: str, wish: _Wish) -> None:
-        def play(who: str, other: str, reply: bool) -> Playing:
+        started = []
+        for part in self._parts(role, wish):
+            who = part[0]
             for one in list(self._running.of(who)):
                 self._running.cut(one)
-            index = self._repertoire.index(wish.name, who, False, other, reply)
-            return self._running.start(who, wish.name, index, rooted=True)
-
-        first = play(role, wish.partner, False)
+            started.append(self._running.start(who, wish.name, self._repertoire.index(wish.name, *part), rooted=True))
         if wish.partner:
-            first.partner = play(wish.partner, role, True)
-            first.partner.partner = first
+            started[0].partner, started[1].partner = started[::-1]
 
     def _is_seated(self, role: str) -> bool:
         return bool(self._world.actors["seated"][self._world.rows[role]] > 0)

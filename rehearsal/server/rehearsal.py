@@ -14,6 +14,7 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.speech import SPOKEN
 from .. import snapshot
 from ..access import Access, is_far
+from ..assistant import Assistant
 from ..keys import Keys
 from ..playing.outbox import send_cues
 from ..stage_door import StageDoor, is_local
@@ -63,6 +64,7 @@ class Rehearsal:
         self.recorder = Recorder(takes, bundle.title)
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
+        self._fitter = self.world.fittings.assistant = Assistant()
         self._capture()
 
     @property
@@ -102,6 +104,8 @@ class Rehearsal:
             self.devices.close()
             self._studio.close()
             self._loudspeaker.close()
+            self._fitter.close()
+            self.postures.close()
             self.recorder.close()
 
     async def move_to(self, host: str) -> None:

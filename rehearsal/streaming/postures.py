@@ -8,6 +8,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ...animations import holding, quat
 from ...animations.body import stack
 from ...animations.clip import Clip
 from ...animations.face import UNITS
-from ...animations.motion import perform
+from ...animations.motion import perform_some
 from ...animations.pose import Pose
 from ...animations.quat import Array, Z
 from ...animations.skeleton import JOINTS, below
@@ -70,6 +71,13 @@ CHANNELS = {
 }
 
 
+class Ration(NamedTuple):
+    """What must do when time or a page's line is short. The nearest actors are served first."""
+
+    detailed: int  # actors with fingers and faces, for all pages together
+    bodies: dict[int, int]  # for each page that cannot have all that it sees
+
+
 @dataclass
 class _Page:
     following: Array  # (strands,)
@@ -105,8 +113,7 @@ class Projector:
         self._cast, self._governor = cast, Governor(cast, _ALLOWANCE)
         self._pages: dict[int, _Page] = {}
         self._frames = 0
-        self.most_detailed = cast  # how many actors may have fingers and faces; the nearest do
-        self.posed = 0
+        self.posed = 0  # how many actors the last frame computed
         names = {
             "roles": [role.slug for role in bundle.roles],
             "props": list(props),
@@ -118,7 +125,12 @@ class Projector:
         self._names = NAMES + json.dumps(names, separators=(",", ":")).encode()
 
     def frame(
-        self, step: int, snapshot: Array, clips: Sequence[Clip], sights: dict[int, Sight]
+        self,
+        step: int,
+        snapshot: Array,
+        clips: Sequence[Clip],
+        sights: dict[int, Sight],
+        ration: Ration | None = None,
     ) -> dict[int, list[bytes]]:
         """The messages for each page. One that is left out is forgotten, and would start afresh."""
         self._frames += 1
@@ -133,7 +145,7 @@ class Projector:
         rows, hands = np.nonzero(actors["held"])
         holders[actors["held"][rows, hands] - 1] = rows
 
-        wanted = self._wanted(actors, holders, pages, list(sights.values()))
+        wanted = self._wanted(actors, holders, pages, sights, ration or Ration(cast, {}))
         following = np.array([page.following for page in pages])
         choices = np.hstack([wanted & following, wanted & ~following, following & ~wanted])
         chunks = _Chunks(self._code(snapshot, clips, holders, wanted.any(axis=0), (wanted & ~following).any(axis=0)))
@@ -143,15 +155,23 @@ class Projector:
             told.append(chunks.frame(header, choice))
         return messages
 
-    def _wanted(self, actors: Array, holders: Array, pages: list[_Page], sights: list[Sight]) -> Array:
+    def _wanted(
+        self, actors: Array, holders: Array, pages: list[_Page], sights: dict[int, Sight], ration: Ration
+    ) -> Array:
         """Which strands each page gets (pages, strands)."""
-        near = nearness(sights, actors["position"])
+        near = nearness(list(sights.values()), actors["position"])
         kept = np.array([page.kept_until for page in pages])
         kept[:, 0][np.isfinite(near)] = kept[:, 1][near < DETAIL_WITHIN] = self._frames + _LINGER
         for page, own in zip(pages, kept):
             page.kept_until = own
         seen, detailed = (kept > self._frames).swapaxes(0, 1)
-        detailed[:, np.argsort(near.min(axis=0), kind="stable")[self.most_detailed :]] = False
+        pages_have = np.array([page.following[self._cast : 3 * self._cast].reshape(2, -1) for page in pages])
+        if ration.detailed < self._cast:
+            detailed &= _nearest(near.min(axis=0), pages_have[:, 1].any(axis=0), ration.detailed)
+        for row, page in enumerate(sights):
+            if page in ration.bodies:
+                seen[row] &= _nearest(near[row], pages_have[row, 0], ration.bodies[page])
+        detailed &= seen
         everywhere = np.ones((len(pages), 1), bool)  # for the holder -1
         props = np.hstack([seen, everywhere])[:, holders]
         return np.hstack([np.ones_like(seen), seen, detailed, seen & (actors["cards"] > 0), props])
@@ -174,7 +194,7 @@ class Projector:
     def _values(self, snapshot: Array, clips: Sequence[Clip], rows: dict[str, Array]) -> dict[str, Array]:
         actors, seen, props = snapshot["actors"], rows["body"], snapshot["props"]
         state, self.posed = actors[seen], len(seen)
-        pose = self._pose(snapshot, clips, seen)
+        pose = self._pose(snapshot, clips, seen, rows["detail"])
         busy = np.flatnonzero(state["held"].any(axis=1) | (state["cards"] > 0))
         grasps, pinches = np.zeros((2, len(seen), 2, 7))
         if len(busy):
@@ -198,14 +218,21 @@ class Projector:
             "prop": np.hstack([places, holding.prop_scales(props)])[rows["prop"]],
         }
 
-    def _pose(self, snapshot: Array, clips: Sequence[Clip], rows: Array) -> Pose:
+    def _pose(self, snapshot: Array, clips: Sequence[Clip], rows: Array, detailed: Array) -> Pose:
         if not len(rows):
             return Pose(quat.identity(0, len(JOINTS)), np.zeros((0, 3)), np.zeros((0, len(UNITS))))
-        renumbered, tracks = np.zeros(self._cast + 1, int), snapshot["tracks"].copy()
-        renumbered[rows + 1] = np.arange(len(rows)) + 1
-        tracks["actor"] = renumbered[tracks["actor"]]
-        time = np.full(len(rows), snapshot["time"])
-        return perform(snapshot["actors"][rows], time, self._bodies.rows(rows), clips, tracks)
+        fingers = np.zeros(self._cast, bool)
+        fingers[detailed] = True
+        fingers |= snapshot["actors"]["held"].any(axis=1) | (snapshot["actors"]["cards"] > 0)
+        time = float(snapshot["time"])
+        return perform_some(rows, snapshot["actors"], time, self._bodies, clips, snapshot["tracks"], fingers)
+
+
+def _nearest(distances: Array, chosen_before: Array, count: int) -> Array:
+    """A mask. It is slow to change its mind, since starting a strand is dear."""
+    chosen = np.zeros(len(distances), bool)
+    chosen[np.argsort(distances * np.where(chosen_before, 0.7, 1.0), kind="stable")[:count]] = True
+    return chosen
 
 
 def _flat(values: Array) -> Array:
