@@ -1,10 +1,11 @@
 """Gestures and postures fitted to bodies. Each is fitted once, at its first use, and joins the world's clips."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..animations.clip import Clip
+from .recipes import Recipe
 
 if TYPE_CHECKING:
     from .assistant import Assistant
@@ -16,8 +17,7 @@ LARGEST_UNAIDED_CAST = 24
 
 class Order(NamedTuple):
     key: Hashable
-    fit: Callable[..., Clip]  # a module's own function, so that an assistant can be told of it
-    args: tuple[object, ...]
+    source: Recipe | Clip
 
 
 class Fittings:
@@ -33,21 +33,27 @@ class Fittings:
 
     def ready(self, order: Order) -> bool:
         """Whether to call `index` now. If not, ask again at a later step."""
-        if order in self or not self.assistant or len(self._world.rows) <= LARGEST_UNAIDED_CAST:
+        unaided = len(self._world.rows) <= LARGEST_UNAIDED_CAST
+        if unaided or not self.assistant or order in self or isinstance(order.source, Clip):
             return True
         if order.key not in self._ordered:
-            self._ordered[order.key] = self.assistant.ask(order.fit, *order.args)
+            self._ordered[order.key] = self.assistant.ask(order.source.clip)
         return self._ordered[order.key].done()
 
     def index(self, order: Order) -> int:
         """Where the clip is in `world.clips`."""
         if order not in self:
-            aside = self._ordered.pop(order.key, None)
-            if aside and aside.done() and not aside.exception():
-                clip = aside.result()
-            else:
-                self.made += 1
-                clip = order.fit(*order.args)
-            self._indices[order.key] = len(self._world.clips)
-            self._world.clips.append(clip)
+            clips, source = self._world.clips, order.source
+            clip = source if isinstance(source, Clip) else self._fitted(order.key, source)
+            if isinstance(source, Recipe):
+                self._world.recipes[len(clips)] = source
+            self._indices[order.key] = len(clips)
+            clips.append(clip)
         return self._indices[order.key]
+
+    def _fitted(self, key: Hashable, recipe: Recipe) -> Clip:
+        aside = self._ordered.pop(key, None)
+        if aside and aside.done() and not aside.exception():
+            return aside.result()
+        self.made += 1
+        return recipe.clip()

@@ -24,6 +24,7 @@ from .playing.stagecraft import Stagecraft
 from .playing.understudies import Understudies
 from .playing.wings import Wings
 from .prompter import Prompter
+from .recipes import Recipe
 from .rules import HouseRules
 from .tracking import Tracking
 from .voices.speech import Speech
@@ -67,6 +68,7 @@ class World:
         self.prop_rows: dict[str, int] = {}
         self.props = np.zeros(0, PROP)
         self.clips: list[Clip] = []  # only ever grows, since states and takes refer to clips by index
+        self.recipes: dict[int, Recipe] = {}  # of the clips that came from the library, by index
         self.events: list[Event] = []  # the server empties these two
         self.notices: list[tuple[str, str]] = []
         self.fittings = Fittings(self)

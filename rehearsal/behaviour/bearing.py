@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...animations import postures
 from ...animations.postures import POSTURES
 from ...animations.skeleton import both
 from ..fittings import Order
+from ..recipes import Recipe
 from .signals import Signals
 
 _ARMS = both("Arm")
@@ -106,7 +106,7 @@ class Bearing:
             return 0
         body, seated = world.bundle.roles[row].body, bool(actor["seated"])
         key = (mood.emotion, seated, free[0], hash(body.joints.tobytes()))
-        order = Order(key, postures.arms, (mood.emotion, body, seated, free[0]))
+        order = Order(key, Recipe(mood.emotion, (body,), seated, side=free[0]))
         if order not in world.fittings:
             if not (self._may_solve and world.fittings.ready(order)):
                 return 0

@@ -17,6 +17,7 @@ from ...animations.gestures.playback import LOWER_BODY
 from ...animations.skeleton import INDEX
 from ..fittings import Order
 from ..movement.floor import Box, Boxes, ahead, point
+from ..recipes import Recipe
 from .running import FAR
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ class Repertoire:
 
     def ready(self, name: str, role: str, seated: bool, partner: str = "", reply: bool = False) -> bool:
         """Whether `index` can be had without holding the step up."""
-        return not self.intent(name) or self._world.fittings.ready(self._order(name, role, seated, partner, reply))
+        return self._world.fittings.ready(self._order(name, role, seated, partner, reply))
 
     def index(self, name: str, role: str, seated: bool, partner: str = "", reply: bool = False) -> int:
         """Where the clip is in `world.clips`. With `seated`, it leaves the hips and legs alone."""
@@ -78,10 +79,12 @@ class Repertoire:
         if gesture := self.intent(name):
             desk = self._desk_before(role) if gesture.uses_desk else None
             key = (name, seated, reply, desk, *(self._print("body", who) for who in (role, partner) if who))
-            return Order(key, _solved, (name, self._bodies[role], seated, self._bodies.get(partner), reply, desk))
+            bodies = tuple(self._bodies[who] for who in (role, partner) if who)
+            return Order(key, Recipe(name, bodies, seated, reply, desk))
         clip = self._world.bundle.gestures[name]
         seated = seated and bool(clip.mask[LOWER_BODY].any())
-        return Order((seated, self._print("clip", name)), _own, (clip, seated))
+        key = (seated, self._print("clip", name))
+        return Order(key, dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip)
 
     def _desk_before(self, role: str) -> Desk | None:
         """Rounded, so that a small step does not need another clip."""
@@ -104,14 +107,6 @@ class Repertoire:
                 (self._bodies if kind == "body" else self._world.bundle.gestures)[name]
             )
         return self._prints[kind, name]
-
-
-def _solved(name: str, body: Body, seated: bool, partner: Body | None, reply: bool, desk: Desk | None) -> Clip:
-    return solver.solve(library.GESTURES[name], body, seated, partner, reply, desk)
-
-
-def _own(clip: Clip, seated: bool) -> Clip:
-    return dataclasses.replace(clip, mask=clip.mask * ~LOWER_BODY) if seated else clip
 
 
 def _fingerprint(item: Body | Clip) -> Hashable:
