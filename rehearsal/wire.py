@@ -3,7 +3,8 @@
 Text messages are JSON with a `type`. A binary message's first byte says what the rest is.
 """
 
-PATH = "/link"
+PATH = "/link"  # the director's
+REMOTE_PATH = "/remote"  # for any other Blender, which speaks streaming/messages.py instead
 PAGE_PATH = "/play"  # a phone's page, which speaks JSON alone
 DRIVE_PATH = "/drive"  # another program (see server/programs.py)
 LARGEST_PAGE_MESSAGE = 16 * 1024

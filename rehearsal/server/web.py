@@ -1,27 +1,22 @@
-"""The web port: the pages, their sockets, and the live link for a Blender that has the director's key."""
+"""The web port: the pages, their sockets, and the Blenders' links."""
 
 import asyncio
-import json
 import socket
 import time
-from collections import deque
 from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import replace
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from ...storyboards.packing import pack
 from .. import wire
 from ..access import Access
 from ..keys import RANKS, matches
 from ..stage_door import is_local
 from .foyer import Visitor
 from .gate import Gate
+from .links import Links
 from .phones import Phones, sender_of
 from .programs import Programs
 from .routes import NO_KEY, NO_PAGE, Download, Socket, bearer, plain
@@ -31,20 +26,11 @@ from .talk import Talk
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
-_NEWS_KEPT = 256
-
-
-class _Client:
-    def __init__(self) -> None:
-        self.behind = asyncio.Event()
-        self.news: deque[dict[str, Any]] = deque(maxlen=_NEWS_KEPT)
-        self.status: dict[str, Any] | None = None
-
 
 class Web:
     def __init__(self, rehearsal: "Rehearsal", access: Access) -> None:
         self._rehearsal = rehearsal
-        self._clients: set[_Client] = set()
+        self.links = Links(rehearsal)
         self._site = Site()
         self._gate = Gate(access, self._noticed, self._route, self._attend)
         self._foyer = self._gate.foyer
@@ -57,7 +43,8 @@ class Web:
             wire.DRIVE_PATH: Socket(self.programs.attend),
             "/talk": Socket(self.talk.attend),
             wire.PAGE_PATH: Socket(self.phones.attend),
-            wire.PATH: Socket(self._link, ("director",), wire.LARGEST_MESSAGE),
+            wire.PATH: Socket(self.links.attend_director, ("director",), wire.LARGEST_MESSAGE),
+            wire.REMOTE_PATH: Socket(self.links.attend_remote, RANKS),
         }
         self.downloads: dict[str, Download] = {}  # by the first word of the path; for key-holders only
         self.downloads["scenery"] = rehearsal.library.fetch
@@ -89,11 +76,8 @@ class Web:
             self._strays = None
 
     def publish(self, news: list[dict[str, Any]], status: dict[str, Any] | None) -> None:
-        """After each step. A slow client misses snapshots, and holds no one else up."""
-        for client in self._clients:
-            client.news += news
-            client.status = status or client.status
-            client.behind.set()
+        """After each step."""
+        self.links.publish(news, status)
         if self.phones.present:  # after the Blenders, whose picture is the one that everybody watches
             asyncio.get_running_loop().call_soon(self._serve_phones)
 
@@ -160,36 +144,3 @@ class Web:
             await entrance.attend(connection)
         finally:
             self._visitors.remove(connection)
-
-    async def _link(self, connection: Visitor) -> None:
-        client = _Client()
-        self._clients.add(client)
-        informing = asyncio.create_task(self._inform(connection, client))
-        try:
-            with suppress(ConnectionClosed):
-                async for message in connection:
-                    await self._rehearsal.desk.handle(message, is_local(connection.address))
-        finally:
-            self._clients.remove(client)
-            informing.cancel()
-
-    async def _inform(self, connection: ServerConnection, client: _Client) -> None:
-        rehearsal, bundle, clips = self._rehearsal, None, 0
-        pictures: dict[str, bytes] = {}
-        with suppress(ConnectionClosed):
-            while await client.behind.wait():
-                client.behind.clear()
-                # Gathered in one go, since the world moves on at every await.
-                messages: list[str | bytes] = []
-                if rehearsal.shown_bundle is not bundle:
-                    bundle = rehearsal.shown_bundle
-                    messages.append(wire.BUNDLE + pack(replace(bundle, gestures={})))
-                messages += [wire.CLIP + pack(clip) for clip in rehearsal.world.clips[clips:]]
-                clips = len(rehearsal.world.clips)
-                messages.append(wire.SNAPSHOT + rehearsal.shown_state)
-                messages += map(json.dumps, filter(None, [*client.news, client.status]))
-                messages += rehearsal.world.driving.pictures.news(pictures)
-                client.news.clear()
-                client.status = None
-                for message in messages:
-                    await connection.send(message)

@@ -1,0 +1,47 @@
+"""The stream to remote Blenders, from a real server."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from serving import BUNDLE, eventually, serving
+from virtual_theater.benchmarks.onlooker import Onlooker
+from virtual_theater.storyboards.controls import Controls, Tracker
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+
+def said(onlooker):
+    onlooker.poll()
+    return [news["text"] for news in onlooker.news if news["type"] == "say"]
+
+
+def test_a_remote_blender_watches_returns_learns_nothing_private_and_is_revoked(tmp_path):
+    bundle = replace(BUNDLE, controls=Controls(trackers=(Tracker("ann", sender="192.0.2.77", port=0),)))
+    with serving(tmp_path, bundle=bundle) as server, closing(server.link()) as director:
+        port = server.first_line["http_port"]
+        with pytest.raises(InvalidStatus):
+            Onlooker("127.0.0.1", port, "wrong")
+        leeds = Onlooker("127.0.0.1", port, server.keys["audience"])
+        server.send("ann/gesture", "wave")
+        server.send("ann/gesture", "no such gesture")
+        server.send("ann/say", "One.")
+        eventually(lambda: said(leeds) and leeds.receiver.snapshot["actors"]["gesture_clip"].any())
+
+        leeds.socket.close()
+        server.send("ann/say", "Two.")
+        eventually(lambda: any(news.get("text") == "Two." for news in director.poll()))
+        leeds.dial()
+        eventually(lambda: said(leeds) == ["One.", "Two."])
+        eventually(lambda: leeds.poll() and any(news["type"] == "status" for news in leeds.news))
+
+        status = [news for news in leeds.news if news["type"] == "status"][-1]
+        assert status["rank"] == "audience" and status["play"]["beats"] == 3
+        assert {news["type"] for news in leeds.news} <= {"say", "status", "voice"}
+        for secret in (server.keys["director"], server.keys["company"], str(tmp_path), "127.0.0.1"):
+            assert secret.encode() not in b"".join(leeds.heard)
+        shown = leeds.receiver.bundle
+        assert (shown.controls, shown.production_id, shown.score.beats) == (Controls(), "", ())
+
+        director.send({"type": "revoke"})
+        with pytest.raises(ConnectionClosed):
+            eventually(lambda: not leeds.poll())
