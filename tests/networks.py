@@ -70,10 +70,8 @@ class Host:
         chance = f"numgen random mod 10000 < {round(share * 10000)}" if share < 1 else ""
         rules = "".join(f"{way} {self._port} {chance} drop;" for way in ("iifname", "oifname") if share)
         table = f"table bridge {self._port}"
-        _run(
-            self._hub,
-            f"nft '{table}; flush {table}; {table} {{ chain line {{ type filter hook forward priority 0; {rules} }}; }}'",
-        )
+        chain = f"chain line {{ type filter hook forward priority 0; {rules} }}"
+        _run(self._hub, f"nft '{table}; flush {table}; {table} {{ {chain}; }}'")
 
     def _delay(self, delay_ms: int, jitter_ms: int) -> None:
         """The line goes through two taps, with wirefilter between them."""
@@ -112,15 +110,9 @@ def network(*names: str) -> Iterator[dict[str, Host]]:
             cleanup.callback(subprocess.run, ["ip", "netns", "delete", namespace], check=False)
         _run(hub, "ip link add hub up type bridge")
         for number, host in enumerate(hosts.values(), 1):
-            _run(
-                hub,
-                f"ip link add port{number} up master hub type veth peer wire address {host.hardware} netns {host.namespace}",
-            )
-            neighbours = (
-                f"ip neighbour add {other.address} lladdr {other.hardware} dev wire" for other in hosts.values()
-            )
-            _run(
-                host.namespace,
-                f"ip link set lo up; ip link set wire up; ip address add {host.address}/24 dev wire; {'; '.join(neighbours)}",
-            )
+            peer = f"wire address {host.hardware} netns {host.namespace}"
+            _run(hub, f"ip link add port{number} up master hub type veth peer {peer}")
+            lines = ["ip link set lo up", "ip link set wire up", f"ip address add {host.address}/24 dev wire"]
+            lines += [f"ip neighbour add {other.address} lladdr {other.hardware} dev wire" for other in hosts.values()]
+            _run(host.namespace, "; ".join(lines))
         yield hosts

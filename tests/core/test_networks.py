@@ -5,10 +5,9 @@ import struct
 import time
 from contextlib import suppress
 
+import networks
 import numpy as np
 import pytest
-
-import networks
 
 pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and Debian's tools")
 
