@@ -13,6 +13,10 @@ PLAY_HELP = f"a script file, a .blend, or an example: {', '.join(NAMES)}"
 TITLE_HELP = "one play of a script file that holds several"
 
 
+def is_folder(play: str) -> bool:
+    return play.lower() not in NAMES and Path(play).is_dir()
+
+
 def located(play: str, title: str | None = None) -> str:
     """An example's name, or the full path of a .blend or of a script, which is checked before Blender starts."""
     if play.lower() in NAMES:
@@ -29,7 +33,7 @@ def located(play: str, title: str | None = None) -> str:
 
 def production_of(play: str, title: str | None = None) -> production.Production:
     """PLAY may also be a production file, which needs no Blender."""
-    if play.endswith(".bundle"):
+    if play.endswith(".bundle") and Path(play).is_file():
         return production.Production(unpack(Bundle, Path(play).read_bytes()))
     if play.lower().endswith(production.SUFFIX) and Path(play).is_file():
         return production.read(Path(play))

@@ -1,82 +1,88 @@
 """`theater serve`"""
 
 import argparse
-import asyncio
 import json
-import logging
 import os
-import signal
 import sys
-import threading
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import TheaterError
 from ..rehearsal.access import Access, public_url
-from ..rehearsal.invitation import join_url
-from ..rehearsal.server.ports import LOOPBACK
-from ..rehearsal.server.rehearsal import Rehearsal
+from ..rehearsal.invitation import audience_url, join_url
+from ..rehearsal.keys import Keys
+from ..rehearsal.server import ports, running
 from ..storyboards.defaults import OSC_PORT, WEB_PORT
 from ..storyboards.folders import recordings_folder
 from ..storyboards.names import known
-from .plays import PLAY_HELP, TITLE_HELP, production_of
+from . import handout
+from .plays import PLAY_HELP, TITLE_HELP, is_folder, production_of
+
+LINGER_SECONDS = 300
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("play", metavar="PLAY", help=PLAY_HELP)
-    parser.add_argument("--title", metavar="T", help=TITLE_HELP)
-    parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; 0.0.0.0 invites phones")
-    parser.add_argument("--osc-port", type=int, default=OSC_PORT, metavar="N", help="0 picks a free one")
-    parser.add_argument("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
-    parser.add_argument("--public-url", default="", metavar="URL", help="the address that links and codes carry")
-    parser.add_argument("--certificate", default="", metavar="FILE", help="serve https with this PEM certificate")
-    parser.add_argument("--private-key", default="", metavar="FILE", help="the certificate's key")
-    parser.add_argument("--unencrypted", action="store_true", help="let keys cross the internet in the clear")
-    parser.add_argument("--takes", type=Path, metavar="DIR", help="where to record (default: in Documents)")
-    parser.add_argument("--serial", action="append", default=[], metavar="ROLE=PORT", help="a walking device")
-    parser.add_argument("--aloud", action="store_true", help="play the voices on this computer")
-    parser.add_argument("--show-keys", action="store_true", help="add the keys to the first line of output")
-    parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input closes")
-    parser.add_argument("--uninvited", action="store_true", help=argparse.SUPPRESS)  # until Invite Phones is pressed
+    add = parser.add_argument
+    add("plays", nargs="+", metavar="PLAY", help=f"{PLAY_HELP}; or a .production file; or several, or a folder")
+    add("--title", metavar="T", help=TITLE_HELP)
+    add("--host", default=ports.LOOPBACK, help="the address to listen on; 0.0.0.0 invites phones")
+    add("--osc-port", type=int, default=OSC_PORT, metavar="N", help="0 picks a free one")
+    add("--http-port", type=int, default=WEB_PORT, metavar="N", help="0 picks a free one")
+    add("--takes", type=Path, metavar="DIR", help="where to record (default: in Documents)")
+    add("--serial", action="append", default=[], metavar="ROLE=PORT", help="a walking device")
+    add("--aloud", action="store_true", help="play the voices on this computer")
+    add("--public-url", default="", metavar="URL", help="the address that links and codes carry")
+    add("--certificate", default="", metavar="FILE", help="serve https with this PEM certificate")
+    add("--private-key", default="", metavar="FILE", help="the certificate's key")
+    add("--unencrypted", action="store_true", help="let keys cross the internet in the clear")
+    add("--linger", type=float, default=LINGER_SECONDS, metavar="S", help="how long one of several plays on, unwatched")
+    add("--links", action="store_true", help="print the links to hand out, and serve nothing")
+    add("--revoke", nargs="?", const="", metavar="NAME", help="make new keys, print the links, and serve nothing")
+    add("--show-keys", action="store_true", help="add the keys to the first line of output")
+    add("--until-input-closes", action="store_true", help="stop when standard input closes")
+    add("--uninvited", action="store_true", help=argparse.SUPPRESS)  # until Invite Phones is pressed
 
 
 def run(arguments: argparse.Namespace) -> None:
-    access = Access(
-        public_url(arguments.public_url), arguments.certificate, arguments.private_key, arguments.unencrypted
-    )
-    production = production_of(arguments.play, arguments.title)
-    bundle = production.bundle
+    public = public_url(arguments.public_url)
+    access = Access(public, arguments.certificate, arguments.private_key, arguments.unencrypted)
+    access.tls()  # a wrong certificate is said before Blender is waited for
+    url = access.url(ports.addresses(arguments.host)[0], arguments.http_port)
+    if not arguments.linger >= 1:
+        raise TheaterError("--linger is at least 1 second, or nobody would have time to join. Give more.")
+    revoking = arguments.revoke is not None
+    if len(arguments.plays) > 1 or is_folder(arguments.plays[0]):
+        from . import repertory  # Start Rehearsal does not pay for loading it
+
+        if arguments.links or revoking:
+            repertory.print_links(arguments, url)
+        else:
+            repertory.serve(arguments, access, _wait_for_input if arguments.until_input_closes else None)
+    elif arguments.links or revoking:
+        bundle = production_of(arguments.plays[0], arguments.title).bundle
+        keys = Keys(bundle.production_id)
+        if revoking:
+            keys.renew()
+        print(handout.links(bundle.title, url, keys))
+    else:
+        _serve_one(arguments, access)
+
+
+def _serve_one(arguments: argparse.Namespace, access: Access) -> None:
+    production = production_of(arguments.plays[0], arguments.title)
+    bundle, takes = production.bundle, arguments.takes or recordings_folder()
     if arguments.aloud:
-        bundle = replace(bundle, voices=replace(bundle.voices, aloud=True))
-    devices = [_device(text, [role.slug for role in bundle.roles]) for text in arguments.serial]
-    takes = arguments.takes or recordings_folder()
-    rehearsal = Rehearsal(bundle, arguments.host, arguments.osc_port, arguments.http_port, takes, access)
+        production = replace(production, bundle=replace(bundle, voices=replace(bundle.voices, aloud=True)))
+    roles = [role.slug for role in bundle.roles]
+    devices = [_device(text, roles) for text in arguments.serial]
+    rehearsal = running.rehearsal_of(production, arguments.host, arguments.osc_port, arguments.http_port, takes, access)
     rehearsal.invited &= not arguments.uninvited
-    if production.scenery:
-        rehearsal.library.stock(production.scenery, bundle.voices)
     rehearsal.devices.request({"do": "connect", "devices": devices})
-    # Anyone can open the web port and say nonsense; that is not news.
-    logging.getLogger("websockets").setLevel(logging.CRITICAL)
-
-    def stop(*_signal: object) -> None:
-        rehearsal.stopping = True
-
-    def watch_input() -> None:
-        while os.read(0, 4096):
-            pass
-        stop()
 
     def announce() -> None:
         first_line, keys = rehearsal.whereabouts(), rehearsal.door.keys
         if arguments.show_keys:
-            roles = {role.slug: keys.role(role.slug) for role in bundle.roles}
-            first_line["keys"] = {
-                "director": keys.director,
-                "company": keys.company,
-                "audience": keys.audience,
-                "crew": keys.crew,
-                "roles": roles,
-            }
+            first_line["keys"] = handout.keys_of(keys, roles)
         print(json.dumps(first_line), flush=True)
         if first_line["invited"] and sys.stderr and sys.stderr.isatty():
             import segno  # only a terminal pays for loading it
@@ -84,14 +90,14 @@ def run(arguments: argparse.Namespace) -> None:
             url = join_url(first_line["url"], keys.company)
             segno.make(url).terminal(sys.stderr, compact=True)
             print(f"Performers scan this, or open {url}", file=sys.stderr)
+            print(f"The audience opens {audience_url(first_line['url'], keys.audience)}", file=sys.stderr)
 
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
-    if arguments.until_input_closes:
-        threading.Thread(target=watch_input, daemon=True).start()
-    # Windows' default loop cannot watch a UDP socket.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(rehearsal.run(announce))
+    running.run(rehearsal, announce, _wait_for_input if arguments.until_input_closes else None)
+
+
+def _wait_for_input() -> None:
+    while os.read(0, 4096):
+        pass
 
 
 def _device(text: str, roles: list[str]) -> dict[str, str]:

@@ -55,6 +55,10 @@ class Keys:
         """It records the room's sound, and does nothing else."""
         return self._derived("room", 24)
 
+    def shared(self) -> dict[str, str]:
+        """Those that belong to no one role, by name."""
+        return {"director": self.director, "company": self.company, "audience": self.audience, "crew": self.crew}
+
     def role(self, slug: str) -> str:
         return self._derived(f"role {slug}", 12)
 

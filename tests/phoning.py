@@ -40,7 +40,15 @@ class Caller:
 
 @contextmanager
 def calling(port, token, host="127.0.0.1", **hello):
-    with connect(f"ws://{host}:{port}/play", proxy=None, max_queue=None, close_timeout=0.2) as connection:
+    with calling_at(f"http://{host}:{port}/", token, **hello) as caller:
+        yield caller
+
+
+@contextmanager
+def calling_at(base, token, options=None, **hello):
+    """`options` are for the connection, such as `ssl`."""
+    url = base.replace("http", "ws", 1) + "play"
+    with connect(url, proxy=None, max_queue=None, close_timeout=0.2, **options or {}) as connection:
         caller = Caller(connection)
         caller.send(type="hello", token=token.ljust(16), **hello)
         yield caller

@@ -28,6 +28,7 @@ class Monitor:
         self._rows: dict[tuple[str, str], Row] = {}  # by sender and address, the newest last
         self._report: list[dict[str, Any]] = []
         self._reported = -_REFRESH
+        self.heeded = 0.0  # when something last arrived that was not ignored
 
     def note(self, sender: str, address: str, values: Sequence[object], outcome: str, ignored: bool, now: float) -> Row:
         control = (sender, address[: 4 * _SHOWN_LETTERS])
@@ -35,6 +36,8 @@ class Monitor:
         self._rows[control] = row
         row.values, row.outcome, row.ignored, row.heard = values, outcome, ignored, now
         row.count += 1
+        if not ignored:
+            self.heeded = now
         if len(self._rows) > ROWS_KEPT:
             del self._rows[next(iter(self._rows))]
         return row

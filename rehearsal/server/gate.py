@@ -1,6 +1,7 @@
 """The way in at a web port: who a visitor really is, and whether its request may be heard at all."""
 
 import ipaddress
+import logging
 import re
 import socket
 from collections.abc import Awaitable, Callable
@@ -34,6 +35,8 @@ class Gate:
         attend: Callable[[Visitor], Awaitable[None]],
     ) -> None:
         """`route` answers a request, or returns None to open a WebSocket for `attend`."""
+        # Anyone can open the web port and say nonsense; that is not news.
+        logging.getLogger("websockets").setLevel(logging.CRITICAL)
         self.foyer = Foyer(noticed)
         self._access, self._route, self._attend = access, route, attend
         self._tls, self._public = access.tls(), urlsplit(access.public_url)

@@ -40,6 +40,10 @@ class Intake:
         self._cleared: dict[tuple[Peer, str], tuple[str, str, int, Row]] = {}
         self._schedule: Schedule[tuple[Peer, Message, Command]] = Schedule()
 
+    @property
+    def heeded(self) -> float:
+        return self._monitor.heeded
+
     def receive(self, packet: bytes, peer: Peer) -> int:
         """Returns how many messages it held."""
         now = time.monotonic()

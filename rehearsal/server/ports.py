@@ -11,6 +11,7 @@ from ...errors import TheaterError
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _RECEIVE_BUFFER = 4 * 1024 * 1024
+_PRIVATE_OFFSET = 10_000
 _ADVICE = {
     errno.EADDRINUSE: "Port {port} is in use. Close the program that has it, or choose another {purpose} port.",
     errno.EACCES: "This account may not use port {port}. Choose another {purpose} port, above 1023.",
@@ -40,6 +41,14 @@ def open_tcp(host: str, port: int, purpose: str) -> socket.socket:
     if os.name == "posix":  # lets a restart reuse the port; on Windows it would let two servers share it
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     return _bound(listener, host, port, purpose)
+
+
+def open_private(web_port: int) -> socket.socket:
+    """For this computer alone. It is the same from take to take if it can be, so that open pages find the next."""
+    try:
+        return open_tcp(LOOPBACK, web_port and web_port + _PRIVATE_OFFSET, "private")
+    except TheaterError:
+        return open_tcp(LOOPBACK, 0, "private")
 
 
 def _bound(listener: socket.socket, host: str, port: int, purpose: str) -> socket.socket:

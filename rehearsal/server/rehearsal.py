@@ -60,7 +60,7 @@ class Rehearsal:
         self._noticed: dict[str, float] = {}
         self._bind(host, osc_port, web_port)
         self.invited = self._host != ports.LOOPBACK or bool(access)
-        self._private = ports.open_tcp(ports.LOOPBACK, 0, "private") if access else None
+        self._private = ports.open_private(web_port) if access else None
         self.recorder = Recorder(takes, bundle.title)
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()

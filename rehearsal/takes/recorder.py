@@ -33,7 +33,7 @@ class Recorder:
             self._database = sqlite3.connect(self.path, check_same_thread=False)
             self._database.executescript(SCHEMA)
         except (OSError, sqlite3.Error) as error:
-            raise TheaterError(f"Takes cannot be saved in {folder} ({error}). Choose another folder.") from error
+            raise TheaterError(f"Takes cannot be saved in {folder}. Choose a folder that you may write in.") from error
         self.fault = ""
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None

@@ -1,0 +1,1 @@
+"""Several productions behind one web port, each a process that lives only while it has a client (VLNET §3.1)."""

@@ -1,0 +1,60 @@
+"""One production of a host: its name, its keys and its OSC port, all of which last from one start to the next."""
+
+import hashlib
+import json
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import TheaterError
+from ...storyboards.folders import settings_folder
+from ..keys import Keys
+from ..server import ports
+
+_PORTS_TRIED = 512
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str  # in its address
+    identity: str
+    file: Path  # a production file, read afresh at each start
+    roles: tuple[str, ...]
+
+    def every_key(self) -> set[str]:
+        """Read each time, since they may have been revoked."""
+        keys = Keys(self.identity)
+        return {*keys.shared().values(), *map(keys.role, self.roles)}
+
+
+def identity_of(place: str) -> str:
+    """By where it is kept, not by what the file says: a copy of a production must not open with the same keys."""
+    return hashlib.sha256(f"hosted {place}".encode(errors="replace")).hexdigest()[:32]
+
+
+def open_osc_ports(listings: list[Listing], host: str, first: int) -> list[socket.socket]:
+    """Each has the port that it had before, so that layouts go on working. A new one gets the next from `first`."""
+    if not first:
+        return [ports.open_osc(host, 0) for _ in listings]
+    file = settings_folder() / "hosted_ports.json"
+    known: dict[str, int] = {}
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        known = {name: int(port) for name, port in json.loads(file.read_text("utf-8")).items()}
+    opened = []
+    for listing in listings:
+        name = f"{listing.identity} from {first}"
+        opened.append(ports.open_osc(host, known[name]) if name in known else _next_free(host, first, known))
+        known[name] = opened[-1].getsockname()[1]
+    draft = file.with_suffix(".part")
+    draft.write_text(json.dumps(known), "utf-8")
+    draft.replace(file)
+    return opened
+
+
+def _next_free(host: str, first: int, known: dict[str, int]) -> socket.socket:
+    for port in range(first, first + _PORTS_TRIED + len(known)):
+        if port not in known.values():
+            with suppress(TheaterError):
+                return ports.open_osc(host, port)
+    return ports.open_osc(host, first)  # which says what is wrong

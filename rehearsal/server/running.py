@@ -1,0 +1,41 @@
+"""A server as a process: setting its rehearsal up, and what ends it."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from ...storyboards.production import Production
+from ..access import Access
+from .rehearsal import Rehearsal
+
+
+def rehearsal_of(
+    production: Production, host: str, osc_port: int, web_port: int, takes: Path, access: Access
+) -> Rehearsal:
+    rehearsal = Rehearsal(production.bundle, host, osc_port, web_port, takes, access)
+    if production.scenery:
+        rehearsal.library.stock(production.scenery, production.bundle.voices)
+    return rehearsal
+
+
+def stop_when(stop: Callable[[], None], wait: Callable[[], None] | None) -> None:
+    """On Ctrl+C, at the system's request, or once `wait` returns."""
+
+    def watch() -> None:
+        assert wait
+        wait()
+        stop()
+
+    signal.signal(signal.SIGINT, lambda *_: stop())
+    signal.signal(signal.SIGTERM, lambda *_: stop())
+    if wait:
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def run(rehearsal: Rehearsal, ready: Callable[[], None], wait: Callable[[], None] | None) -> None:
+    stop_when(lambda: setattr(rehearsal, "stopping", True), wait)
+    # Windows' default loop cannot watch a UDP socket.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(rehearsal.run(ready))
