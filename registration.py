@@ -8,7 +8,7 @@ from types import ModuleType
 
 import bpy
 
-from .addon import production, subtitles
+from .addon import internet, production, subtitles
 from .addon.behaviour import properties as behaviour_properties
 from .addon.blocking import properties as blocking_properties
 from .addon.cast import properties as cast_properties
@@ -51,6 +51,7 @@ from .panels import cast as cast_panels
 from .panels import controls as control_panels
 from .panels import devices as device_panels
 from .panels import gestures as gesture_panels
+from .panels import internet as internet_panels
 from .panels import play as play_panels
 from .panels import playing as playing_panels
 from .panels import rehearse as rehearse_panels
@@ -79,6 +80,7 @@ MODULES: tuple[ModuleType, ...] = (
     voice_properties,
     paper_properties,
     showing,
+    internet,
     subtitles,
     guards,
     play,
@@ -113,6 +115,7 @@ MODULES: tuple[ModuleType, ...] = (
     behaviour_panels,
     storyboard_panels,
     rehearse_panels,
+    internet_panels,
     talk_panels,
     playing_panels,
     walking_panels,

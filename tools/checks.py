@@ -68,7 +68,7 @@ def lint(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def core(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need(_NETWORKS)
+    _need({"openssl": "openssl", **_NETWORKS})
     tests = ["-m", "pytest", *PYTEST, *(extra or ["tests/core"])]
     jobs = {"core": _python(*tests)}
     if sys.version_info[:2] == (3, 11):
@@ -120,7 +120,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
 
 
 def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need({"chromium": "chromium", "espeak-ng": "espeak-ng", **_NETWORKS})
+    _need({"chromium": "chromium", "espeak-ng": "espeak-ng", "nginx": "nginx", "openssl": "openssl", **_NETWORKS})
     return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]))}
 
 

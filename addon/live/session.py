@@ -21,6 +21,7 @@ from ..bundling import Bundler
 from ..controls import live as controls
 from ..devices.properties import connections
 from ..gestures.properties import being_edited
+from ..internet import access
 from ..playing.equipment import sound_named
 from ..playing.settings import fingerprint
 from ..production import identify
@@ -55,7 +56,7 @@ class Session:
         self.sounds, self.supplier = Sounds(), Supplier()
         production = scene.theater
         key = Keys(self.production_id).director
-        self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port)
+        self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port, access())
         try:
             self.link = Link(LOOPBACK, self.server.whereabouts["local_port"], key)
         except (TheaterError, OSError):

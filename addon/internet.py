@@ -1,0 +1,93 @@
+"""How this computer is reached from afar. It is kept in the user's settings, since a .blend goes to other computers."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, PointerProperty, StringProperty
+
+from ..errors import TheaterError
+
+if TYPE_CHECKING:
+    from ..rehearsal.access import Access
+
+_UNSET = {"enabled": False, "public_url": "", "certificate": "", "private_key": "", "unencrypted": False}
+_FILES = ("certificate", "private_key")
+
+
+def _file() -> Path:
+    from ..storyboards.folders import settings_folder
+
+    return settings_folder() / "internet.json"
+
+
+@cache
+def _saved() -> dict[str, Any]:
+    """A damaged file opens nothing."""
+    try:
+        found = json.loads(_file().read_text("utf-8-sig"))
+        return {name: found[name] if type(found[name]) is type(unset) else unset for name, unset in _UNSET.items()}
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        return dict(_UNSET)
+
+
+def _kept(name: str) -> dict[str, Any]:
+    def keep(_self: object, value: Any) -> None:
+        _saved.cache_clear()  # another Blender may have changed the rest
+        _saved()[name] = str(Path(bpy.path.abspath(value)).absolute()) if value and name in _FILES else value
+        _file().write_text(json.dumps(_saved()), "utf-8")
+
+    return {"get": lambda _self: _saved()[name], "set": keep}
+
+
+class TheaterInternet(bpy.types.PropertyGroup):
+    enabled: BoolProperty(
+        name="Over the Internet",
+        description="Let people elsewhere join, by a tunnel, a proxy or a certificate. It is kept on this computer",
+        **_kept("enabled"),
+    )
+    public_url: StringProperty(
+        name="Public Address",
+        description="The https address of your tunnel, proxy or this computer. Links and codes carry it",
+        **_kept("public_url"),
+    )
+    certificate: StringProperty(
+        name="Certificate",
+        subtype="FILE_PATH",
+        description="A PEM file, for this computer to serve https itself. Leave it empty with a tunnel or a proxy",
+        **_kept("certificate"),
+    )
+    private_key: StringProperty(
+        name="Private Key", subtype="FILE_PATH", description="The certificate's key", **_kept("private_key")
+    )
+    unencrypted: BoolProperty(
+        name="Allow Unencrypted",
+        description="Let people on other networks join by plain http. Anyone on the way can then read their keys",
+        **_kept("unencrypted"),
+    )
+
+
+def access() -> "Access":
+    from ..rehearsal.access import Access, public_url
+
+    _saved.cache_clear()
+    saved = _saved()
+    if not saved["enabled"]:
+        return Access()
+    if not any(saved[name] for name in ("public_url", *_FILES, "unencrypted")):
+        raise TheaterError("Over the Internet has no public address or certificate. Give one, or untick it.")
+    unencrypted = saved["unencrypted"] and not saved["certificate"]  # the panel then hides it
+    return Access(public_url(saved["public_url"]), saved["certificate"], saved["private_key"], unencrypted)
+
+
+CLASSES = (TheaterInternet,)
+
+
+def register() -> None:
+    bpy.types.WindowManager.theater_internet = PointerProperty(type=TheaterInternet)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.theater_internet
