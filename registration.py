@@ -23,6 +23,7 @@ from .addon.stage import properties as stage_properties
 from .addon.storyboard import properties as paper_properties
 from .addon.voices import properties as voice_properties
 from .operators import (
+    audience,
     behaviour,
     blocking,
     bvh,
@@ -44,6 +45,7 @@ from .operators import (
     voices,
     walking,
 )
+from .panels import audience as audience_panels
 from .panels import behaviour as behaviour_panels
 from .panels import blocking as blocking_panels
 from .panels import bvh as bvh_panels
@@ -97,6 +99,7 @@ MODULES: tuple[ModuleType, ...] = (
     storyboard,
     rehearse,
     desk,
+    audience,
     projector,
     playing,
     walking,
@@ -117,6 +120,7 @@ MODULES: tuple[ModuleType, ...] = (
     rehearse_panels,
     internet_panels,
     talk_panels,
+    audience_panels,
     playing_panels,
     walking_panels,
     device_panels,

@@ -52,6 +52,9 @@ def _draw() -> None:
             overlay.draw_code(region, width)
             return
         overlay.draw_tags(context, size, width)
+        if hands := current.status.get("house", {}).get("applause"):
+            top = region.height - size * 5.5
+            lettering.write([f"Applause from {hands}"], size, width / 2, top, lettering.INK, lettering.GOLD)
     bottom = size * 1.2
     if hint := current.hints.get(context.area.as_pointer()):
         rows = [row for line in hint for row in textwrap.wrap(line, max(int(width / size * 2.7), 12))]

@@ -7,6 +7,7 @@ PATH = "/link"  # the director's
 REMOTE_PATH = "/remote"  # for any other Blender, which speaks streaming/messages.py instead
 PAGE_PATH = "/play"  # a phone's page, which speaks JSON alone
 DRIVE_PATH = "/drive"  # another program (see server/programs.py)
+HOUSE_PATH = "/house"  # a page that draws the stage
 LARGEST_PAGE_MESSAGE = 16 * 1024
 LARGEST_MESSAGE = 256 * 1024 * 1024
 

@@ -4,11 +4,17 @@ import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
+from serving import eventually
 
 PORTRAIT, LANDSCAPE = (390, 664), (750, 342)  # what an iPhone 13's browser leaves for the page
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # No name resolves, so nothing can leave this computer. `rebound.test` plays a foreign site that points at us.
 _NAMES = "--host-resolver-rules=MAP rebound.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Without a graphics card a 3D picture takes a second, so pages draw only when `draw` says.
+_ON_DEMAND = """
+    window.wanted = [];
+    window.requestAnimationFrame = (draw) => wanted.push(draw);
+"""
 expect.set_options(timeout=20_000)
 
 
@@ -16,8 +22,8 @@ class Phones:
     def __init__(self, browser):
         self.browser, self.faults, self._contexts = browser, [], []
 
-    def open(self, url, key="", size=PORTRAIT, scale=1, touch=True):
-        """Each has storage of its own, and all share one address."""
+    def open(self, url, key="", size=PORTRAIT, scale=1, touch=True, before=""):
+        """Each has storage of its own, and all share one address. `before` is a script to run ahead of the page's."""
         context = self.browser.new_context(
             reduced_motion="reduce",  # without a graphics card, an animation takes a whole core
             viewport=dict(zip(("width", "height"), size)),
@@ -26,6 +32,7 @@ class Phones:
             has_touch=touch,
         )
         self._contexts.append(context)
+        context.add_init_script(_ON_DEMAND + before)
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda message: "Security Policy" in message.text and self.faults.append(message.text))
@@ -77,6 +84,19 @@ class Fingers:
 
     def _send(self, kind, points):
         self._session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def draw(page, seconds=0.03, canvas="#picture"):
+    """Has the 3D view draw a picture, so long after its last, and returns it as a data URL."""
+    eventually(lambda: page.evaluate("wanted.length"), 60)
+    return page.evaluate(
+        """([seconds, canvas]) => {
+            window.drawnAt = (window.drawnAt ?? 0) + 1000 * seconds;
+            for (const draw of wanted.splice(0)) draw(drawnAt);
+            return document.querySelector(canvas).toDataURL();
+        }""",
+        [seconds, canvas],
+    )
 
 
 def turn(page, size):

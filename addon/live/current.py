@@ -9,6 +9,7 @@ session: "Session | None" = None
 status: dict[str, Any] = {}  # the server's newest report; empty when no rehearsal runs
 message = ""  # the newest problem, for the Rehearse panel
 invited = False  # it lasts from take to take, until another file is opened
+house_open = False  # so does this
 code_shown = False
 address = ""  # of this computer's, the one in the QR code
 hints: dict[int, list[str]] = {}  # the keys that work in an area, by its pointer

@@ -20,7 +20,7 @@ def _end_the_rehearsal(*_arguments: object) -> None:
         from . import session
 
         session.stop()
-    current.message, current.invited = "", False
+    current.message, current.invited, current.house_open = "", False, False
 
 
 _GUARDS = (

@@ -148,6 +148,7 @@ class Session:
                 if news["play"]["state"] != current.status.get("play", news["play"])["state"]:
                     current.code_shown = False
                 current.status = news
+                current.house_open = news["house"]["open"] and news["invited"]  # her phone may open and close it too
                 self.sounds.repeat(sounding(self.link.bundle.rules, news["props"]))
                 redraw_views()
             case {"type": "notice", "text": text}:
@@ -180,6 +181,7 @@ def start(scene: bpy.types.Scene) -> None:
     scene.theater.take = current.session.server.whereabouts["take"]  # for a file saved before the stop
     current.message = ""
     current.code_shown = False
+    current.send({"type": "house", "open": current.house_open})
     if current.invited:
         current.send({"type": "invite", "open": True})
     bpy.app.timers.register(tick)

@@ -51,6 +51,12 @@ def join_url(key: str = "") -> str:
     return join_url(base_url(), key or current.status["company_key"])
 
 
+def audience_url(base: str = "") -> str:
+    from ...rehearsal.invitation import audience_url
+
+    return audience_url(base or base_url(), current.status["audience_key"])
+
+
 def typed_address() -> str:
     return base_url().removeprefix("http://").removesuffix("/")
 

@@ -96,7 +96,7 @@ on("score wanted", () => openTab("score"));
 for (const one of tabs) onTap(one, () => openTab(one.getAttribute("aria-controls")));
 onPress(byId("stop"), () => command("stop"));
 onTap(byId("open-menu"), () => byId("menu").showModal());
-for (const [name, fallback] of [["learning", false], ["chime", false], ["following", true]]) {
+for (const [name, fallback] of [["learning", false], ["chime", false], ["following", true], ["hearing", recall("guest", false)]]) {
   byId(name).checked = recall(name, fallback);
   byId(name).addEventListener("change", () => {
     remember(name, byId(name).checked);

@@ -48,6 +48,29 @@ function holder({ role }) {
   return make("li", {}, button([badge(role), words(nameOf(role), ""), make("small"), signal], () => manage(role), { class: "row", "data-role": role }));
 }
 
+function inviteUp({ sender, who }) {
+  const free = desk.company.filter((one) => !one.sender);
+  openSheet(
+    free.length ? `Invite ${who} up, to play` : "Every role is held. Free one first.",
+    ...free.map(({ role }) => choice(nameOf(role), { type: "invite up", sender, role })),
+    choice(`Turn ${who} out`, { type: "remove", sender }, { class: "danger" }),
+  );
+}
+
+function spectator(one) {
+  const { sender, who, plays, offered, volunteer } = one;
+  const doing = plays ? `plays ${nameOf(plays)}` : offered ? `is asked to play ${nameOf(offered)}` : volunteer ? "has a hand up" : "is watching";
+  const action = plays || offered ? button("Send back", () => send({ type: "send back", sender })) : button("Invite up…", () => inviteUp(one), volunteer ? { class: "gold" } : {});
+  return make("li", {}, make("div", { class: "row" }, words(who, doing), action));
+}
+
+function showHouse({ open, size, applause, spectators }) {
+  write(byId("house-size"), open ? `${size} watching${applause ? `, ${applause} applauding` : ""}` : "");
+  write(byId("open-house"), open ? "Close the house" : "Open the house");
+  byId("house-code").hidden = !open;
+  fill(byId("spectators"), spectators, () => spectators.map(spectator));
+}
+
 function speech(element, label, [who, text] = []) {
   fill(element, [label, who, text], () => (who || text ? [make("b", {}, who ? `${label}: ${who}` : label), " ", text] : []));
 }
@@ -73,12 +96,13 @@ on("desk", (message) => {
     meter.hidden = !sender;
     showSignal(meter, bars, delay);
   });
+  showHouse(desk.house);
   const idle = desk.phones.filter((phone) => !desk.company.some((one) => one.sender === phone.sender));
   write(byId("lobby"), idle.length ? `Without a role: ${idle.map((phone) => phone.who).join(", ")}` : "");
 });
 
-on("code", ({ rows, url }) => {
-  const canvas = make("canvas", { class: "code", width: rows.length, height: rows.length, role: "img", "aria-label": "The company's QR code" });
+on("code", ({ rows, url, house }) => {
+  const canvas = make("canvas", { class: "code", width: rows.length, height: rows.length, role: "img", "aria-label": "The QR code" });
   const pen = canvas.getContext("2d");
   rows.forEach((row, y) =>
     row.forEach((dark, x) => {
@@ -86,9 +110,17 @@ on("code", ({ rows, url }) => {
       pen.fillRect(x, y, 1, 1);
     }),
   );
-  openSheet("Scan to join", canvas, make("p", { class: "address" }, url));
+  const address = make("p", { class: "address" }, url);
+  const copy = () => {
+    getSelection().selectAllChildren(address);
+    write(copier, document.execCommand("copy") ? "Copied" : "Copy it by hand"); // the clipboard's own API needs https
+  };
+  const copier = button("Copy the link", copy);
+  openSheet(house ? "Scan to watch" : "Scan to join", canvas, address, copier);
 });
 
 for (const one of byId("transport").querySelectorAll("[data-verb]")) onTap(one, () => direct(one.dataset.verb));
 onTap(byId("reset"), () => openSheet("Back to the top of the play?", make("p", {}, "Everyone returns to their opening place, and keeps their role."), choice("Reset the stage", { type: "reset" }, { class: "danger" })));
+onTap(byId("open-house"), () => send({ type: "house", open: !desk.house.open }));
+onTap(byId("house-code"), () => send({ type: "code", house: true }));
 onTap(byId("show-code"), () => send({ type: "code" }));

@@ -78,6 +78,15 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
 }
 
+/** By their button, or by a tap above them. */
+export function makeDialogsClose() {
+  for (const close of document.querySelectorAll("dialog .close")) {
+    const dialog = close.closest("dialog");
+    onTap(close, () => dialog.close());
+    dialog.addEventListener("pointerdown", (event) => event.y < dialog.getBoundingClientRect().top && dialog.addEventListener("click", () => dialog.close(), { once: true }));
+  }
+}
+
 /** A cleared context in CSS pixels, or null while the canvas is not shown. */
 export function surface(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;

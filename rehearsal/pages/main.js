@@ -3,14 +3,16 @@
 import { showCasting } from "./casting.js";
 import { playRole } from "./controller.js";
 import "./desk.js";
-import { byId, closeDialogs, onTap, toast, write } from "./dom.js";
+import { byId, closeDialogs, makeDialogsClose, onTap, toast, write } from "./dom.js";
+import { showApplause } from "./hands.js";
 import "./laptop.js";
 import { connect, rest, send } from "./line.js";
 import "./places.js";
 import "./plan.js";
 import "./prompter.js";
 import "./talk.js";
-import { on, recall, remember, roleOf, state } from "./state.js";
+import "./sight.js";
+import { emit, on, recall, remember, roleOf, state } from "./state.js";
 
 const REASONS = {
   "no key": "You have knocked. Wait for the director to let you in, or scan the code on the director's screen.",
@@ -24,6 +26,7 @@ let picked = "";
 function show(name) {
   if (byId(name).hidden) closeDialogs();
   for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== name;
+  emit("screen");
 }
 
 function route() {
@@ -46,6 +49,11 @@ function go(screen) {
   route();
 }
 
+function toSeat() {
+  remember("roles", []);
+  location.replace(`watch#key=${encodeURIComponent(recall("ticket", ""))}`);
+}
+
 function useKey(key) {
   remember("key", key);
   connect();
@@ -55,11 +63,15 @@ function useKey(key) {
 function start() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
   if (key) remember("key", key);
+  if (key) remember("guest", false);
+  byId("to-seat").hidden = !recall("guest", false);
+  byId("recast").hidden = recall("guest", false);
   history.replaceState(null, "", location.pathname);
   connect();
 }
 
 on("door", ({ reason }) => {
+  if (recall("guest", false)) return toSeat();
   [state.company, state.role, wanted] = [null, "", ""];
   if (reason === "removed") remember("roles", []);
   write(byId("door-reason"), REASONS[reason]);
@@ -69,6 +81,7 @@ on("door", ({ reason }) => {
 });
 on("production", route);
 on("company", (company) => {
+  if (recall("guest", false) && !company.roles.length) return toSeat();
   state.company = company;
   remember("roles", company.roles);
   if (company.pass) remember("pass", company.pass);
@@ -79,6 +92,9 @@ on("picked", (role) => {
   send({ type: "claim", role });
   route();
 });
+const applause = showApplause(byId("hands"));
+on("applause", applause);
+on("closed", () => applause({ hands: 0 }));
 on("notice", ({ text }) => toast(text));
 
 for (const input of document.querySelectorAll(".my-name")) {
@@ -89,13 +105,11 @@ for (const input of document.querySelectorAll(".my-name")) {
     for (const other of document.querySelectorAll(".my-name")) if (other !== input) other.value = input.value;
   });
 }
-for (const dialog of document.querySelectorAll("dialog")) {
-  onTap(dialog.querySelector(".close"), () => dialog.close());
-  dialog.addEventListener("pointerdown", (event) => event.y < dialog.getBoundingClientRect().top && dialog.addEventListener("click", () => dialog.close(), { once: true }));
-}
+makeDialogsClose();
 for (const one of document.querySelectorAll(".to-desk")) onTap(one, () => go("desk"));
 for (const id of ["recast", "desk-play"]) onTap(byId(id), () => go("casting"));
 onTap(byId("resume"), () => go(""));
+onTap(byId("to-seat"), toSeat);
 onTap(byId("knock"), connect);
 byId("key-form").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -15,6 +15,7 @@ class Pad {
     this.sent = [0, 0];
     this.sentAt = 0;
     this.finger = null;
+    this.meaning = null; // turns a push into the stage's directions, for a view that is not the audience's
     this.element.addEventListener("pointerdown", (event) => {
       this.finger = event.pointerId;
       this.element.setPointerCapture(event.pointerId);
@@ -45,7 +46,7 @@ class Pad {
   push(source, x, y) {
     if (!x && !y && !this.pushes.has(source)) return;
     const length = Math.max(Math.hypot(x, y), 1);
-    if (x || y) this.pushes.set(source, [x / length, y / length].map((value) => Math.round(value * 100) / 100));
+    if (x || y) this.pushes.set(source, [x / length, y / length]);
     else this.pushes.delete(source);
     this.tell();
   }
@@ -58,16 +59,17 @@ class Pad {
 
   tell() {
     clearTimeout(this.timer);
-    const value = [...this.pushes.values()].at(-1) ?? [0, 0];
+    const push = [...this.pushes.values()].at(-1) ?? [0, 0];
+    const value = (this.meaning?.(...push) ?? push).map((part) => Math.round(part * 100) / 100);
     this.element.classList.toggle("held", this.held);
-    this.element.firstElementChild.style.transform = `translate(${value[0] * 64}%, ${-value[1] * 64}%)`;
+    this.element.firstElementChild.style.transform = `translate(${push[0] * 64}%, ${-push[1] * 64}%)`;
     const changed = String(value) !== String(this.sent);
     const wait = this.sentAt + (changed ? FASTEST : REPEAT) - performance.now();
     if (this.held ? wait <= 0 : changed) {
       command(this.verb, ...value);
       [this.sent, this.sentAt] = [value, performance.now()];
     }
-    if (this.held) this.timer = setTimeout(() => this.tell(), wait > 0 ? wait : REPEAT);
+    if (this.held) this.timer = setTimeout(() => this.tell(), this.meaning ? FASTEST : wait > 0 ? wait : REPEAT);
   }
 }
 

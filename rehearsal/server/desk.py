@@ -61,6 +61,7 @@ class Desk:
                 door.keys.renew()
                 rehearsal.web.programs.turn_out(everyone=True)
                 door.removed.clear()
+                rehearsal.web.audience.clear("wrong key")
                 for sender in phones.guests:
                     phones.turn_out(sender, "wrong key")
                 self.dismiss(list(door.admitted))
@@ -70,7 +71,7 @@ class Desk:
     def manage(self, request: dict[str, Any]) -> None:
         """What her phone may ask too."""
         rehearsal, door, phones = self._rehearsal, self._rehearsal.door, self._rehearsal.web.phones
-        now, cast = time.monotonic(), rehearsal.world.rows
+        now, cast, audience = time.monotonic(), rehearsal.world.rows, rehearsal.web.audience
         match request:
             case {"type": "admit", "sender": str(sender), "role": str(role)}:
                 door.admit(sender, role if not role and sender in phones.guests else known("role", role, cast), now)
@@ -91,12 +92,19 @@ class Desk:
             case {"type": "dismiss", "role": str(role)}:
                 self.dismiss([role])
             case {"type": "remove", "sender": str(sender)}:
+                audience.turn_out(sender, "removed")
                 door.remove(sender)
                 phones.turn_out(sender, "removed")
             case {"type": "clear_pictures"}:
                 rehearsal.world.driving.pictures.clear(*rehearsal.world.driving.pictures.shown)
             case {"type": "record voices", "on": bool(on)}:
                 rehearsal.web.talk.recording = on
+            case {"type": "house", "open": bool(is_open)}:
+                audience.open_house(is_open)
+            case {"type": "invite up", "sender": str(sender), "role": str(role)}:
+                audience.invite_up(sender, role)
+            case {"type": "send back", "sender": str(sender)}:
+                audience.send_back(sender)
             case {"type": "reset"}:
                 self._reset()
             case _:
@@ -130,6 +138,8 @@ class Desk:
     def who(self, sender: str) -> str:
         if program := self._rehearsal.web.programs.known.get(sender):
             return program.name
+        if name := self._rehearsal.web.audience.on_stage.get(sender):
+            return f"{name} (guest)"
         guest = self._rehearsal.web.phones.guests.get(sender)
         return guest.who if guest else f"OSC {host_of(sender)}"
 
@@ -150,6 +160,7 @@ class Desk:
                 for sender, (role, _) in door.waiting.items()
             ],
             "phones": [{"sender": sender, "who": self.who(sender)} for sender in dict.fromkeys([*holders, *inside])],
+            "house": rehearsal.web.audience.overview(),
             "trouble": self.trouble.advice(place["invited"], place["addresses"], place["osc_port"], by_osc, now),
         }
 
@@ -165,6 +176,7 @@ class Desk:
             "waiting": {sender: role for sender, (role, _) in door.waiting.items()},
             "company_key": door.keys.company,
             "scenery_wanted": rehearsal.library.wanted,
+            "audience_key": door.keys.audience,
             "devices": rehearsal.devices.status(),
             "osc": rehearsal.intake.status(),
             "talk": rehearsal.web.talk.status(),

@@ -28,7 +28,7 @@ from .views import Views
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
-LARGEST_COMPANY = 64
+LARGEST_COMPANY = 200
 GREETINGS = 4  # a second, from one address, by pages that are not yet known; so also guesses at a key
 WAITING_AT_ONE_ADDRESS = 8
 _GUESTS_KEPT = 1024
@@ -69,7 +69,9 @@ class Phones:
                 self._part(phone)
 
     def welcome(self, sender: str) -> None:
-        """The director has admitted it."""
+        """The director has admitted it. A guest from the house has only the role that she gives it."""
+        if sender in self._rehearsal.web.audience.on_stage:
+            return
         if (guest := self.guests.get(sender)) and not guest.member:
             guest.member = True
             guest.day_pass = self._rehearsal.door.keys.day_pass(sender, int(time.time()) + _PASS_SECONDS)
@@ -239,8 +241,13 @@ class Phones:
             case {"type": "layout", "app": str(app), "role": str(role), "gestures": list(gestures)}:
                 phone.tell(self._layout(phone, app, self._open_role(phone, role), gestures))
             case {"type": "code"} if phone.director:
-                url = invitation.join_url(rehearsal.url_for(phone.connection), door.keys.company)
-                phone.tell({"type": "code", "url": url, "rows": invitation.code_rows(url)})
+                base, house = rehearsal.url_for(phone.connection), bool(message.get("house"))
+                url = (
+                    invitation.audience_url(base, door.keys.audience)
+                    if house
+                    else invitation.join_url(base, door.keys.company)
+                )
+                phone.tell({"type": "code", "house": house, "url": url, "rows": invitation.code_rows(url)})
             case _ if phone.director:
                 rehearsal.desk.manage(message)
             case _:
@@ -257,6 +264,8 @@ class Phones:
         from ..layouts import APPS, layout
 
         rehearsal, bundle = self._rehearsal, self._rehearsal.world.bundle
+        if phone.guest.sender in rehearsal.web.audience.on_stage:
+            raise TheaterError("A layout holds the role's key, so it is only for the company. Play on this page.")
         if not self._allows(phone.guest.sender, phone.heard):
             raise TheaterError("That is many layouts at once. Wait a moment.")
         app = known("app", app, APPS)

@@ -34,6 +34,8 @@ class Views:
         for phone, roles in self._inside().items():
             guest = phone.guest
             own = {"roles": roles, "member": guest.member, "director": phone.director, "pass": guest.day_pass}
+            if guest.sender in rehearsal.web.audience.on_stage:  # the company's names may be addresses
+                own["holders"] = dict.fromkeys(door.admitted, "the company")
             phone.show("production", self._production)
             phone.show("company", encoded(everyone | own))
             if phone.director:

@@ -14,6 +14,7 @@ from .. import wire
 from ..access import Access
 from ..keys import RANKS, matches
 from ..stage_door import is_local
+from .audience import Audience
 from .foyer import Visitor
 from .gate import Gate
 from .links import Links
@@ -39,9 +40,11 @@ class Web:
         self.phones = Phones(rehearsal, self._foyer)
         self.talk = Talk(rehearsal, self._foyer)
         self.programs = Programs(rehearsal, self._foyer)
+        self.audience = Audience(rehearsal, self._foyer)
         self.sockets = {
             wire.DRIVE_PATH: Socket(self.programs.attend),
             "/talk": Socket(self.talk.attend),
+            wire.HOUSE_PATH: Socket(self.audience.attend),
             wire.PAGE_PATH: Socket(self.phones.attend),
             wire.PATH: Socket(self.links.attend_director, ("director",), wire.LARGEST_MESSAGE),
             wire.REMOTE_PATH: Socket(self.links.attend_remote, RANKS),
@@ -78,6 +81,8 @@ class Web:
     def publish(self, news: list[dict[str, Any]], status: dict[str, Any] | None) -> None:
         """After each step."""
         self.links.publish(news, status)
+        with self._rehearsal.guard():
+            self.audience.publish(news)
         if self.phones.present:  # after the Blenders, whose picture is the one that everybody watches
             asyncio.get_running_loop().call_soon(self._serve_phones)
 
@@ -107,12 +112,12 @@ class Web:
 
     def rank(self, shown: str) -> str:
         """Whose key it is, or "" for nobody's. A page that is inside may show its token, since it may have no key."""
-        keys = self._rehearsal.door.keys
+        door, sender = self._rehearsal.door, sender_of(shown)
         for rank in RANKS:
-            if matches(shown, getattr(keys, rank)):
-                return rank
-        phone = self.phones.present.get(sender_of(shown))
-        return "page" if phone and phone.inside else ""
+            if matches(shown, getattr(door.keys, rank)):
+                return rank if door.lets_watch(shown) else ""
+        phone = self.phones.present.get(sender)
+        return "page" if phone and phone.inside else "audience" if sender in self.audience.seated else ""
 
     async def _route(self, visitor: Visitor, request: Request) -> Response | None:
         if not (self._rehearsal.invited or is_local(visitor.address)):
