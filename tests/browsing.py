@@ -22,7 +22,7 @@ class Phones:
     def __init__(self, browser):
         self.browser, self.faults, self._contexts = browser, [], []
 
-    def open(self, url, key="", size=PORTRAIT, scale=1, touch=True, before=""):
+    def open(self, url, key="", size=PORTRAIT, scale=1, touch=True, before="", **options):
         """Each has storage of its own, and all share one address. `before` is a script to run ahead of the page's."""
         context = self.browser.new_context(
             reduced_motion="reduce",  # without a graphics card, an animation takes a whole core
@@ -30,6 +30,7 @@ class Phones:
             device_scale_factor=scale,
             is_mobile=touch,
             has_touch=touch,
+            **options,
         )
         self._contexts.append(context)
         context.add_init_script(_ON_DEMAND + before)

@@ -119,9 +119,22 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
     }
 
 
+def _nginx() -> Path:
+    """Its folder. It is only unpacked, since installing it would start a web server on this computer."""
+    folder = CACHE / "nginx"
+    if shutil.which("apt-get") and not shutil.which("nginx") and not folder.exists():
+        subprocess.run([*["sudo"] * bool(os.geteuid()), "apt-get", "update"], check=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            subprocess.run(["apt-get", "download", "nginx"], cwd=scratch, check=True)
+            subprocess.run(["dpkg", "--extract", *Path(scratch).glob("*.deb"), folder], check=True)
+    return folder / "usr/sbin"
+
+
 def pages(scratch: Path, extra: list[str]) -> dict[str, Job]:
-    _need({"chromium": "chromium", "espeak-ng": "espeak-ng", "nginx": "nginx", "openssl": "openssl", **_NETWORKS})
-    return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]))}
+    _need({"chromium": "chromium", "espeak-ng": "espeak-ng", "openssl": "openssl", **_NETWORKS})
+    path = os.pathsep.join([os.environ["PATH"], str(_nginx())])
+    return {"phone pages": _python("-m", "pytest", *PYTEST, *(extra or ["tests/pages"]), PATH=path)}
 
 
 SUITES: dict[str, Callable[[Path, list[str]], dict[str, Job]]] = {

@@ -80,7 +80,7 @@ async function diagnose() {
   const patience = new AbortController();
   setTimeout(() => patience.abort(), 3000);
   return fetch("icon.svg", { signal: patience.signal }).then(
-    () => "busy",
+    ({ ok }) => (ok ? "busy" : "refused"), // a proxy answers for a server that has stopped
     () => (patience.signal.aborted ? "silent" : "refused"),
   );
 }
