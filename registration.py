@@ -15,7 +15,7 @@ from .addon.cast import properties as cast_properties
 from .addon.controls import properties as control_properties
 from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
-from .addon.live import guards, showing
+from .addon.live import guards, pictures, showing
 from .addon.playing import properties as playing_properties
 from .addon.rigs import properties as rig_properties
 from .addon.rules import properties as rule_properties
@@ -34,6 +34,7 @@ from .operators import (
     gestures,
     play,
     playing,
+    programs,
     projector,
     rehearse,
     rigs,
@@ -56,6 +57,7 @@ from .panels import gestures as gesture_panels
 from .panels import internet as internet_panels
 from .panels import play as play_panels
 from .panels import playing as playing_panels
+from .panels import programs as program_panels
 from .panels import rehearse as rehearse_panels
 from .panels import rigs as rig_panels
 from .panels import rules as rule_panels
@@ -84,6 +86,7 @@ MODULES: tuple[ModuleType, ...] = (
     showing,
     internet,
     subtitles,
+    pictures,
     guards,
     play,
     scripts,
@@ -101,6 +104,7 @@ MODULES: tuple[ModuleType, ...] = (
     desk,
     audience,
     projector,
+    programs,
     playing,
     walking,
     devices,
@@ -125,6 +129,7 @@ MODULES: tuple[ModuleType, ...] = (
     walking_panels,
     device_panels,
     control_panels,
+    program_panels,
     take_panels,
     bvh_panels,
 )

@@ -98,10 +98,13 @@ def _bake_things(
         if prop not in originals or pieces[prop].fixed:
             continue
         resting = resting_places(take, prop, times)
-        if (actors["held"] == number).any() or np.ptp(resting["position"], axis=0).any() or VERSIONS in originals[prop]:
+        moved = (resting != resting[0]).any() or resting["tilt"].any() or resting["growth"].any()
+        if (actors["held"] == number).any() or moved or VERSIONS in originals[prop]:
             places = holding.prop_places(resting, number, pieces[prop].size[2], actors, grasps)
             (family,) = doubles.families(scene, [originals[prop]])
             copies = keying.key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
+            if resting["growth"].any():
+                keying.key(copies[0], "scale", frames, holding.prop_scales(resting))
             keying.key_presence(copies, frames, keying.presence(scene, family[0], on))
             for original in family:
                 hide_behind_double(original)

@@ -29,7 +29,7 @@ class Production(NamedTuple):
     seats: list[str]
     props: list[str]
     entrances: list[str]
-    surfaces: list[str]
+    surfaces: dict[str, float]  # each one's width, for a height of 1
     outline: list[list[float]]  # the corners of the floor, x and y
 
 

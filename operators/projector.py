@@ -32,7 +32,11 @@ class THEATER_OT_open_projector(TheaterOperator):
         space = area.spaces.active
         space.shading.type, space.shading.background_type = shading, "WORLD"
         solid_look(space.shading)
-        space.overlay.show_overlays = space.show_gizmo = False
+        for switch in space.overlay.bl_rna.properties:
+            if switch.identifier.startswith("show_"):
+                setattr(space.overlay, switch.identifier, False)
+        # With overlays off altogether, EEVEE keeps no depth, and programs' pictures would not show.
+        space.overlay.show_overlays, space.show_gizmo = shading in ("MATERIAL", "RENDERED"), False
         region = next(region for region in area.regions if region.type == "WINDOW")
         with context.temp_override(window=window, area=area, region=region):
             space.show_region_ui = space.show_region_toolbar = False

@@ -71,7 +71,7 @@ class THEATER_PT_stage_piece(StageDetail):
         return selected_piece(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.stage import doors, finishes
+        from ..addon.stage import doors, finishes, screens
 
         obj = selected_piece(context)
         piece = obj.theater_piece
@@ -80,6 +80,8 @@ class THEATER_PT_stage_piece(StageDetail):
             column.prop(piece, "seat_height")
         if piece.kind == "PROP":
             column.prop(piece, "fixed")
+        if screens.can_be_a_screen(obj) and not screens.is_always_a_screen(obj):
+            column.prop(piece, "screen")
         if obj.type == "MESH" and finishes.SLOTS in obj.data:
             column.prop(piece, "color")
         if piece.model:

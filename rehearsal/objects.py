@@ -53,7 +53,7 @@ class Objects:
     def named(self, name: str) -> str:
         prop = known("prop", name, self._pieces)
         if self._pieces[prop].fixed:
-            raise TheaterError(f"{title(prop)} is used where it stands, and cannot move. Switch that off in its panel.")
+            raise TheaterError(f"{title(prop)} cannot move. Switch Stays Put off, under Selected Piece.")
         return prop
 
     def restage(self) -> None:
@@ -68,6 +68,7 @@ class Objects:
         for row, (prop, piece) in enumerate(self._pieces.items()):
             if earlier.get(prop) == piece:
                 self._motions[row] = kept[prop]
+                self._motions["awake"][row] |= kept[prop]["falls"]  # its table may have gone
             else:
                 self.place(prop, piece.position, piece.heading)
 
@@ -79,6 +80,7 @@ class Objects:
         self._take_up(row)
         for motion, amount in () if self._pieces[prop].fixed else self._pieces[prop].behaviours:
             self._start(row, motion, amount)
+        self._motions["amounts"][row, 0, _SPIN] = self._motions["amounts"][row, 1, _SPIN]
 
     def step(self, dt: float) -> None:
         world = self._world
@@ -96,7 +98,7 @@ class Objects:
         props = _placed(motions, halves, world.time)
         # One that has come to rest costs nothing more.
         resting = (props == motions["written"]) & (np.abs(motions["amounts"]).max(axis=(1, 2), initial=0) < 1e-6)
-        motions["awake"] = ~resting | (world.time <= motions["carried_until"] + dt)
+        motions["awake"] = ~resting | (motions["speed"] != 0) | (world.time <= motions["carried_until"] + dt)
         motions["written"] = world.props[rows] = props
         self._motions[rows] = motions
 

@@ -27,7 +27,7 @@ def production(world: World) -> dict[str, Any]:
         "gestures": world.gesturing.names(),
         "emotions": EMOTIONS,
         **{f"{kind}s": list(plan.of_kind(kind)) for kind in ("mark", "seat", "prop", "entrance")},
-        "surfaces": list(world.driving.pictures.surfaces()),
+        "surfaces": {name: round(bare.shape, 3) for name, bare in world.driving.pictures.surfaces().items()},
         "outline": world.bundle.boards or plan.outline,
     }
 

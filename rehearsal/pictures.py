@@ -4,10 +4,13 @@ A picture's message is wire.PICTURE, a line of JSON, and the PNG or JPEG. With n
 """
 
 import json
+import math
 import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..animations import landmarks
+from ..animations.body import Body
 from ..errors import TheaterError
 from ..storyboards.names import known
 from . import wire
@@ -22,15 +25,23 @@ _PNG, _JPEG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\xff\xd8\xff"
 _FRAMES = (0xC0, 0xC1, 0xC2)  # the JPEG markers that give the size: baseline, extended, progressive
 _BEFORE_A_FRAME = frozenset({0xC4, 0xDB, 0xDD, 0xFE, *range(0xE0, 0xF0)})
 _MOST_SEGMENTS = 256
+_EYES, _MOUTH, _FACE_SHAPE = 0.42, 0.75, 0.75  # how far down a picture of a face they are, and its width
 
 
 class Picture(NamedTuple):
     surface: str  # a screen's slug, or a role's for its face
-    corners: Sequence[Sequence[float]]  # as in ground_plan.Screen; none for a face
-    data: bytes
+    corners: Sequence[Sequence[float]]  # as in ground_plan.Screen; a face's are before its nose, in the T-pose
+    face: bool = False
+    data: bytes = b""
+
+    @property
+    def shape(self) -> float:
+        """The surface's width, for a height of 1."""
+        first, right, _, above = self.corners
+        return max(math.dist(first, right), 1e-6) / max(math.dist(first, above), 1e-6)
 
     def message(self) -> bytes:
-        head = json.dumps({"surface": self.surface, "corners": self.corners})
+        head = json.dumps({"surface": self.surface, "corners": self.corners, "face": self.face})
         return b"".join((wire.PICTURE, head.encode(), b"\n", self.data))
 
     @classmethod
@@ -40,7 +51,9 @@ class Picture(NamedTuple):
         try:
             head = json.loads(line[:2000])
             corners = [(float(x), float(y), float(z)) for x, y, z in head["corners"]]
-            picture = cls(str(head["surface"]), corners if len(corners) == 4 else [], data)
+            picture = cls(str(head["surface"]), corners, bool(head["face"]), data)
+            if data and not math.isfinite(picture.shape):
+                raise ValueError(corners)
         except (ValueError, LookupError, TypeError, RecursionError, OverflowError):
             raise TheaterError("A picture's message is damaged. Use the same release at both ends.") from None
         if data:
@@ -85,27 +98,39 @@ def _jpeg_size(data: bytes) -> tuple[int, int]:
     return 0, 0
 
 
+def _face_corners(body: Body) -> list[tuple[float, float, float]]:
+    marks = landmarks.of(body)
+    eyes, (middle, front, _) = float(marks["eye"][2]), marks["nose"].tolist()
+    height = (eyes - float(marks["mouth"][2])) / (_MOUTH - _EYES)
+    top, half = eyes + _EYES * height, height * _FACE_SHAPE / 2
+    return [(middle + x, front, z) for x, z in ((-half, top - height), (half, top - height), (half, top), (-half, top))]
+
+
 class Pictures:
     def __init__(self, world: "World") -> None:
         self._world = world
+        self._surfaces: dict[str, Picture] | None = None
         self.shown: dict[str, Picture] = {}
         self._messages: dict[str, bytes] = {}
 
-    def surfaces(self) -> dict[str, Sequence[Sequence[float]]]:
-        """Each with its corners. Where a role and a screen have one name, it means the face."""
-        world = self._world
-        return {screen.slug: screen.corners for screen in world.bundle.plan.screens} | dict.fromkeys(world.rows, ())
+    def surfaces(self) -> dict[str, Picture]:
+        """Bare. Where a role and a screen have one name, it means the face."""
+        if self._surfaces is None:
+            bundle = self._world.bundle
+            screens = [Picture(screen.slug, screen.corners) for screen in bundle.plan.screens]
+            faces = [Picture(role.slug, _face_corners(role.body), True) for role in bundle.roles]
+            self._surfaces = {one.surface: one for one in (*screens, *faces)}
+        return self._surfaces
 
     def show(self, surface: str, data: bytes) -> None:
-        surfaces = self.surfaces()
-        surface = known("surface", surface, surfaces)
+        surface = known("surface", surface, self.surfaces())
         if not data:
             self.clear(surface)
             return
         size_of(data)
         if surface not in self.shown and len(self.shown) >= MOST_PICTURES:
             raise TheaterError(f"{MOST_PICTURES} surfaces show pictures already. Clear one first.")
-        self._put(Picture(surface, surfaces[surface], data))
+        self._put(self.surfaces()[surface]._replace(data=data))
 
     def clear(self, *surfaces: str) -> None:
         for surface in surfaces:
@@ -114,18 +139,18 @@ class Pictures:
 
     def restage(self) -> None:
         """A picture moves with its screen, and goes when that does."""
-        surfaces = self.surfaces()
+        self._surfaces = None
         for surface, picture in list(self.shown.items()):
-            if surface not in surfaces:
+            if not (bare := self.surfaces().get(surface)) or bare.face != picture.face:
                 self.clear(surface)
-            elif surfaces[surface] != picture.corners:
-                self._put(picture._replace(corners=surfaces[surface]))
+            elif bare.corners != picture.corners:
+                self._put(bare._replace(data=picture.data))
 
     def news(self, sent: dict[str, bytes]) -> list[bytes]:
         """The messages that bring a viewer up to date. `sent` is that viewer's own, and empty at first."""
         if not (sent or self._messages):
             return []
-        messages = [Picture(surface, (), b"").message() for surface in sent.keys() - self._messages.keys()]
+        messages = [Picture(surface, ()).message() for surface in sent.keys() - self._messages.keys()]
         messages += [message for surface, message in self._messages.items() if sent.get(surface) is not message]
         sent.clear()
         sent |= self._messages

@@ -9,6 +9,7 @@ import bpy
 
 from .. import doubles
 from ..set_aside import set_values, values_of
+from . import pictures
 
 # On a hidden object, and by name on its scene: hiding is part of the scene, and undo may restore either alone.
 _HIDDEN = "theater_hidden"
@@ -77,6 +78,7 @@ def _give_back() -> None:
 
 def sweep() -> None:
     _give_back()
+    pictures.put_away()
     stand_ins = [thing for thing in bpy.data.objects if doubles.STAND_IN in thing and doubles.BAKED not in thing]
     if not stand_ins and not any(_HIDDEN in owner for owner in (*bpy.data.scenes, *bpy.data.objects)):
         return

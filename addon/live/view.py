@@ -18,7 +18,7 @@ from ..playing import live, settings
 from ..rules.showing import show_states
 from ..stage.following import retarget
 from ..stage.plan import prop_objects
-from . import current, sweep
+from . import current, pictures, sweep
 
 
 class View:
@@ -69,6 +69,7 @@ class View:
             member = self.cast[role]
             member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))
         self._show_things(scene, link.snapshot, pose)
+        pictures.show(link, {role: self._stand_ins[self.cast[role].name] for role in self._rows.keys() & link.pictures})
         show_states(scene, self.bundle.rules, current.status.get("props", {}))
         if play := current.status.get("play"):
             camera = play["stage"]["camera"]
@@ -90,7 +91,7 @@ class View:
             if name:
                 resting = snapshot["props"][row : row + 1]
                 place = holding.prop_places(resting, row + 1, piece.size[2], actors[None], grasps[None])[0]
-                _put(objects[self._stand_ins[name]], place)
+                _put(objects[self._stand_ins[name]], place, holding.prop_scales(resting[0]))
 
         digits = holding.card_digits(actors)
         shown = {(row, hand, digits[row, hand]) for row, hand in np.argwhere(digits >= 0)}
@@ -101,8 +102,8 @@ class View:
             _put(objects[self._cards[row, hand, digit]], pinches[row, hand])
 
 
-def _put(thing: bpy.types.Object, place: Array) -> None:
-    values = tuple(place.astype(np.float32).tolist())
+def _put(thing: bpy.types.Object, place: Array, scale: Array | tuple[float, ...] = (1.0, 1.0, 1.0)) -> None:
+    values = tuple(np.concatenate([place, scale], dtype=np.float32).tolist())
     # Writing an unchanged value would still have Blender evaluate the object again.
-    if thing.location[:] + thing.rotation_quaternion[:] != values:
-        thing.location, thing.rotation_quaternion = values[:3], values[3:]
+    if thing.location[:] + thing.rotation_quaternion[:] + thing.scale[:] != values:
+        thing.location, thing.rotation_quaternion, thing.scale = values[:3], values[3:7], values[7:]

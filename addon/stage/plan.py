@@ -15,6 +15,7 @@ from ..doubles import STAND_IN
 from .catalogue import ARM, CASING, SEAT_DEPTH, Size, places, steps
 from .openings import REACH, heading_of, is_wall, world
 from .parts import BOUNDS, given_name
+from .screens import screens
 
 OUTLINE = "theater_outline"
 STRUCK = "theater_struck"  # on a piece that is hidden because it belongs to another scene
@@ -74,7 +75,8 @@ def _whole(name: str, obj: bpy.types.Object, matrix: Matrix) -> Piece:
         heading -= copysign(pi, heading)
     upright = Matrix.Rotation(-heading, 3, "Z") @ matrix.to_3x3()
     w, d, h = (2 * (abs(a * half.x) + abs(b * half.y) + abs(c * half.z)) for a, b, c in upright)
-    return Piece(name, settings.kind.lower(), (x, y, z - h / 2), heading, (w, d, h), settings.fixed)
+    behaviours = settings.behaviours if settings.kind == "PROP" else ()
+    return Piece(name, settings.kind.lower(), (x, y, z - h / 2), heading, (w, d, h), settings.fixed, behaviours)
 
 
 def _within(whole: Piece, suffix: str, kind: Any, x: float, y: float, size: Size) -> Piece:
@@ -157,7 +159,7 @@ def ground_plan(scene: bpy.types.Scene, place: Callable[[bpy.types.Object], Matr
                 piece = replace(piece, slug=_free(piece.slug, taken))
                 taken.add(piece.slug)
             pieces[piece.slug] = piece
-    return GroundPlan(_outline(scene), tuple(pieces.values()))
+    return GroundPlan(_outline(scene), tuple(pieces.values()), tuple(screens(scene, place)))
 
 
 def _outline(scene: bpy.types.Scene) -> tuple[tuple[float, float], ...]:

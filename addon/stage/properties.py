@@ -1,6 +1,6 @@
 """What the .blend stores about the stage, its pieces and its looks."""
 
-from math import radians
+from math import degrees, radians
 from typing import Any
 
 import bpy
@@ -94,6 +94,35 @@ class PieceSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     fixed: BoolProperty(name="Stays Put", description="Actors use it where it stands, and walk round it", options=set())
+    screen: BoolProperty(
+        name="Shows Pictures", description="Let programs show pictures on its front, in a rehearsal", options=set()
+    )
+    spin: FloatProperty(
+        name="Spin",
+        description="How far it turns in a second, during a rehearsal, while no one holds it",
+        min=-radians(1440),
+        max=radians(1440),
+        step=1000,
+        subtype="ANGLE",
+        options=set(),
+    )
+    bob: FloatProperty(
+        name="Bob", description="How far it floats up, and down again", min=0, max=10, unit="LENGTH", options=set()
+    )
+    swing: FloatProperty(
+        name="Swing",
+        description="How far it swings to each side, as on a cord a metre long",
+        min=0,
+        max=radians(90),
+        step=100,
+        subtype="ANGLE",
+        options=set(),
+    )
+    falls: BoolProperty(
+        name="Falls",
+        description="Whenever nothing holds it up, it drops onto the furniture or the floor below",
+        options=set(),
+    )
     automatic: BoolProperty(
         name="Opens by Itself",
         description="The door swings open as an actor comes near, and shuts behind them",
@@ -103,6 +132,11 @@ class PieceSettings(bpy.types.PropertyGroup):
     )
     label: controls.name_field()
     color: controls.color_field()
+
+    @property
+    def behaviours(self) -> tuple[tuple[str, float], ...]:
+        amounts = {"spin": degrees(self.spin), "bob": self.bob, "swing": degrees(self.swing), "fall": float(self.falls)}
+        return tuple((motion, amount) for motion, amount in amounts.items() if amount)
 
     @property
     def cushion(self) -> float:

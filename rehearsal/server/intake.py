@@ -34,8 +34,7 @@ class Intake:
         self._controls, self._bindings = Controls(), Bindings(())
         self._lesson: Lesson | None = None
         self._lesson_number = 0
-        self._newest = world.driving.newest
-        self.submit = world.driving.submit
+        self._driving = world.driving
         # Continuous controls that have passed every check since the last step. Until the next, they need only be kept.
         self._cleared: dict[tuple[Peer, str], tuple[str, str, int, Row]] = {}
         self._schedule: Schedule[tuple[Peer, Message, Command]] = Schedule()
@@ -82,10 +81,10 @@ class Intake:
         for peer, message, given in self._schedule.due(time.time()):
             try:
                 if not given.role or self._door.may_drive(peer.sender, given.role):
-                    self.submit(given)
+                    self._driving.submit(given)
             except TheaterError as refusal:
                 self.refuse(peer, refusal, message)
-        self._world.driving.settle()
+        self._driving.settle()
         self.trackers.poll(now)
 
     def tell(self, role: str, message: str) -> None:
@@ -151,7 +150,7 @@ class Intake:
                 return False
         except TypeError:
             return False
-        row.values = self._newest.setdefault(role, {})[verb] = values
+        row.values = self._driving.newest.setdefault(role, {})[verb] = values
         row.count += 1
         return True
 
@@ -187,7 +186,7 @@ class Intake:
             self._schedule.add(due, peer.sender, (peer, message, given))
             outcome = f"Due in {delay:.1f} s"
         else:
-            self.submit(given)
+            self._driving.submit(given)
             outcome = "Done at once: its clock is ahead" if delay > 0 else ""
         row = self._monitor.note(peer.sender, message.address, message.values, outcome, False, now)
         if role:
@@ -248,7 +247,7 @@ class Intake:
         for binding in bindings:
             self._require(peer, binding.role, now)
             if given := self._bindings.command(binding, message, now):
-                self.submit(given)
+                self._driving.submit(given)
                 self.replies.attend(binding.role, peer)
         return f"{bindings[0].role}: {bindings[0].verb} {bindings[0].name}".rstrip()
 

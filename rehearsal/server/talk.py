@@ -82,7 +82,7 @@ class Talk:
             while talker.levels and talker.levels[0][0] <= world.seconds:
                 level = talker.levels.popleft()[1]
                 if talker.role in world.rows and (level or world.speech.level_of(talker.role)):
-                    self._rehearsal.intake.submit(Command(talker.role, "voice", (level,)))
+                    self._rehearsal.world.driving.submit(Command(talker.role, "voice", (level,)))
         self._relay.step(self._talkers.values())
 
     def status(self) -> Message:
