@@ -17,6 +17,7 @@ from .addon.devices import properties as device_properties
 from .addon.gestures import properties as gesture_properties
 from .addon.live import guards, pictures, showing
 from .addon.playing import properties as playing_properties
+from .addon.remote import properties as remote_properties
 from .addon.rigs import properties as rig_properties
 from .addon.rules import properties as rule_properties
 from .addon.stage import properties as stage_properties
@@ -37,6 +38,7 @@ from .operators import (
     programs,
     projector,
     rehearse,
+    remote,
     rigs,
     rules,
     scripts,
@@ -59,6 +61,7 @@ from .panels import play as play_panels
 from .panels import playing as playing_panels
 from .panels import programs as program_panels
 from .panels import rehearse as rehearse_panels
+from .panels import remote as remote_panels
 from .panels import rigs as rig_panels
 from .panels import rules as rule_panels
 from .panels import scripts as script_panels
@@ -83,6 +86,7 @@ MODULES: tuple[ModuleType, ...] = (
     behaviour_properties,
     voice_properties,
     paper_properties,
+    remote_properties,
     showing,
     internet,
     subtitles,
@@ -110,6 +114,7 @@ MODULES: tuple[ModuleType, ...] = (
     devices,
     controls,
     takes,
+    remote,
     play_panels,
     script_panels,
     stage_panels,
@@ -130,6 +135,7 @@ MODULES: tuple[ModuleType, ...] = (
     device_panels,
     control_panels,
     program_panels,
+    remote_panels,
     take_panels,
     bvh_panels,
 )

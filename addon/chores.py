@@ -1,4 +1,4 @@
-"""The film and the storyboard that are being made in the background, as their panels see them."""
+"""The film, the storyboard and the production file that are being made in the background, as their panels see them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,3 +59,4 @@ class Chore:
 
 FILM = Chore("film", "addon.headless:film_file", "Try the Draft look.")
 STORYBOARD = Chore("storyboard", "addon.storyboard.printing:print_file", "Try Ground Plans Only.")
+PRODUCTION = Chore("production file", "addon.headless:export_file", "Try again.")

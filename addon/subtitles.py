@@ -7,16 +7,21 @@ from typing import Any
 import bpy
 
 from .live import current
+from .remote.marks import VISITING
 
 LINES_AT_ONCE = 3
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()
 _handles: list[Any] = []
 
 
+def _viewer_of(scene: bpy.types.Scene) -> Any:
+    return current.visit if VISITING in scene else current.session
+
+
 def being_said(scene: bpy.types.Scene) -> list[tuple[str, str]]:
     """Speakers and their lines, the newest last."""
-    if current.session:
-        return current.session.subtitles()[-LINES_AT_ONCE:]
+    if viewer := _viewer_of(scene):
+        return viewer.subtitles()[-LINES_AT_ONCE:]
     return baked_at(scene, scene.frame_current)
 
 
@@ -36,7 +41,8 @@ def wrapped(said: list[tuple[str, str]], letters: int) -> list[str]:
 
 def _draw() -> None:
     context = bpy.context
-    if not (current.session or current.hints or context.scene.theater.subtitles):
+    viewer = _viewer_of(context.scene)
+    if not (viewer or current.hints or context.scene.theater.subtitles):
         return
     from .live import lettering
 
@@ -45,10 +51,10 @@ def _draw() -> None:
     width = region.width - covered * system.use_region_overlap
     # With no header it is a projector's view, to be read from the back of the room.
     size = 18 * system.ui_scale if context.space_data.show_region_header else max(region.height / 27, 12)
-    if current.session and current.status:
+    if viewer and "play" in current.status:
         from .live import overlay
 
-        if current.code_shown and current.status["invited"]:
+        if current.code_shown and current.status.get("invited"):
             overlay.draw_code(region, width)
             return
         overlay.draw_tags(context, size, width)
@@ -59,7 +65,7 @@ def _draw() -> None:
     if hint := current.hints.get(context.area.as_pointer()):
         rows = [row for line in hint for row in textwrap.wrap(line, max(int(width / size * 2.7), 12))]
         bottom = lettering.write(rows, size * 0.68, width / 2, size / 2, lettering.GOLD) + size / 2
-    if (said := being_said(context.scene)) and (context.scene.theater_overlay.line or not current.session):
+    if (said := being_said(context.scene)) and (context.scene.theater_overlay.line or not viewer):
         lettering.write(wrapped(said, max(min(int(width / size * 1.6), 70), 12)), size, width / 2, bottom)
 
 

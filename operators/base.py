@@ -30,8 +30,8 @@ class TheaterOperator(bpy.types.Operator):
 class BetweenRehearsals(TheaterOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Stop the rehearsal first")
-        return not current.running()
+        cls.poll_message_set("Leave the rehearsal first" if current.visit else "Stop the rehearsal first")
+        return not current.viewer()
 
 
 class WithScript(TheaterOperator):

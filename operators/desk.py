@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.live import current, showing
 from ..addon.screens import redraw_views
 from ..storyboards.names import title
-from .rehearse import LiveOperator
+from .rehearse import LiveOperator, SharedOperator
 
 
 class THEATER_OT_invite_phones(LiveOperator):
@@ -208,7 +208,7 @@ def _offer(layout: bpy.types.UILayout, holder: dict[str, Any]) -> None:
         layout.label(text="No phone has joined yet")
 
 
-class THEATER_OT_reset_stage(LiveOperator):
+class THEATER_OT_reset_stage(SharedOperator):
     """Put everyone back in their opening place, at the top of the play. Performers keep their roles"""
 
     bl_idname = "theater.reset_stage"

@@ -10,7 +10,7 @@ from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
 from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
-from .rehearse import LiveOperator
+from .rehearse import LiveOperator, SharedOperator
 from .takes import clear_for_baking
 
 _items: dict[str, list[tuple[str, str, str]]] = {}  # Blender does not keep an enum's strings alive
@@ -97,7 +97,7 @@ class THEATER_OT_restart_from(LiveOperator):
         current.command("", "restart", int(self.line or 0) + 1)
 
 
-class THEATER_OT_call_understudy(LiveOperator):
+class THEATER_OT_call_understudy(SharedOperator):
     """Hand this role back to its understudy, until its performer next sends a command"""
 
     bl_idname = "theater.call_understudy"

@@ -18,7 +18,7 @@ class THEATER_OT_start_rehearsal(TheaterOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A rehearsal is already running")
-        return not current.running()
+        return not current.viewer()
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.live import session
@@ -44,6 +44,14 @@ class LiveOperator(TheaterOperator):
         return current.running()
 
 
+class SharedOperator(LiveOperator):
+    """Works in a rehearsal on another computer too, as far as its link allows."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) or current.visit is not None
+
+
 class THEATER_OT_stop_rehearsal(LiveOperator):
     """End the rehearsal and keep its take"""
 
@@ -58,7 +66,7 @@ class THEATER_OT_stop_rehearsal(LiveOperator):
         session.stop()
 
 
-class THEATER_OT_direct(LiveOperator):
+class THEATER_OT_direct(SharedOperator):
     """Give one of the director's commands"""
 
     bl_idname = "theater.direct"

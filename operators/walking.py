@@ -11,7 +11,7 @@ from ..addon.live import current
 from ..addon.screens import redraw_views
 from ..errors import TheaterError
 from ..storyboards.names import slug, title
-from .rehearse import LiveOperator
+from .rehearse import LiveOperator, SharedOperator
 
 _KEYS = {"UP_ARROW": 1j, "DOWN_ARROW": -1j, "LEFT_ARROW": -1, "RIGHT_ARROW": 1, "W": 1j, "S": -1j, "A": -1, "D": 1}
 _SLOWLY = 0.45
@@ -22,11 +22,13 @@ _ACTING = (*_DIGITS, "SPACE", "T", "X", "TAB")
 
 
 def active_role(context: bpy.types.Context) -> str:
+    if current.visit:
+        return current.visit.role
     actor = active_actor(context)
     return slug(actor.name) if actor else ""
 
 
-class ActorOperator(LiveOperator):
+class ActorOperator(SharedOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         if not super().poll(context):
@@ -119,7 +121,7 @@ class THEATER_OT_steer_actor(ActorOperator):
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         leaving = event.type == "ESC" and event.value == "PRESS"
-        if leaving or not (self.steering and current.running() and context.area and context.area.type == "VIEW_3D"):
+        if leaving or not (self.steering and current.viewer() and context.area and context.area.type == "VIEW_3D"):
             self.cancel(context)
             return {"FINISHED"}
         view = _view_under(context.area, event)
@@ -155,14 +157,15 @@ class THEATER_OT_steer_actor(ActorOperator):
 
     def _act(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         from ..animations.face import EMOTIONS
-        from ..rehearsal.feedback import palette
 
         role, current.message = active_role(context), ""
         if event.type in _DIGITS:
-            names = EMOTIONS if event.shift else palette(current.session.bundle, role)
+            names = EMOTIONS if event.shift else current.viewer().palette(role)
             for name in names[_DIGITS.index(event.type) :][:1]:
                 current.command(role, "emotion" if event.shift else "gesture", name)
         elif event.type == "TAB":
+            if current.visit:
+                return
             cast = [actor for actor in actors(context.scene) if actor.name in context.view_layer.objects]
             context.view_layer.objects.active = cast[(cast.index(active_actor(context)) + 1) % len(cast)]
         elif event.type == "T":
@@ -196,7 +199,7 @@ class THEATER_OT_steer_actor(ActorOperator):
 
         place = (view, view.data, Vector((event.mouse_x - view.x, event.mouse_y - view.y)))
         ray = view3d_utils.region_2d_to_origin_3d(*place), view3d_utils.region_2d_to_vector_3d(*place)
-        if (role := active_role(context)) and (wish := pointed_at(current.session.link.bundle.plan, *ray)):
+        if (role := active_role(context)) and (wish := pointed_at(current.viewer().bundle.plan, *ray)):
             current.message = ""
             current.command(role, *wish)
 
@@ -207,15 +210,15 @@ def _is_under(part: bpy.types.Area | bpy.types.Region, event: bpy.types.Event) -
 
 def _legend(role: str) -> list[str]:
     from ..animations.face import EMOTIONS
-    from ..rehearsal.feedback import gesture_title, palette
+    from ..rehearsal.feedback import gesture_title
 
     def numbered(names: list[str]) -> str:
         return "    ".join(f"{number} {name}".replace(" ", "\xa0") for number, name in enumerate(names, start=1))
 
-    bundle = current.session.bundle
+    viewer = current.viewer()
     return [
-        f"{title(role).upper()}    Space: my line    T: say    X: stop    Tab: next actor",
-        numbered([gesture_title(bundle, name) for name in palette(bundle, role)]),
+        f"{title(role).upper()}    Space: my line    T: say    X: stop" + "    Tab: next actor" * current.running(),
+        numbered([gesture_title(viewer.bundle, name) for name in viewer.palette(role)]),
         "Shift +  " + numbered(list(map(title, EMOTIONS))),
     ]
 

@@ -5,11 +5,18 @@ from typing import Any
 
 import bpy
 
+from ..addon.remote.marks import VISITING
+
 
 class TheaterPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Theater"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        """A visited stage is not the user's to edit."""
+        return VISITING not in context.scene
 
 
 def fields(layout: Any, owner: Any, *names: str) -> Any:

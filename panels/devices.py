@@ -11,7 +11,7 @@ from ..addon.live import current
 from .base import TheaterPanel, paragraph
 
 _ICONS = {source: icon for source, _, _, icon, _ in SOURCES}
-_INSTRUCTIONS = {"stand": "Stand still, facing the screen.", "march": "March on the spot, left leg first."}
+INSTRUCTIONS = {"stand": "Stand still, facing the screen.", "march": "March on the spot, left leg first."}
 
 
 class _Plot:
@@ -48,14 +48,18 @@ class THEATER_MT_ports(bpy.types.Menu):
     bl_label = "Ports"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.walkers.ports import list_ports
+        draw_ports(self.layout, "theater.choose_port")
 
-        ports = list_ports()
-        for port, usb_name in ports:
-            text = f"{port} ({usb_name})" if usb_name else port
-            self.layout.operator("theater.choose_port", text=text, translate=False).port = port
-        if not ports:
-            self.layout.label(text="No ports. Plug the device in, with a cable that carries data")
+
+def draw_ports(layout: Any, operator: str) -> None:
+    from ..rehearsal.walkers.ports import list_ports
+
+    ports = list_ports()
+    for port, usb_name in ports:
+        text = f"{port} ({usb_name})" if usb_name else port
+        layout.operator(operator, text=text, translate=False).port = port
+    if not ports:
+        layout.label(text="No ports. Plug the device in, with a cable that carries data")
 
 
 class THEATER_UL_devices(bpy.types.UIList):
@@ -169,7 +173,7 @@ def _draw_buttons(
 ) -> None:
     if calibrating := report.get("calibrating"):
         box = layout.box()
-        paragraph(box, context, _INSTRUCTIONS[calibrating["part"]])
+        paragraph(box, context, INSTRUCTIONS[calibrating["part"]])
         row = box.row(align=True)
         row.scale_y = 2
         row.progress(factor=calibrating["progress"], text=calibrating["part"].title())

@@ -29,34 +29,40 @@ class THEATER_PT_running(TheaterPanel):
         if not play:
             layout.operator("theater.run_play", icon="PLAY")
             layout.operator_menu_enum("theater.bake_play", "part", icon="ACTION")
-            return
-        self._draw_buttons(play)
-        text, icon = _STATES.get(play["state"]) or (f"Waiting for {title(play['waiting_for'][0])}", "USER")
-        row = layout.row()
-        row.label(text=text, icon=icon, translate=False)
-        count = row.row()
-        count.alignment = "RIGHT"
-        count.label(text=f"{min(play['place'] + 1, play['beats'])}/{play['beats']}")
-        for heading, line in (("", play["now"]), ("Next, ", play["next"])):
-            if line:
-                box = layout.box()
-                box.active = not heading or not play["now"]
-                paragraph(box, context, f"{heading}{line[0]}: {line[1][:100]}")
-        for role in play["held"]:
-            row = layout.row()
-            row.label(text=title(role), icon="USER", translate=False)
-            row.operator("theater.call_understudy", text="Understudy").role = role
+        else:
+            draw_running(layout, context, play)
 
-    def _draw_buttons(self, play: dict[str, Any]) -> None:
-        column = self.layout.column(align=True)
-        go = column.row(align=True)
-        go.scale_y, go.alert, go.enabled = 1.6, play["state"] == "go", play["state"] != "ended"
-        go.operator("theater.direct", text="GO", icon="TRIA_RIGHT").verb = "go"
-        row = column.row(align=True)
-        row.operator("theater.direct", text="Back", icon="TRIA_LEFT").verb = "back"
-        hold = row.row(align=True)
-        hold.enabled = play["state"] not in ("standby", "ended")
-        hold.operator("theater.direct", text="Hold", icon="PAUSE", depress=play["holding"]).verb = "hold"
+
+def draw_running(layout: bpy.types.UILayout, context: bpy.types.Context, play: dict[str, Any]) -> None:
+    _draw_buttons(layout, play)
+    text, icon = _STATES.get(play["state"]) or (f"Waiting for {title(play['waiting_for'][0])}", "USER")
+    row = layout.row()
+    row.label(text=text, icon=icon, translate=False)
+    count = row.row()
+    count.alignment = "RIGHT"
+    count.label(text=f"{min(play['place'] + 1, play['beats'])}/{play['beats']}")
+    for heading, line in (("", play["now"]), ("Next, ", play["next"])):
+        if line:
+            box = layout.box()
+            box.active = not heading or not play["now"]
+            paragraph(box, context, f"{heading}{line[0]}: {line[1][:100]}")
+    for role in play["held"]:
+        row = layout.row()
+        row.label(text=title(role), icon="USER", translate=False)
+        row.operator("theater.call_understudy", text="Understudy").role = role
+
+
+def _draw_buttons(layout: bpy.types.UILayout, play: dict[str, Any]) -> None:
+    column = layout.column(align=True)
+    go = column.row(align=True)
+    go.scale_y, go.alert, go.enabled = 1.6, play["state"] == "go", play["state"] != "ended"
+    go.operator("theater.direct", text="GO", icon="TRIA_RIGHT").verb = "go"
+    row = column.row(align=True)
+    row.operator("theater.direct", text="Back", icon="TRIA_LEFT").verb = "back"
+    hold = row.row(align=True)
+    hold.enabled = play["state"] not in ("standby", "ended")
+    hold.operator("theater.direct", text="Hold", icon="PAUSE", depress=play["holding"]).verb = "hold"
+    if current.running():  # it lists the script, which a visitor has not got
         column.operator("theater.restart_from", text="Restart From...", icon="VIEWZOOM")
 
 

@@ -20,6 +20,10 @@ _CHECKS = (
 class THEATER_PT_rehearse(TheaterPanel):
     bl_label = "Rehearse"
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return not current.visit
+
     def draw(self, context: bpy.types.Context) -> None:
         layout, status = self.layout, current.status
         button = layout.row()

@@ -21,17 +21,17 @@ def _names(context: bpy.types.Context, group: str) -> list[str]:
     from ..animations.face import EMOTIONS
     from ..animations.gait.styles import STYLES
     from ..animations.gestures.library import GROUPS
-    from ..rehearsal.feedback import palette
 
-    bundle = current.session.bundle
+    viewer = current.viewer()
+    bundle = viewer.bundle
     if group == "Styles":
         return list(STYLES)
     if group == "Emotions":
         return list(EMOTIONS)
     if group == "Palette":
-        return palette(bundle, active_role(context))
+        return viewer.palette(active_role(context))
     if group == "My Own":
-        return list(dict.fromkeys([*bundle.variants, *bundle.gestures]))
+        return viewer.own_gestures()
     if group in GROUPS:
         return list(GROUPS[group])
     if group == "House":
@@ -40,7 +40,8 @@ def _names(context: bpy.types.Context, group: str) -> list[str]:
         return [role.slug for role in bundle.roles if role.slug != active_role(context)]
     if group == "Furniture":
         # The plan also has a sofa's arms and a platform's steps.
-        whole, pieces = tagged(context.scene), bundle.plan.of_kind("obstacle", "platform").values()
+        whole = current.visit.pieces() if current.visit else tagged(context.scene)
+        pieces = bundle.plan.of_kind("obstacle", "platform").values()
         return [piece.slug for piece in pieces if piece.slug in whole and piece.size[2] < _TALLEST_FURNITURE]
     return list(bundle.plan.of_kind(group.lower().removesuffix("s")))
 
@@ -50,7 +51,7 @@ class CommandMenu(bpy.types.Menu):
     groups: tuple[str, ...]
 
     def draw(self, context: bpy.types.Context) -> None:
-        if not current.running():
+        if not current.viewer():
             return
         from ..animations.gestures.library import GROUPS
         from ..rehearsal.feedback import gesture_title
@@ -66,7 +67,7 @@ class CommandMenu(bpy.types.Menu):
                 column.label(text=group)
                 column.separator()
             for name in names:
-                text = gesture_title(current.session.bundle, name) if self.verb == "gesture" else title(name)
+                text = gesture_title(current.viewer().bundle, name) if self.verb == "gesture" else title(name)
                 _command(column, text, self.verb, name)
 
 
@@ -110,31 +111,21 @@ class THEATER_PT_walking(TheaterPanel):
     def draw(self, context: bpy.types.Context) -> None:
         actor = active_actor(context)
         self.layout.menu("THEATER_MT_movers", text=actor.name if actor else "Choose an Actor", icon="USER")
-        if not actor:
-            return
-        self.layout.operator("theater.steer_actor", icon="MOUSE_LMB", depress=THEATER_OT_steer_actor.steering)
-        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for verb in (
-            "goto",
-            "face",
-            "sit",
-            "stand",
-            "enter",
-            "exit",
-            "use",
-            "put",
-            "give",
-            "gait",
-            "gesture",
-            "emotion",
-        ):
-            if verb in ("stand", "put"):
-                _command(grid, "Stand" if verb == "stand" else "Put Down", verb)
-            else:
-                grid.menu(f"THEATER_MT_move_{verb}")
-        _command(grid, "Next Line", "line")
-        grid.operator("theater.say", text="Say...")
-        _command(self.layout, "Stop", "stop", icon="PAUSE")
+        if actor:
+            draw_controls(self.layout)
+
+
+def draw_controls(layout: bpy.types.UILayout) -> None:
+    layout.operator("theater.steer_actor", icon="MOUSE_LMB", depress=THEATER_OT_steer_actor.steering)
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    for verb in ("goto", "face", "sit", "stand", "enter", "exit", "use", "put", "give", "gait", "gesture", "emotion"):
+        if verb in ("stand", "put"):
+            _command(grid, "Stand" if verb == "stand" else "Put Down", verb)
+        else:
+            grid.menu(f"THEATER_MT_move_{verb}")
+    _command(grid, "Next Line", "line")
+    grid.operator("theater.say", text="Say...")
+    _command(layout, "Stop", "stop", icon="PAUSE")
 
 
 CLASSES = (*_MENUS, THEATER_MT_movers, THEATER_PT_walking)

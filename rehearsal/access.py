@@ -48,7 +48,7 @@ class Access:
         public = urlsplit(self.public_url)
         if public.scheme == "http" and self.certificate:
             raise TheaterError("With a certificate, the public address begins with https://. Change it.")
-        if public.scheme == "http" and not self.unencrypted and _is_far_name(public.hostname or ""):
+        if public.scheme == "http" and not self.unencrypted and is_far_name(public.hostname or ""):
             raise TheaterError(f"Keys would cross the internet unencrypted to {self.public_url}. Use https://.")
         if self.private_key and not self.certificate:
             raise TheaterError("A private key is given, but no certificate. Give both.")
@@ -80,7 +80,7 @@ def is_far(address: str) -> bool:
     return not any(other in ipaddress.ip_network((ip.ip, ip.network_prefix), strict=False) for ip in ours)
 
 
-def _is_far_name(name: str) -> bool:
+def is_far_name(name: str) -> bool:
     return is_far(name) if name[-1:].isdigit() and "." in name else not _LOCAL_NAMES.fullmatch(name)
 
 

@@ -35,22 +35,25 @@ def command_to_run(module: str) -> list[str]:
     return [sys.executable, "-P", "-c", _BOOTSTRAP, str(_PACKAGE / "__init__.py"), module]
 
 
+def environment() -> dict[str, str]:
+    """For a child of Blender. The user's own Python settings are for another Python than Blender's."""
+    libraries = dict.fromkeys(str(Path(library.__path__[0]).parent) for library in (pythonosc, numpy))
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    return inherited | {"PYTHONPATH": os.pathsep.join(libraries), "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
 class ChildServer:
     def __init__(self, bundle: Bundle, takes: Path, osc_port: int, web_port: int, access: Access | None = None) -> None:
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         production, self._output = Path(self._scratch.name, "production.bundle"), Path(self._scratch.name, "output")
         production.write_bytes(pack(bundle))
-        libraries = dict.fromkeys(str(Path(library.__path__[0]).parent) for library in (pythonosc, numpy))
         command = [*command_to_run("cli.main"), "serve", str(production)]
         command += ["--until-input-closes", f"--takes={takes}", f"--osc-port={osc_port}", f"--http-port={web_port}"]
         command += ["--uninvited", *(() if access is None else access.arguments())]
-        # The user's own Python settings are for another Python than Blender's.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        environment |= {"PYTHONPATH": os.pathsep.join(libraries), "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
         with self._output.open("wb") as output:
             self.process = subprocess.Popen(
                 command,
-                env=environment,
+                env=environment(),
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,

@@ -7,6 +7,7 @@ the canonical joints as bones, named `NODE_JOINT`, which take a pose's rotations
 import hashlib
 import io
 import json
+import math
 import re
 import struct
 import zipfile
@@ -19,9 +20,11 @@ from .packing import typed
 FORMAT = 1
 LARGEST_MB = 200  # of all its files, unpacked
 MOST_FILES = 2000
+MOST_THINGS = 10_000
 MOST_NODES = 50_000
 DIGEST = re.compile(r"[0-9a-f]{32}")
 DAMAGED = "The production's scenery is damaged. The director can make it again, by starting a new rehearsal."
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, RecursionError)  # from data of the wrong shape
 _INDEX = "index.json"
 
 Matrix = tuple[float, ...]  # 16 numbers, row by row
@@ -151,7 +154,12 @@ def read_index(content: bytes) -> Index:
         index: Index = typed(Index, document, b"")
         if not all(DIGEST.fullmatch(name) for name in (index.model, *index.sounds.values())):
             raise ValueError
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        places = [place for thing in index.things for place in thing.places.values()]
+        if len(index.things) > MOST_THINGS or not all(
+            len(place) == 16 and math.isfinite(sum(place)) for place in places
+        ):
+            raise ValueError
+    except MISSHAPEN as error:
         raise TheaterError(DAMAGED) from error
     return index
 
@@ -168,7 +176,7 @@ def check_model(glb: bytes) -> None:
         numbers = sum(max(accessor["count"], 0) for accessor in model.get("accessors", ()))
         too_large = len(model.get("nodes", ())) > MOST_NODES or numbers > LARGEST_MB * 1_000_000
         compressed = any("compression" in name for name in model.get("extensionsUsed", ()))
-    except (struct.error, LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except (struct.error, *MISSHAPEN) as error:
         raise TheaterError(DAMAGED) from error
     if outside or compressed:
         raise TheaterError("The scenery refers to files or decoders outside itself, so it was not opened.")

@@ -3,9 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ..remote.visit import Visit
     from .session import Session
+    from .viewer import Viewer
 
 session: "Session | None" = None
+visit: "Visit | None" = None  # to a rehearsal on another computer; never beside a session
 status: dict[str, Any] = {}  # the server's newest report; empty when no rehearsal runs
 message = ""  # the newest problem, for the Rehearse panel
 invited = False  # it lasts from take to take, until another file is opened
@@ -19,10 +22,16 @@ def running() -> bool:
     return session is not None
 
 
+def viewer() -> "Viewer | None":
+    return session or visit
+
+
 def send(request: dict[str, Any]) -> None:
     """To the server, as the director: `{"type": "devices", "do": ...}` reaches `Devices.request`."""
     if session:
         session.link.send(request)
+    elif visit:
+        visit.client.send(request)
 
 
 def command(role: str, verb: str, *values: str | float) -> None:

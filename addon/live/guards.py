@@ -3,6 +3,7 @@
 import bpy
 from bpy.app import handlers
 
+from ..remote import marks
 from . import current, sweep
 
 
@@ -15,11 +16,21 @@ def _clear_the_stage(*_arguments: object) -> None:
 
 
 @handlers.persistent  # type: ignore[untyped-decorator]
+def _strike_the_visited_stage(*_arguments: object) -> None:
+    """The next tick builds it again."""
+    (current.visit or marks).strike()
+
+
+@handlers.persistent  # type: ignore[untyped-decorator]
 def _end_the_rehearsal(*_arguments: object) -> None:
     if current.session:
         from . import session
 
         session.stop()
+    if current.visit:
+        from ..remote import visit
+
+        visit.leave()
     current.message, current.invited, current.house_open = "", False, False
 
 
@@ -32,6 +43,10 @@ _GUARDS = (
     (handlers.redo_post, _clear_the_stage),
     (handlers.load_pre, _end_the_rehearsal),
     (handlers.load_post, _clear_the_stage),  # autosave calls no handler, so its files hold stand-ins
+    *(
+        (hooks, _strike_the_visited_stage)
+        for hooks in (handlers.save_pre, handlers.undo_post, handlers.redo_post, handlers.load_post)
+    ),
 )
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()
 

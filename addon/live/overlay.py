@@ -29,7 +29,7 @@ class Tag(NamedTuple):
 
 def tags(region: bpy.types.Region) -> list[Tag]:
     """For the actors in view, nearest first."""
-    session = current.session
+    session = current.viewer()
     if session.link.snapshot is None or not len(session.link.snapshot["actors"]):
         return []
     roles, actors = session.link.bundle.roles, session.link.snapshot["actors"]

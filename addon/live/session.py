@@ -1,7 +1,6 @@
 """One rehearsal in the director's Blender: its server, its link and its one timer."""
 
 import time
-from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,12 @@ import bpy
 from ...errors import TheaterError
 from ...rehearsal import wire
 from ...rehearsal.child import ChildServer
+from ...rehearsal.feedback import palette
 from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
 from ...rehearsal.server.ports import LOOPBACK
 from ...storyboards.bundle import Bundle
 from ...storyboards.folders import recordings_folder
-from ...storyboards.names import title
-from ...storyboards.speech import subtitles
 from ..bundling import Bundler
 from ..controls import live as controls
 from ..devices.properties import connections
@@ -30,17 +28,19 @@ from ..scenery.sending import Supplier
 from ..screens import redraw_views
 from ..set_aside import put_take_away
 from ..voices import room
+from ..voices.packed import file_of
 from . import current, sweep
-from .sounds import Sounds
 from .view import View
+from .viewer import TICK, Viewer, tell
 
-_TICK = 1 / 60
 _REVIEW_SECONDS = 0.5
-_SPEECHES_KEPT = 16
 
 
-class Session:
+class Session(Viewer):
+    link: Link
+
     def __init__(self, scene: bpy.types.Scene) -> None:
+        super().__init__()
         identify(scene)
         self._scene_uid = scene.session_uid
         self._bundler = Bundler()
@@ -48,12 +48,9 @@ class Session:
         if not self._sent.roles:
             raise TheaterError("There is no one to rehearse. Press Load Example, or Add Actor, first.")
         self.production_id = self._sent.production_id
-        self.view: View | None = None
         self.next_review = 0.0
         self._devices: list[dict[str, Any]] = []
-        self._speeches: deque[tuple[Any, ...]] = deque(maxlen=_SPEECHES_KEPT)
-        self._speaker = ""
-        self.sounds, self.supplier = Sounds(), Supplier()
+        self.supplier = Supplier()
         production = scene.theater
         key = Keys(self.production_id).director
         self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port, access())
@@ -72,20 +69,11 @@ class Session:
         """As the server has it. The link's own leaves the director's gestures out."""
         return self._sent.in_setting(self.link.bundle.setting)
 
-    def subtitles(self) -> list[tuple[str, str]]:
-        cast, said = self._bundler.cast, [(role, text) for role, text, _ in self.speaking()]
-        if self.link.snapshot is not None:
-            typing, talking = self.link.snapshot["actors"]["typing"], {role for role, _ in said}
-            about_to = [role.slug for role, shown in zip(self.link.bundle.roles, typing) if shown > 0.5]
-            said[:0] = [(role, "…") for role in about_to if role not in talking]
-        return [(cast[role].name if role in cast else title(role), text) for role, text in said]
+    def palette(self, role: str) -> list[str]:
+        return palette(self.bundle, role)
 
-    def speaking(self) -> list[tuple[str, str, float]]:
-        """Roles, their lines, and how far through they are."""
-        now = 0.0 if self.link.snapshot is None else self.link.snapshot["time"]
-        silenced = current.status.get("play", {}).get("silenced", 0.0)
-        showing = (line for line in subtitles(self._speeches) if line.end > now and line.start >= silenced)
-        return [(line.role, line.text, max(now - line.start, 0) / max(line.end - line.start, 0.1)) for line in showing]
+    def own_gestures(self) -> list[str]:
+        return list(dict.fromkeys([*self._sent.variants, *self._sent.gestures]))
 
     def tick(self) -> None:
         scene = self.scene
@@ -118,7 +106,7 @@ class Session:
         try:
             bundle = self._bundler.bundle(scene)
         except TheaterError as refusal:
-            _tell(str(refusal))
+            tell(str(refusal))
             bundle = self._sent
         # A large production is reviewed less often, so that it never takes more than a tenth of the time.
         self.next_review = started + max(_REVIEW_SECONDS, 10 * min(time.monotonic() - started, 0.2))
@@ -138,7 +126,7 @@ class Session:
             if scenery := self.supplier.poll(scene, self._sent):
                 self.link.send(wire.SCENERY + scenery)
         except TheaterError as failure:
-            _tell(str(failure))
+            tell(str(failure))
 
     def _hear(self, news: dict[str, Any]) -> None:
         match news:
@@ -149,24 +137,17 @@ class Session:
                     current.code_shown = False
                 current.status = news
                 current.house_open = news["house"]["open"] and news["invited"]  # her phone may open and close it too
-                self.sounds.repeat(sounding(self.link.bundle.rules, news["props"]))
+                music = sounding(self.link.bundle.rules, news["props"])
+                self.sounds.repeat({name: file_of(bpy.data.sounds[name]) for name in music})
                 redraw_views()
-            case {"type": "notice", "text": text}:
-                _tell(text)
-            case {"type": "say" | "speak", "role": role, "text": text, "time": start}:
-                self._speeches.append((start, role, text, *news.get("seconds", ())))
-                self._speaker = role
             case {"type": "sound", "text": name} if sound := sound_named(name):
-                self.sounds.play(sound)
+                self.sounds.play(sound.name, file_of(sound))
+            case _:
+                super()._hear(news)
 
 
 def _problems(status: dict[str, Any]) -> set[str]:
     return {device["problem"] for device in status.get("devices", ())}
-
-
-def _tell(message: str) -> None:
-    current.message = message
-    redraw_views()
 
 
 def takes_folder(scene: bpy.types.Scene) -> Path:
@@ -204,7 +185,7 @@ def tick() -> float | None:
         current.message = "The rehearsal stopped on a fault in the add-on; its take is saved. Please report this."
         stop()
         raise
-    return max(_TICK - (time.perf_counter() - started), 0.001)
+    return max(TICK - (time.perf_counter() - started), 0.001)
 
 
 def stop() -> None:
@@ -216,7 +197,7 @@ def stop() -> None:
     current.message = session.server.stop() or current.message
     session.link.close()
     session.supplier.close()
-    session.sounds.repeat(set())
+    session.sounds.close()
     sweep.sweep()
     if scene := session.scene:
         scene.theater.take = session.server.whereabouts["take"]

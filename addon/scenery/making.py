@@ -14,7 +14,7 @@ from ...rehearsal.voices.sounds import path_of
 from ...storyboards import scenery
 from ...storyboards.bundle import Bundle
 from ...storyboards.names import slug
-from ...storyboards.scenery import Actor, Camera, Channel, Index, Lamp, Thing
+from ...storyboards.scenery import MOST_THINGS, Actor, Camera, Channel, Index, Lamp, Thing
 from ..cast.properties import actors
 from ..jobs import announce
 from ..playing import equipment, settings
@@ -29,7 +29,6 @@ from .model import Model
 from .skins import Skin, relax_face
 
 MOST_FACES = 60_000  # of one piece; a denser one is thinned
-MOST_THINGS = 10_000
 
 
 def make(scene: bpy.types.Scene, bundle: Bundle) -> bytes:

@@ -4,6 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+import addon_utils
 import bpy
 from mathutils import Matrix
 
@@ -57,6 +58,7 @@ class Model:
             if skin:
                 copy.parent = copy.modifiers.new("Skin", "ARMATURE").object = armatures[skin]
         path = self._scratch / "model.glb"
+        addon_utils.enable("io_scene_gltf2", default_set=True)
         bpy.ops.export_scene.gltf(
             filepath=str(path),
             use_active_scene=True,

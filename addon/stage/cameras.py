@@ -16,6 +16,7 @@ from .venue import Venue
 
 SPEAKER = "Speaker"  # the empty that the close-up and the follow spot hang on
 SPOT_AIM = "Follow Spot Aim"
+SPEAKER_HEIGHTS = (1.55, -0.6)  # where the speaker waits, and from there to the follow spot's aim
 EYE_HEIGHT = 1.6  # where the eyes camera waits for an actor
 _DISTANCE, _LENS = 2.3, 56.0
 _SWING = radians(55)  # how far the close-up may leave the audience's line of sight
@@ -73,8 +74,8 @@ def _camera(view: str, matrix: Matrix, **data: float | str) -> Part:
 def cameras(venue: Venue, row: int, seat: int) -> Iterator[Part]:
     at, target, lens = house_view(venue)
     yield _camera("HOUSE", aimed(at, target), lens=lens, clip_end=300)
-    yield Part(SPEAKER, "Cameras", None, placed((0, 0, 1.55)), settings={"empty_display_size": 0.001})
-    yield Part(SPOT_AIM, "Lights", None, placed((0, 0, -0.6)), settings={"empty_display_size": 0.001})
+    yield Part(SPEAKER, "Cameras", None, placed((0, 0, SPEAKER_HEIGHTS[0])), settings={"empty_display_size": 0.001})
+    yield Part(SPOT_AIM, "Lights", None, placed((0, 0, SPEAKER_HEIGHTS[1])), settings={"empty_display_size": 0.001})
     location, rotation, lens = close_up((0, 0, 0), 0.0)
     yield _camera("CLOSE_UP", Matrix.LocRotScale(location, rotation, None), lens=lens)
     xs, ys = zip(*venue.outline())

@@ -82,7 +82,7 @@ class Links:
             await connection.close(_FULL, f"This rehearsal already has {MOST_REMOTES} Blenders. Try again later.")
             return
         feed = self._remotes[connection] = Feed(connection.rank)
-        self._keys[connection] = key
+        self._keys[connection], self._rehearsal.library.wanted = key, True
         try:
             async for message in connection:
                 self._said[connection] = said = self._said.get(connection, 0) + 1

@@ -1,0 +1,1 @@
+"""A visit to a rehearsal that runs on another computer."""
