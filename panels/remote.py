@@ -68,8 +68,7 @@ class THEATER_PT_join(TheaterPanel):
         elif visit.progress:
             layout.progress(factor=visit.progress[1], text=visit.progress[0])
         elif "play" in current.status:
-            doing = "Watching" if visit.client.rank == "audience" else "In"
-            paragraph(layout, context, f"{doing} {visit.bundle.title[:80]}", "REC")
+            paragraph(layout, context, visit.bundle.title[:80], "LINKED")
         if visit.view:
             row = layout.row(align=True)
             through = context.space_data.region_3d.view_perspective == "CAMERA"

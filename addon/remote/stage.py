@@ -77,8 +77,9 @@ class Stage:
                 place = _matrix(thing.places[setting])
                 if LEAF in made:
                     made.parent.matrix_basis = place @ Matrix.Translation(thing.door)
-                else:
-                    made.matrix_basis = place
+                else:  # by its parts, since setting a matrix would cancel the curtain's Delta Scale
+                    made.location, turn, made.scale = place.decompose()
+                    made.rotation_euler = turn.to_euler()
         for lamp, name in zip(self.index.lamps, self._lamps):
             _put_in(scene, objects[name], setting in lamp.settings)
         scene.view_layers[0].update()

@@ -2,7 +2,6 @@
 
 import errno
 import ipaddress
-import os
 import select
 import socket
 import ssl
@@ -24,6 +23,7 @@ _MOST_AT_ONCE = 8 << 20  # bytes in one poll
 _NOT_YET = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 _LOOK_UP = "import socket, sys; print(*(one[4][0] for one in socket.getaddrinfo(sys.argv[1], 0, type=1)[:8]))"
 _found: dict[str, list[str]] = {}  # each name's addresses, until they fail
+_trust = cache(ssl.create_default_context)  # Blender points $SSL_CERT_FILE at the authorities that it ships
 
 
 class LostError(TheaterError):
@@ -143,15 +143,3 @@ def _look_up(host: str) -> Generator[bool]:
     if not addresses:
         raise LostError(f"No computer is known as {host}. Check the link, and your network.")
     _found[host] = sorted(addresses, key=lambda address: ":" in address)  # our own server listens on IPv4
-
-
-@cache
-def _trust() -> ssl.SSLContext:
-    """The system's authorities, or those that $SSL_CERT_FILE names."""
-    context = ssl.create_default_context()
-    if "SSL_CERT_FILE" not in os.environ:
-        with suppress(ImportError):  # Blender's own Python knows of no others on macOS
-            import certifi
-
-            context.load_verify_locations(certifi.where())
-    return context
