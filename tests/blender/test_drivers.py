@@ -64,8 +64,8 @@ def test_props_move_live_and_baked_and_pictures_never_become_the_users_data(tmp_
             assert 0.12 < np.ptp(points[painted, 2]) < 0.24 and points[painted, 2].min() > 1.3
             nose = places[painted][points[painted, 1].argmin()]
             assert nose[:2] == pytest.approx((0, -0.2), abs=0.2)
-            bpy.ops.wm.save_mainfile()
-            with bpy.data.libraries.load(str(tmp_path / "play.blend")) as (saved, _):
+            bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "copy.blend"), copy=True)
+            with bpy.data.libraries.load(str(tmp_path / "copy.blend")) as (saved, _):
                 assert set(saved.images) <= images
             until(lambda: pictures.image_of("plane"))
     finally:
