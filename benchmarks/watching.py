@@ -16,6 +16,7 @@ from ..animations.quat import Array
 from ..animations.reference import REFERENCE
 from ..errors import TheaterError
 from ..rehearsal import snapshot
+from ..rehearsal.streaming.mixer import Mixer
 from ..rehearsal.streaming.postures import STEPS_PER_FRAME
 from ..rehearsal.streaming.receiver import Receiver
 from ..rehearsal.streaming.sender import Feed, Sender
@@ -147,13 +148,13 @@ def broadcast(
     meanwhile: Callable[[float, Sender], None] = lambda *_: None,
     showing: bool = True,
 ) -> None:
-    sender = Sender(recording.world)
+    sender, mixer = Sender(recording.world), Mixer()
     for step, (state, bundle) in enumerate(zip(recording.states, recording.bundles)):
         meanwhile(step * STEP, sender)
-        feeds = [watcher.feed for watcher in watchers]
-        told = sender.frame(bundle, state, feeds) if step % STEPS_PER_FRAME == 0 else [[]] * len(feeds)
-        for watcher, messages in zip(watchers, told):
-            watcher.step(step * STEP, messages, showing)
+        due = step % STEPS_PER_FRAME == 0 and sender.prepare(bundle, state, [watcher.feed for watcher in watchers])
+        told = due.deliver(mixer.frames(due.request)) if due else {}
+        for watcher in watchers:
+            watcher.step(step * STEP, told.get(watcher.feed, ()), showing)
 
 
 def joints(states: Sequence[Array], row: int, body: Body, clips: Sequence[Clip]) -> Array:

@@ -16,7 +16,7 @@ LARGEST_MB = 512
 T = TypeVar("T")
 
 
-def pack(value: object) -> bytes:
+def pack(value: object, squeeze: bool = True) -> bytes:
     """The same value always gives the same bytes, so callers can compare them."""
     arrays = io.BytesIO()
 
@@ -33,7 +33,7 @@ def pack(value: object) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo("document.json"), document, zipfile.ZIP_DEFLATED, 1)
-        archive.writestr(zipfile.ZipInfo("arrays.f32"), arrays.getvalue(), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(zipfile.ZipInfo("arrays.f32"), arrays.getvalue(), zipfile.ZIP_DEFLATED, int(squeeze))
     return packed.getvalue()
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import broadcast
@@ -12,9 +13,11 @@ from websockets.exceptions import ConnectionClosed
 from ...errors import TheaterError
 from ...storyboards.packing import pack
 from .. import snapshot, wire
+from ..assistant import Assistant
 from ..stage_door import is_local
+from ..streaming import mixer
 from ..streaming.postures import STEPS_PER_FRAME
-from ..streaming.sender import Feed, Sender
+from ..streaming.sender import Feed, Round, Sender
 from .foyer import Visitor
 from .routes import bearer
 
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 
 MOST_REMOTES = 300
 _MOST_NEWS = 100_000  # waiting for the director's Blender, which may be rendering for an hour
+_MOST_MIXING = 100  # frames that the assistant may owe, after which some are left out
 _MOST_SAID = 200  # messages from a remote Blender between two frames; it sends about one a second
 _REFUSED, _FULL = 1008, 1013  # WebSocket's codes
 
@@ -41,6 +45,7 @@ class Links:
         self._remotes: dict[Visitor, Feed] = {}
         self._keys: dict[Visitor, str] = {}
         self._said: dict[Visitor, int] = {}
+        self._assistant, self._mixing = Assistant(), 0
         self._sender = Sender(rehearsal.world)
 
     def publish(self, news: list[dict[str, Any]], status: dict[str, Any] | None) -> None:
@@ -61,16 +66,32 @@ class Links:
             with rehearsal.guard():
                 self._stream()
 
+    def close(self) -> None:
+        self._assistant.close()
+
     def _stream(self) -> None:
         bundle, self._said = self._rehearsal.shown_bundle, {}
-        state = snapshot.restore(self._rehearsal.shown_state, bundle)
-        told = self._sender.frame(bundle, state, list(self._remotes.values()))
-        for (connection, feed), messages in zip(self._remotes.items(), told):
+        for connection, feed in self._remotes.items():
             if feed.lost:
                 connection.transport.abort()
-            elif not connection.transport.is_closing():
-                for message in messages:
-                    broadcast([connection], message)
+        if self._mixing > _MOST_MIXING:
+            self._sender.skip()
+            return
+        state = snapshot.restore(self._rehearsal.shown_state, bundle)
+        if due := self._sender.prepare(bundle, state, list(self._remotes.values())):
+            self._mixing += 1
+            mixed = asyncio.wrap_future(self._assistant.ask(mixer.frames, due.request))
+            mixed.add_done_callback(partial(self._deliver, due))
+
+    def _deliver(self, due: Round, mixed: "asyncio.Future[dict[int, bytes]]") -> None:
+        self._mixing -= 1
+        frames = {}
+        with self._rehearsal.guard():
+            frames = {} if mixed.cancelled() else mixed.result()
+        told = due.deliver(frames)
+        for connection, feed in self._remotes.items():
+            for message in () if connection.transport.is_closing() else told.get(feed, ()):
+                broadcast([connection], message)
 
     async def attend_remote(self, connection: Visitor) -> None:
         assert connection.request
@@ -119,7 +140,7 @@ class Links:
                 if rehearsal.shown_bundle is not bundle:
                     bundle = rehearsal.shown_bundle
                     messages.append(wire.BUNDLE + pack(replace(bundle, gestures={})))
-                messages += [wire.CLIP + pack(clip) for clip in rehearsal.world.clips[clips:]]
+                messages += [wire.CLIP + pack(clip, squeeze=False) for clip in rehearsal.world.clips[clips:]]
                 clips = len(rehearsal.world.clips)
                 messages += rehearsal.world.driving.pictures.news(pictures)
                 messages.append(wire.SNAPSHOT + rehearsal.shown_state)

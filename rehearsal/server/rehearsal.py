@@ -106,6 +106,7 @@ class Rehearsal:
             self._loudspeaker.close()
             self._fitter.close()
             self.postures.close()
+            self.web.links.close()
             self.recorder.close()
 
     async def move_to(self, host: str) -> None:

@@ -6,6 +6,8 @@ go to those who see it. Feet are sent by their place on the stage, so a planted 
 
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,11 +30,11 @@ _OUTLINE = ("position", "heading", "seated", "seat_height")
 _DETAIL = {
     "swing": Channel(0.04),
     "support": Channel(0.06),
-    "dip": Channel(0.004, 6),
-    "foot_pitch": Channel(0.04, 5),
-    "foot_lift": Channel(0.008, 5),
-    "feet": Channel(0.008),
-    "foot_yaw": Channel(0.03),
+    "dip": Channel(0.002, 6),
+    "foot_pitch": Channel(0.025, 5),
+    "foot_lift": Channel(0.004, 5),
+    "feet": Channel(0.004),
+    "foot_yaw": Channel(0.02),
     "speed": Channel(0.04),
     "striding": Channel(0.03),
     "lean": Channel(0.01),
@@ -120,15 +122,21 @@ KINDS = {
 EDITION = zlib.crc32(repr((KINDS, OUTLINE.columns, DETAIL.columns, sorted(library.GESTURES))).encode())
 
 
-def counts(bundle: Bundle) -> dict[str, int]:
-    """How many strands there are of each kind. They are numbered in this order."""
-    cast = len(bundle.roles)
-    return dict(zip(KINDS, (cast, cast, len(bundle.plan.of_kind("prop")), cast, 1)))
-
-
-def company(bundle: Bundle) -> tuple[tuple[str, ...], ...]:
+class Company(NamedTuple):
     """While this stays the same, so does each strand's meaning."""
-    return tuple(role.slug for role in bundle.roles), tuple(bundle.plan.of_kind("prop"))
+
+    roles: tuple[str, ...]
+    props: tuple[str, ...]
+
+    @classmethod
+    def of(cls, bundle: Bundle) -> "Company":
+        return cls(tuple(role.slug for role in bundle.roles), tuple(bundle.plan.of_kind("prop")))
+
+    def strands(self) -> dict[str, range]:
+        """The numbers of those of each kind."""
+        cast = len(self.roles)
+        firsts = accumulate((cast, cast, len(self.props), cast, 1), initial=0)
+        return {kind: range(*ends) for kind, ends in zip(KINDS, pairwise(firsts))}
 
 
 def feet_on_stage(detail: Array, position: Array, heading: Array, leg: Array) -> None:

@@ -6,7 +6,6 @@ from ...animations import holding
 from ...animations.gait.footwork import wrapped
 from ...animations.quat import Array
 from ...animations.skeleton import JOINTS
-from ...storyboards.bundle import Bundle
 from ..world import STEP
 from . import channels
 from .channels import CLOCK_TURN, DETAIL, KINDS, OUTLINE
@@ -21,13 +20,10 @@ _TRACK_ALLOWANCE = 78  # bytes a frame for all of a tracked actor
 
 
 class Coder:
-    """For one company."""
-
-    def __init__(self, bundle: Bundle) -> None:
-        counts = channels.counts(bundle)
-        firsts = np.cumsum([0, *counts.values()]).tolist()
-        self.strands = {kind: Strands(first, counts[kind], KINDS[kind]) for kind, first in zip(KINDS, firsts)}
-        self.count, cast = firsts[-1], len(bundle.roles)
+    def __init__(self, company: channels.Company) -> None:
+        numbers = company.strands()
+        self.strands = {kind: Strands(own.start, len(own), KINDS[kind]) for kind, own in numbers.items()}
+        self.count, cast = sum(map(len, numbers.values())), len(company.roles)
         self.endings = np.array(endings(self.count), object)
         self.corrections = np.full(self.count, b"", object)
         self.running = np.zeros(self.count, bool)
@@ -35,7 +31,7 @@ class Coder:
         self.cut = np.ones(cast, bool)  # who is somewhere else at once, in this frame
         self._courses, self._governor = Courses(cast), Governor(cast, _TRACK_ALLOWANCE)
         self._heading, self._cuts = np.zeros(cast), np.zeros(cast)
-        self._props = np.zeros((counts["prop"], len(KINDS["prop"])))
+        self._props = np.zeros((len(company.props), len(KINDS["prop"])))
         self._before: Array | None = None
         self._keys: dict[int, bytes] = {}
 

@@ -10,11 +10,11 @@ from ...animations.quat import Array
 from .strands import Channel
 
 COURSE = Channel(0.001, momentum=8)  # for x and for y
-_THRESHOLD = 10.0  # in the channel's steps, at a walk
-_PER_SPEED = 0.5  # a slow actor is kept closer, and one who stands is exact
-_FORESIGHT = 2.0  # frames ahead at which straying is judged
-_REJOIN = 5.0  # frames in which a new course meets the true one
-_CURVING = 1.0  # frames of the latest change of velocity that a new course allows for
+_THRESHOLD = 8.0  # in the channel's steps, at a walk
+_PER_SPEED = 1.0  # a slow actor is kept closer, and one who stands is exact
+_FORESIGHT = 0.5  # frames ahead at which straying is judged
+_REJOIN = 7.0  # frames in which a new course meets the true one
+_CURVING = 0.4  # frames of the latest change of velocity that a new course allows for
 
 
 class Courses:

@@ -30,7 +30,7 @@ class Stage:
     """What stays the same from frame to frame while the bundle does."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self.bundle, self.company = bundle, channels.company(bundle)
+        self.bundle, self.company = bundle, channels.Company.of(bundle)
         self.leg = np.array([role.body.leg_length for role in bundle.roles])
         self.layouts = [snapshot.layout(bundle)]
 
@@ -50,17 +50,16 @@ class Frame:
 class Decoder:
     """From one key frame to the next."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._counts = channels.counts(bundle)
-        self._firsts = dict(zip(KINDS, np.cumsum([0, *self._counts.values()]).tolist()))
-        self._follower = Follower([KINDS[kind] for kind, count in self._counts.items() for _ in range(count)])
+    def __init__(self, company: channels.Company) -> None:
+        self._numbers = company.strands()
+        self._follower = Follower([KINDS[kind] for kind, own in self._numbers.items() for _ in own])
         self._last: Frame | None = None
 
     def frame(self, number: int, stage: Stage, chunks: bytes) -> Frame:
-        strands, last, cast = self._follower.follow(chunks), self._last, self._counts["outline"]
+        strands, last, cast = self._follower.follow(chunks), self._last, len(stage.leg)
 
         def all_of(kind: str) -> Array:
-            rows = [strands[self._firsts[kind] + row] for row in range(self._counts[kind])]
+            rows = [strands[number] for number in self._numbers[kind]]
             return np.array(rows).reshape(len(rows), len(KINDS[kind]))
 
         outline, ((steps, turns),) = all_of("outline"), all_of("clock")
@@ -69,7 +68,7 @@ class Decoder:
         for strand, values in strands.items():
             if strand < cast:
                 detail[strand], seen[strand] = values, 1.0
-            elif 0 <= (row := strand - self._firsts["track"]) < cast:
+            elif 0 <= (row := strand - self._numbers["track"].start) < cast:
                 tracks[row] = np.append(from_turns(values[:_TURNS].reshape(-1, 3)), values[_TURNS:])
         shown = seen
         if last:

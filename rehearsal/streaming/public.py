@@ -23,7 +23,8 @@ _GRAIN = 1024  # a multiple of a power of two packs to a third of the size
 def status(whole: dict[str, Any]) -> dict[str, Any]:
     """Flat, so that only what changes need be sent. Who holds a role is left out, since that may be an address."""
     play = {name: whole["play"][name] for name in _PLAY} | {"held": dict.fromkeys(whole["play"]["held"], "A performer")}
-    return {name: whole[name] for name in _STATUS} | {f"play.{name}": value for name, value in play.items()}
+    shared = {name: whole[name] for name in _STATUS} | {"house": {"applause": whole["house"]["applause"]}}
+    return shared | {f"play.{name}": value for name, value in play.items()}
 
 
 def nested(flat: dict[str, Any]) -> dict[str, Any]:

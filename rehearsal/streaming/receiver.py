@@ -137,7 +137,7 @@ class Receiver:
                 (number,) = NUMBER.unpack_from(body)
                 if not self._frames or number != self._frames[-1].number + 1:
                     self._start_afresh()
-                self._decoder = Decoder(self._stage.bundle)
+                self._decoder = Decoder(self._stage.company)
                 self._add(number, body[NUMBER.size :])
             case messages.EVENT:
                 self._queue(_json(body), self._next_frame())

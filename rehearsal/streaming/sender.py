@@ -9,8 +9,8 @@ import secrets
 import struct
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice, takewhile
-from typing import Any
+from itertools import count, islice, takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,18 +21,15 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.packing import pack
 from ..world import World
 from . import channels, messages, public
-from .coding import Coder
 from .messages import NUMBER, worded
-from .sight import Sight, nearness
+from .mixer import Request
+from .sight import Sight
 
 MOST_SIGHTS = 32
 # These count frames, of which there are twenty a second.
 WINDOW = 140  # unanswered, after which sending stops; longer than TCP takes over a packet that is lost three times
 PATIENCE = 1200  # without a word, after which the client is dropped
 _RECENT = 300  # of lines that a newcomer is told, since one may still be being spoken
-_LINGER = 40  # for which an actor who has left the view is still sent, since starting again is dear
-_AT_REST = 40  # after which an actor out of view is sent too, since that then costs nothing
-_REVIEW = 5
 _EVENTS_KEPT = 20_000
 
 
@@ -40,7 +37,7 @@ class Feed:
     def __init__(self, rank: str = "audience") -> None:
         self.rank = rank  # of its key
         self.lost = False  # it is hopelessly behind, and its connection should be closed
-        self.sights = [Sight()]
+        self.sights = [tuple(Sight())]  # plain, since they are pickled for every frame
         self.hello: tuple[str, int] | None = None
         self.next_event: int | None = None
         self.sent = self.got = self.silence = 0
@@ -50,9 +47,7 @@ class Feed:
         self.status: dict[str, str] = {}
         self.pictures: dict[str, bytes] = {}
         self.pictured = self.resting = 0  # the frame that the last of them went with, and frames to wait for the next
-        self.coder: Coder | None = None  # the one whose last frame it has
-        self.following = self.wanted = b""  # a flag for each strand
-        self.kept_until = np.zeros(0, int)  # the frame, for each actor
+        self.stream = 0  # none while it is not being sent frames
 
     def hear(self, message: bytes) -> None:
         kind, body = message[:1], message[1:]
@@ -60,12 +55,25 @@ class Feed:
             if kind == messages.GOT:
                 self.got, self.silence = min(NUMBER.unpack(body)[0], self.sent), 0
             elif kind == messages.VIEW:
-                self.sights = [Sight.read(one) for one in json.loads(body)[:MOST_SIGHTS]] or [Sight()]
+                self.sights = [tuple(Sight.read(one)) for one in json.loads(body)[:MOST_SIGHTS] or [{}]]
             elif kind == messages.HELLO:
                 run, event = json.loads(body)
                 self.hello = str(run), int(event)
         except (struct.error, ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
             raise TheaterError("The server did not understand a Blender. Use the same release at both ends.") from error
+
+
+class Round(NamedTuple):
+    request: Request
+    told: dict[int, tuple[Feed, list[bytes]]]  # by stream, what goes ahead of the frame
+
+    def deliver(self, frames: dict[int, bytes]) -> dict[Feed, list[bytes]]:
+        """Rounds are delivered in order. Where a frame is missing, the next will be a key."""
+        for stream, frame in frames.items():
+            feed, told = self.told[stream]
+            feed.sent += 1
+            told.append(frame)
+        return dict(self.told.values())
 
 
 class Sender:
@@ -76,10 +84,9 @@ class Sender:
         self._events: deque[tuple[int, str, bytes]] = deque(maxlen=_EVENTS_KEPT)
         self._status: dict[str, str] = {}
         self._bundle: Bundle | None = None
-        self._packed, self._leg, self._company = b"", np.zeros(0), channels.company(Bundle())
+        self._packed, self._leg, self._company = b"", np.zeros(0), channels.Company((), ())
         self._told: dict[int, bytes] = {}  # each clip's message
-        self._coder: Coder | None = None
-        self._made: dict[tuple[bytes, bytes], bytes] = {}
+        self._streams = count(1)
 
     def tell(self, news: Sequence[dict[str, Any]], status: dict[str, Any] | None = None) -> None:
         """As the director is told them. What is private goes no further."""
@@ -91,61 +98,36 @@ class Sender:
             told = {name: json.dumps({name: value})[1:-1] for name, value in public.status(status).items()}
             self._status = self._status if told == self._status else told
 
-    def frame(self, bundle: Bundle, snapshot: Array, feeds: Sequence[Feed]) -> list[list[bytes]]:
-        """The messages for each feed. Call it every STEPS_PER_FRAME steps."""
+    def prepare(self, bundle: Bundle, snapshot: Array, feeds: Sequence[Feed]) -> Round | None:
+        """Call it every STEPS_PER_FRAME steps. A Mixer answers the round's request, for `deliver`."""
         self._frame += 1
-        ready = [feed for feed in feeds if self._keeps_up(feed)]
-        if not ready:
-            self._coder = None
-            return [[] for _ in feeds]
-        self._stage(bundle)
-        coder = self._coder = self._coder or Coder(bundle)
-        running, actors = coder.running.copy(), snapshot["actors"]
-        coder.advance(snapshot, self._leg)
-        due = self._frame % _REVIEW == 0 or coder.cut.any() or (running != coder.running).any()
-        if reviewed := [feed for feed in ready if due or feed.coder is not coder]:
-            self._choose(coder, actors["position"], reviewed)
+        if not (ready := [feed for feed in feeds if self._keeps_up(feed)]):
+            return None
+        if bundle is not self._bundle:
+            self._bundle, self._company, self._told = bundle, channels.Company.of(bundle), {}
+            self._packed = messages.BUNDLE + pack(public.bundle(bundle))
+            self._leg = np.array([role.body.leg_length for role in bundle.roles])
+        actors = snapshot["actors"]
         playing = {*actors["gesture_clip"].ravel().tolist(), *actors["posture"].tolist()} - {0}
-        self._made = {}
-        told = {
-            feed: [*self._reliable(feed, playing), *self._newest_pictures(feed), self._state(coder, feed)]
-            for feed in ready
-        }
-        return [told.get(feed, []) for feed in feeds]
+        told = {feed.stream: (feed, self._reliable(feed, playing) + self._newest_pictures(feed)) for feed in ready}
+        sights = {feed.stream: feed.sights for feed in ready}
+        return Round(Request(self._frame, self._company, self._leg, snapshot, sights), told)
+
+    def skip(self) -> None:
+        """In place of `prepare`."""
+        self._frame += 1
 
     def _keeps_up(self, feed: Feed) -> bool:
         feed.silence += 1
         forgotten = feed.next_event is not None and feed.next_event < self._event_count - len(self._events)
         feed.lost |= feed.silence > PATIENCE or forgotten
         feed.paused = feed.sent - feed.got > (0 if feed.paused else WINDOW)
-        if feed.paused or feed.lost or not feed.hello:
-            feed.coder = None
-            return False
-        return True
-
-    def _stage(self, bundle: Bundle) -> None:
-        if bundle is self._bundle:
-            return
-        self._bundle, self._told = bundle, {}
-        self._packed = messages.BUNDLE + pack(public.bundle(bundle))
-        self._leg = np.array([role.body.leg_length for role in bundle.roles])
-        if (company := channels.company(bundle)) != self._company:
-            self._company, self._coder = company, None
-
-    def _choose(self, coder: Coder, positions: Array, feeds: list[Feed]) -> None:
-        """Decides which strands each gets."""
-        in_sight = np.isfinite(nearness([sight for feed in feeds for sight in feed.sights], positions))
-        seen = np.logical_or.reduceat(in_sight, np.cumsum([0, *(len(feed.sights) for feed in feeds[:-1])]))
-        kept = np.array([feed.kept_until if feed.coder is coder else np.zeros(len(positions), int) for feed in feeds])
-        kept[seen] = self._frame + _LINGER
-        wanted = np.tile(coder.running, (len(feeds), 1))
-        for kind in ("detail", "track"):
-            wanted[:, coder.strands[kind].numbers] &= (kept > self._frame) | (coder.quiet >= _AT_REST)
-        for feed, until, own in zip(feeds, kept, wanted):
-            feed.kept_until, feed.wanted = until, own.tobytes()
+        ready = bool(feed.hello) and not (feed.paused or feed.lost)
+        feed.stream = (feed.stream or next(self._streams)) if ready else 0
+        return ready
 
     def _reliable(self, feed: Feed, playing: set[int]) -> list[bytes]:
-        told, newcomer = [], False
+        told, newcomer, arriving = [], False, feed.next_event is None
         if feed.next_event is None:
             assert feed.hello
             newcomer = feed.hello[0] != self._run
@@ -155,7 +137,7 @@ class Sender:
         events = list(islice(reversed(self._events), self._event_count - feed.next_event))[::-1]
         if newcomer:
             events = [event for event in events if event[1] != "sound"]
-        if not feed.sent:
+        if arriving:
             told.append(worded(messages.WELCOME, [channels.EDITION, self._run, self._event_count - len(events)]))
         if feed.bundle is not self._packed:
             told += [self._packed] * (feed.bundle != self._packed)
@@ -198,20 +180,6 @@ class Sender:
         assert self._bundle
         alike = np.flatnonzero(self._leg == body.leg_length).tolist()
         return next((row for row in alike if _same(self._bundle.roles[row].body, body)), None)
-
-    def _state(self, coder: Coder, feed: Feed) -> bytes:
-        change = (feed.following if feed.coder is coder else b"", feed.wanted)
-        feed.coder, feed.following, feed.sent = coder, feed.wanted, feed.sent + 1
-        if change not in self._made:
-            following, wanted = (np.frombuffer(flags, bool) for flags in change)
-            if not len(following):
-                parts = [messages.KEY, NUMBER.pack(self._frame), *coder.keys(np.flatnonzero(wanted))]
-            else:
-                parts = [messages.FRAME, *coder.corrections[following & wanted].tolist()]
-                if change[0] != change[1]:
-                    parts += [*coder.keys(np.flatnonzero(wanted & ~following)), *coder.endings[following & ~wanted]]
-            self._made[change] = b"".join(parts)
-        return self._made[change]
 
 
 def _same(one: Body, other: Body) -> bool:
