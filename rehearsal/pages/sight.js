@@ -4,7 +4,7 @@ import { byId, onTap, write } from "./dom.js";
 import { gaze, walk } from "./pads.js";
 import { on, recall, remember, state } from "./state.js";
 
-const VIEWS = { "": "See in 3D", behind: "From behind", eyes: "My eyes" }; // in the order that the button goes through
+const VIEWS = { "": "See in 3D", behind: "From behind ›", eyes: "My eyes ›" }; // in the order that the button goes through
 const TURNING = 2.2; // radians a second, at the pad's rim
 const BACKWARD = -0.6; // a pull beyond this turns the actor about
 const GRADE = 1; // a small picture, on a phone that has other work

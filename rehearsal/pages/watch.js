@@ -38,7 +38,8 @@ function showState() {
   if (share) byId("loaded").value = share;
   else byId("loaded").removeAttribute("value");
   byId("retry").hidden = outside !== "replaced";
-  write(byId("aside"), text ? "" : outside ? "Waiting for the theater…" : feed.latest.cues?.frozen ? "The director has paused the play" : "");
+  const { frozen, ended } = feed.latest.cues ?? {};
+  write(byId("aside"), text ? "" : outside ? "Waiting for the theater…" : frozen ? "The director has paused the play" : ended ? "The end" : "");
   byId("unmute").hidden = sound.on || !feed.inside || !recall("sound", true);
   byId("sound").setAttribute("aria-pressed", sound.on);
   byId("applaud").disabled = !feed.inside;

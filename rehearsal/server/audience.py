@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 LARGEST_HOUSE = 60 if sys.platform == "win32" else 300  # Windows watches 512 sockets at most, the company's too
 LISTED = 40  # of the house, in the director's list
 QUOTA = 15  # messages a second
-_STEPS_PER_REVIEW, _STEPS_PER_ROLL_CALL = 3, 120
+_STEPS_PER_REVIEW, _STEPS_PER_COUNT, _STEPS_PER_ROLL_CALL = 3, 15, 120
+_QUIET = 3.0  # seconds
 _GONE = 40.0  # seconds of silence; a slow phone says nothing while it builds the stage
 
 
@@ -52,6 +53,7 @@ class Audience:
         self._backstage: dict[str, Viewer] = {}
         self.on_stage: dict[str, str] = {}  # the names of those who were invited up, by sender
         self._numbers = itertools.count(1)
+        self._size = 0  # as the house is told it
         self._showing, self._applause = Showing(rehearsal.world), Applause(rehearsal.world)
 
     @property
@@ -86,8 +88,10 @@ class Audience:
         for cue in (one for one in news if one["type"] == "sound"):
             for viewer in self.viewers:
                 viewer.tell(cue)
-        if world.steps % _STEPS_PER_REVIEW == 2:
+        if world.steps % _STEPS_PER_COUNT == 2:  # seldom, since each new count goes to everyone
             self._applause.review()
+            self._size = len(self.seated)
+        if world.steps % _STEPS_PER_REVIEW == 2:
             self._inform()
         if world.steps % _STEPS_PER_ROLL_CALL == 1:
             self._call_the_roll()
@@ -214,7 +218,7 @@ class Audience:
 
     def _inform(self) -> None:
         rehearsal = self._rehearsal
-        for kind in self._showing.review(self._applause.clapping, len(self.seated), rehearsal.library.index):
+        for kind in self._showing.review(self._applause.clapping, self._size, rehearsal.library.index):
             company = [one for one in rehearsal.web.phones.present.values() if kind == "applause" and one.inside]
             for page in (*self.viewers, *company):
                 page.show(kind, self._showing.states[kind])
@@ -227,7 +231,7 @@ class Audience:
         for viewer in self.viewers:
             if now - viewer.heard > _GONE or (viewer.backstage and not self._is_inside(viewer.guest.sender)):
                 self._dismiss(viewer, "closed")
-            else:
+            elif now - viewer.heard > _QUIET:
                 viewer.show("call", call)
 
     def _dismiss(self, viewer: Viewer, reason: str) -> None:

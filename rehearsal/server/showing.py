@@ -6,6 +6,8 @@ from ...storyboards.names import slug
 from ..world import World
 from .phone import Message, encoded
 
+MOST_LINES = 6  # at once; those who began first are heard out
+
 
 class Showing:
     """States, of which a latecomer needs only the newest. Each bears its time, since pages show the past."""
@@ -31,6 +33,7 @@ class Showing:
             if world.time < line["time"] + line["seconds"] and world.speech.speaks_for(role)
         }
         self._voices = {role: voice for role, voice in self._voices.items() if role in self._lines}
+        heard = list(self._lines)[:MOST_LINES]
         states = dict(world.house_rules.appliances.states)
         playing = (one for rule in bundle.rules.props for one in rule.states if slug(one.name) == states.get(rule.prop))
         facts: dict[str, Message] = {
@@ -41,11 +44,14 @@ class Showing:
                 "setting": bundle.setting,
                 "props": states,
                 "music": [state.sound for state in playing if state.sound],
-                "speaker": self._speaker,
                 "frozen": world.frozen,
                 "ended": world.prompter.state == "ended",
             },
-            "speech": {"lines": list(self._lines.values()), "voices": list(self._voices.values())},
+            "speech": {
+                "lines": [self._lines[role] for role in heard],
+                "voices": [self._voices[role] for role in heard if role in self._voices],
+                "speaker": self._speaker,
+            },
             "applause": {"hands": applause, "house": house},
         }
         changed = [kind for kind in facts if facts[kind] != self._facts.get(kind)]
@@ -55,5 +61,7 @@ class Showing:
 
     def _line_begins(self, role: str, text: str, seconds: float, word_starts: Sequence[float]) -> None:
         words = [round(float(start), 2) for start in word_starts]
+        self._lines.pop(role, None)
         self._lines[role] = {"role": role, "text": text, "time": self._world.time, "seconds": seconds, "words": words}
-        self._speaker = role
+        if len(self._lines) <= MOST_LINES:
+            self._speaker = role

@@ -27,6 +27,7 @@ export class Figure extends Group {
     this.meshes = [];
     this.bounds = new Sphere(new Vector3(), REACH);
     this.head = new Vector3();
+    this.gaze = new Vector3(); // where the face points
     this.heading = 0;
     this.patch = PATCH.clone();
     this.add(armature, this.patch);
@@ -49,6 +50,7 @@ export class Figure extends Group {
     this.bounds.center.fromArray(actor.root);
     this.patch.position.set(actor.root[0], actor.root[1], actor.position[2] + 0.02);
     this.bones.Head.getWorldPosition(this.head);
+    this.gaze.set(0, -1, 0).transformDirection(this.bones.Head.matrixWorld);
     [this.heading, this.weights] = [actor.heading, actor.face];
   }
 

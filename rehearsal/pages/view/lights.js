@@ -5,9 +5,10 @@ import { glow } from "./cues.js";
 
 const MOST_LAMPS = 12; // the strongest; each costs every pixel
 const MOST_SHADOWS = 3;
-const BOUNCE = 0.085; // of the light that falls on the middle of the stage
+const BOUNCE = 0.07; // of the light that falls on the middle of the stage
 const GLIMMER = 0.012; // in a blackout
 const MIDDLE = new Vector3(0, 0, 1);
+export const POOL = { value: 1 }; // the radius of the lit stage, for the shaders
 
 /** Blender's watts, as three.js's candelas. */
 function lampOf({ kind, cone, blend }) {
@@ -39,6 +40,8 @@ export class Lights extends Group {
       Object.assign(light.shadow, { bias: -0.0004, normalBias: 0.03, radius: 2.5 });
       Object.assign(light.shadow.camera, { near: 2, far: 60 }).up.set(0, 0, 1);
     }
+    const wash = this.lamps.find((lamp) => !lamp.follows);
+    POOL.value = wash?.kind === "SPOT" ? Math.max(wash.light.position.distanceTo(MIDDLE) * Math.tan(wash.light.angle), 4) : 1000;
     this.bounce = new HemisphereLight();
     this.bounce.position.set(0, 0, 1);
     this.add(this.bounce);

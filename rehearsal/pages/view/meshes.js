@@ -2,20 +2,21 @@
 
 import { BufferAttribute, BufferGeometry, DoubleSide, FrontSide, Mesh, MeshStandardMaterial, SkinnedMesh } from "../three/three.module.js";
 import { mergeGeometries } from "../three/BufferGeometryUtils.js";
+import { POOL } from "./lights.js";
 
 const SHINIEST = 0.55; // a true metal would be black, with no room to mirror
 const GRAIN = 0.03; // metres: the coarse form has one vertex for each colour in a cell of this size
 const STIRRED = 0.004; // a face unit's least change that is worth showing
 
-/** Colour, roughness, metal and glow come with each vertex. */
+/** Colour, roughness, metal and glow come with each vertex. Bounced light fades beyond the stage, so the house is dark. */
 function plainMaterial(side) {
   const material = new MeshStandardMaterial({ vertexColors: true, side });
   material.onBeforeCompile = (shader) => {
+    shader.uniforms.pool = POOL;
     shader.vertexShader = `attribute vec3 finish;\nvarying vec3 vFinish;\n${shader.vertexShader}`.replace("#include <color_vertex>", "$&\nvFinish = finish;");
-    shader.fragmentShader = `varying vec3 vFinish;\n${shader.fragmentShader}`.replace(
-      "#include <emissivemap_fragment>",
-      "roughnessFactor = vFinish.x; metalnessFactor = vFinish.y; totalEmissiveRadiance = diffuseColor.rgb * vFinish.z;",
-    );
+    shader.fragmentShader = `varying vec3 vFinish;\nuniform float pool;\n${shader.fragmentShader}`
+      .replace("#include <emissivemap_fragment>", "roughnessFactor = vFinish.x; metalnessFactor = vFinish.y; totalEmissiveRadiance = diffuseColor.rgb * vFinish.z;")
+      .replace("#include <lights_fragment_end>", "irradiance *= 1.0 - 0.88 * smoothstep(0.6, 1.3, length(vViewPosition + (viewMatrix * vec4(0, 0.5, 1, 1)).xyz) / pool);\n$&");
   };
   return material;
 }

@@ -1,6 +1,6 @@
 // Gets the picture going: the drawing code, then the model, and again whenever the director changes the scenery.
 
-const RETRY = 3000; // milliseconds
+const RETRY = 2000; // milliseconds; it doubles, so that a whole house that loads at once takes turns
 const NO_WEBGL = "This browser cannot draw in 3D, so there are only the words and the sound. Try another, or turn its graphics acceleration on.";
 
 /** The model says how long it is in its first bytes; the server's own figure is that of its compressed form. */
@@ -17,10 +17,14 @@ async function download(answer, progress) {
   return new Blob(pieces).arrayBuffer();
 }
 
-/** Resolves to the viewer, or to null without WebGL. `report` is told what to say and how far it is, or "" when all is well. */
+/** Resolves to the viewer, or to null if there can be none. `report` is told what to say and how far it is, or "" when all is well. */
 export async function openView(canvas, feed, report, grade) {
   report("Setting the stage…");
-  const { Viewer } = await import("./viewer.js");
+  const { Viewer } = await import("./viewer.js").catch(() => ({}));
+  if (!Viewer) {
+    report("The stage has not loaded. Reload this page.", null); // a browser never asks twice for a module
+    return null;
+  }
   let viewer;
   try {
     viewer = new Viewer(canvas, feed, grade);
@@ -30,7 +34,7 @@ export async function openView(canvas, feed, report, grade) {
     return null;
   }
   let model = {};
-  const load = async (message) => {
+  const load = async (message, wait = RETRY) => {
     const tell = (...news) => viewer.stage || report(...news);
     try {
       const bytes = model.name === message.index.model ? model.bytes : await download(await feed.fetch(message.index.model), (share) => tell("Setting the stage…", share));
@@ -40,7 +44,7 @@ export async function openView(canvas, feed, report, grade) {
     } catch (fault) {
       console.warn(fault);
       tell("The stage has not loaded. Trying again…");
-      setTimeout(() => message === feed.latest.index && load(message), RETRY);
+      setTimeout(() => message === feed.latest.index && load(message, Math.min(2 * wait, 30 * RETRY)), wait * (0.5 + Math.random()));
     }
   };
   feed.on("scenery", ({ index }) => index || viewer.stage || report("The stage is being built…"));

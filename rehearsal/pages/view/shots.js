@@ -28,7 +28,7 @@ const opening = ({ index }) => (index.cameras[index.camera] ? standing(index.cam
 
 /** On the audience's side, so that left and right never swap across a cut. */
 function closeUp(figure) {
-  const facing = shortWay(figure.heading);
+  const facing = Math.atan2(figure.gaze.x, -figure.gaze.y);
   const side = clamp(facing - clamp(facing, -degToRad(25), degToRad(25)), -degToRad(55), degToRad(55));
   const head = figure.head.clone();
   return (_stage, seconds) => {
@@ -66,7 +66,7 @@ function groupShot() {
 
 /** Whether a close-up would show this actor's face, with nothing and no one in the way. */
 function suitsCloseUp(stage, figure) {
-  if (!figure?.visible || stage.isShut || Math.abs(shortWay(figure.heading)) > degToRad(125)) return false;
+  if (!figure?.visible || stage.isShut || figure.gaze.y > 0.55) return false;
   const { eye } = closeUp(figure)(stage, 0);
   const line = new Line3(eye, figure.head);
   const blocks = (other) => [other.head, other.bounds.center].some((point) => line.closestPointToPoint(point, true, new Vector3()).distanceTo(point) < 0.4);
@@ -103,9 +103,10 @@ export function camera(feed, name, role) {
   let [subject, shot] = [];
   return (stage, seconds) => {
     const follows = name === "close_up" || name === "eyes";
-    const figure = stage.figures.get(role ?? (follows && feed.latest.cues.speaker));
+    const who = role ?? (follows && feed.latest.speech?.speaker);
+    const figure = stage.figures.get(who);
     if (!stage.index.cameras[name] || (follows && !figure?.visible)) return opening(stage);
-    if (follows && figure !== subject) [subject, shot] = [figure, name === "eyes" ? eyes(role ?? feed.latest.cues.speaker) : closeUp(figure)];
+    if (follows && figure !== subject) [subject, shot] = [figure, name === "eyes" ? eyes(who) : closeUp(figure)];
     if (follows) return shot(stage, seconds);
     const own = standing(stage.index.cameras[name]);
     return figure?.visible ? { ...own, ...aimed(own.eye, figure.head, own.wide, own.high) } : own;
@@ -136,10 +137,10 @@ export function eyes(role) {
     if (!figure?.visible) return opening(stage);
     const { Neck: neck, Head: head } = figure.bones;
     const turn = neck.getWorldQuaternion(new Quaternion()).multiply(head.quaternion);
-    const forward = new Vector3(0, -1, -0.36).normalize().applyQuaternion(turn);
+    const forward = new Vector3(0, -1, -0.45).normalize().applyQuaternion(turn);
     gaze = (gaze ?? forward).lerp(forward, easing(seconds, 0.12));
     const eye = EYES.clone().applyQuaternion(turn).add(figure.head);
-    return { ...aimed(eye, eye.clone().add(gaze), 1, 0.85), near: 0.04, inside: figure, free: true };
+    return { ...aimed(eye, eye.clone().add(gaze), 1, 0.92), near: 0.04, inside: figure, free: true };
   };
 }
 

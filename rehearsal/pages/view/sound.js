@@ -17,7 +17,7 @@ export class Sound {
     feed.on("coming speech", ({ voices }) => this.on && voices.forEach(({ file }) => file && this.buffer(file)));
     feed.on("index", () => this.review());
     for (const type of ["speech", "cues", "closed"]) feed.on(type, () => this.follow());
-    feed.on("sound", ({ text }) => this.cue(text));
+    feed.on("sound", (cue) => this.cue(cue));
     feed.on("tick", () => this.applaud());
   }
 
@@ -78,8 +78,7 @@ export class Sound {
     }
   }
 
-  async cue(name) {
-    const due = this.feed.time;
+  async cue({ text: name, time: due }) {
     const buffer = this.on && this.files[name] && (await this.buffer(this.files[name]));
     if (buffer && this.feed.time - due < STALE) this.play(buffer);
   }

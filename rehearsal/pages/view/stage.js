@@ -66,7 +66,7 @@ export class Stage extends Scene {
     }
   }
 
-  show(frame, cues, joints) {
+  show(frame, { cues, speech }, joints) {
     this.set(cues.setting);
     for (const [role, figure] of this.figures) figure.pose(frame.actors.get(role), joints);
     for (const [slug, object] of this.props) {
@@ -85,7 +85,7 @@ export class Stage extends Scene {
       if (place && curtain) object.matrix.copy(place).scale(new Vector3(width, 1, 1));
       if (place && door.length) object.matrix.makeRotationZ(this.swing(new Vector3(...door).applyMatrix4(place))).premultiply(place);
     }
-    const speaker = this.figures.get(cues.speaker);
+    const speaker = this.figures.get(speech?.speaker);
     this.lights.show({ ...cues, setting: this.setting }, frame.time, speaker?.visible && speaker);
     this.updateMatrixWorld(true);
   }

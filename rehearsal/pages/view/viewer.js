@@ -62,7 +62,7 @@ export class Viewer {
     const seconds = now - (this.drawn ?? now);
     if (seconds) this.budget.spend(seconds);
     this.drawn = now;
-    stage.show(frame, feed.latest.cues, feed.postures.joints);
+    stage.show(frame, feed.latest, feed.postures.joints);
     const shot = shots.glanced(this.view(stage, seconds), this.glance);
     const [camera, high] = this.frame(shot);
     const pixels = (figure) => this.canvas.clientHeight / (2 * high * (shot.flat ? 1 : figure.head.distanceTo(shot.eye)));
