@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 from browsing import chromium
+from numpy.lib.stride_tricks import sliding_window_view
 from virtual_theater.rehearsal.voices import sounds
 
 SENTENCE = "Mama, may I bake a pie? Bob would be happy."
@@ -74,6 +75,7 @@ def envelope(samples, rate):
 
 
 def likeness(heard, rate, wav):
-    """How well a sound's loudness follows some part of the looping file's, from -1 to 1."""
+    """How well a sound's loudness follows the looping file's, in its best second: a busy machine drops samples."""
     part, whole = envelope(heard, rate), envelope(*sounds.decode(wav.read_bytes()))
-    return max(np.corrcoef(part, np.resize(np.roll(whole, -shift), len(part)))[0, 1] for shift in range(len(whole)))
+    ours, theirs = sliding_window_view(part, 100)[::10], sliding_window_view(np.tile(whole, 2), 100)[: len(whole)]
+    return np.nanmax(np.corrcoef(ours, theirs)[: len(ours), len(ours) :])

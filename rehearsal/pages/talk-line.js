@@ -2,18 +2,21 @@
 
 import { socketAddress } from "./state.js";
 
-const HEARTBEAT = 2000; // milliseconds
+const HEARTBEAT = 1000; // milliseconds
 const SILENCE = 6000;
+const [SLOW, WARY] = [350, 20000]; // a round trip, and how long it is held against the line
 const REPLACED = 4001;
 
 export class TalkLine {
   #socket = null;
   #asked = 0; // since when an answer is owed
-  #reported = 0;
+  #pinged = 0;
+  #trip = Infinity; // the last, there and back
+  #slowUntil = 0;
   #lostAt = 0;
   #next = Infinity; // when to dial
 
-  /** `page` has `hello()`, `state()`, `receive(message or ArrayBuffer)` and `lost(replaced)`. */
+  /** `page` has `hello()`, `receive(message or ArrayBuffer)` and `lost(replaced)`. */
   constructor(page) {
     this.page = page;
     setInterval(() => this.tend(), 200);
@@ -21,6 +24,10 @@ export class TalkLine {
 
   get backlog() {
     return this.#socket?.bufferedAmount ?? 0;
+  }
+
+  get slow() {
+    return performance.now() < this.#slowUntil;
   }
 
   open() {
@@ -31,19 +38,25 @@ export class TalkLine {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(message instanceof Uint8Array ? message : JSON.stringify(message));
   }
 
-  report() {
-    this.#reported = performance.now();
-    this.#asked ||= this.#reported;
-    this.send({ type: "state", microphone: false, role: "", warned: false, direct: [], ...this.page.state() });
-  }
-
   /** A microphone calls this too, since a hidden page's timers are slowed. */
   tend() {
     const now = performance.now();
     if (!this.#socket) {
       if (now > this.#next) this.#probe();
     } else if (this.#asked && now - this.#asked > SILENCE) this.#lose();
-    else if (now - this.#reported > HEARTBEAT) this.report();
+    else if (now - this.#pinged > HEARTBEAT) this.#ping();
+  }
+
+  #ping() {
+    this.#pinged = performance.now();
+    this.#asked ||= this.#pinged;
+    this.send({ type: "ping", at: Math.round(this.#pinged) });
+  }
+
+  /** One slow trip may be only a busy page. */
+  #time(trip) {
+    if (Math.min(trip, this.#trip) > SLOW) this.#slowUntil = performance.now() + WARY;
+    this.#trip = trip;
   }
 
   /** Browsers hold back a page whose sockets keep failing, which would lose the first seconds of the next take. */
@@ -67,11 +80,13 @@ export class TalkLine {
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.send(this.page.hello());
-      this.report();
+      this.#ping();
     };
     socket.onmessage = ({ data }) => {
       this.#asked = this.#lostAt = 0;
-      this.page.receive(typeof data === "string" ? JSON.parse(data) : data);
+      const message = typeof data === "string" ? JSON.parse(data) : data;
+      if (message.type === "pong") this.#time(performance.now() - message.at);
+      else this.page.receive(message);
     };
     socket.onclose = ({ code }) => this.#lose(code === REPLACED);
   }

@@ -12,7 +12,6 @@ export function liveVoices(key) {
   let hearing = false;
   const line = new TalkLine({
     hello: () => ({ token: token(), key: key(), watching: true }),
-    state: () => ({}),
     receive: (message) => hearing && message instanceof ArrayBuffer && player.play(message),
     lost: () => {},
   });

@@ -57,7 +57,7 @@ export async function openMicrophone(constraints, heard, ended) {
 
 const coder = { value: 0, index: 0 };
 
-export function pack({ number, level = 0, small, full }) {
-  const parts = [new Uint8Array(Uint32Array.of(number).buffer), [Math.round(255 * level)], small ? encode(small, coder) : [], full ? plain(full) : []];
+export function pack({ number, level = 0, keep = false, small, full }) {
+  const parts = [new Uint8Array(Uint32Array.of(number).buffer), [Math.round(255 * level), keep], small ? encode(small, coder) : [], full ? plain(full) : []];
   return Uint8Array.from(parts.flatMap((part) => [...part]));
 }

@@ -13,10 +13,11 @@ export class Peers {
   constructor(send, changed) {
     this.send = send;
     this.changed = changed;
+    setInterval(() => this.#answers.forEach((answer) => this.#check(answer)), 1000);
   }
 
   get direct() {
-    return [...this.#answers].filter(([, { link }]) => link.connectionState === "connected").map(([number]) => number);
+    return [...this.#answers].filter(([, { link, stalled }]) => link.connectionState === "connected" && !stalled).map(([number]) => number);
   }
 
   /** `track` is null while this page may not be heard. */
@@ -43,6 +44,15 @@ export class Peers {
       await (description ? link.setRemoteDescription(description) : link.addIceCandidate(candidate));
       if (caller && description) await this.#describe(link, from, false);
     } catch {}
+  }
+
+  /** A browser takes seven seconds to notice that nothing comes. */
+  async #check(answer) {
+    const stats = await answer.link.getStats().catch(() => new Map());
+    const packets = [...stats.values()].find(({ type }) => type === "inbound-rtp")?.packetsReceived;
+    const was = answer.stalled;
+    Object.assign(answer, { packets, stalled: Boolean(packets) && packets === answer.packets });
+    if (answer.stalled !== was) this.changed();
   }
 
   #link(number, caller) {

@@ -3,17 +3,18 @@
 import { BYTES, decode, SAMPLES, SECONDS, SMALL_RATE } from "./talk-codec.js";
 
 const HEAD = 8; // the speaker's number and the packet's
-const LONGEST_WAIT = 0.6; // seconds
-const GROWTH = 0.06;
+const LONGEST_WAIT = 1; // seconds
+const BUNCH = 0.15; // of sound that may come at once
+const FORGETTING = 0.998; // of the wait, with each packet
+const QUIET = 0.02;
 
 export class Player {
   #context = null;
   #voices = new Map();
   #least;
-  #wait;
 
   constructor(wait) {
-    this.#least = this.#wait = wait;
+    this.#least = wait;
   }
 
   /** A browser plays nothing until its page has been touched. */
@@ -27,28 +28,31 @@ export class Player {
     if (this.#context?.state !== "running") return;
     for (let at = 0; at + HEAD + BYTES <= packets.byteLength; at += HEAD + BYTES) {
       const head = new DataView(packets, at, HEAD);
-      const start = this.#place(head.getUint32(0, true), head.getUint32(4, true));
+      const samples = decode(new DataView(packets, at + HEAD, BYTES));
+      const start = this.#place(head.getUint32(0, true), head.getUint32(4, true), Math.max(...samples) < QUIET);
       if (!start) continue;
       const buffer = new AudioBuffer({ length: SAMPLES, sampleRate: SMALL_RATE });
-      buffer.copyToChannel(decode(new DataView(packets, at + HEAD, BYTES)), 0);
+      buffer.copyToChannel(samples, 0);
       const source = new AudioBufferSourceNode(this.#context, { buffer });
       source.connect(this.#context.destination);
       source.start(start);
     }
   }
 
-  /** When the packet is to sound, or 0 if it would leave the listener too far behind. */
-  #place(speaker, number) {
+  /** When the packet is to sound. A listener who is behind catches up in the pauses, by getting 0 for them. */
+  #place(speaker, number, quiet) {
     const now = this.#context.currentTime;
+    if (!this.#voices.has(speaker)) this.#voices.set(speaker, { number: 0, end: 0, wait: this.#least });
     const voice = this.#voices.get(speaker);
-    let start = voice?.number === number - 1 ? voice.end : 0;
-    if (start < now + 0.005) {
-      this.#wait = start ? Math.min(this.#wait + GROWTH, LONGEST_WAIT) : Math.max(0.9 * this.#wait, this.#least);
-      start = Math.round((now + this.#wait) * SMALL_RATE) / SMALL_RATE;
+    const follows = voice.number === number - 1;
+    voice.number = number;
+    voice.wait = Math.max(voice.wait * FORGETTING, this.#least);
+    if (voice.end < now + 0.005) {
+      if (follows) voice.wait = Math.min(voice.wait + now - voice.end + SECONDS, LONGEST_WAIT);
+      voice.end = Math.round((now + (follows ? this.#least : voice.wait)) * SMALL_RATE) / SMALL_RATE;
     }
-    start = Math.max(start, voice?.end ?? 0);
-    const skipped = start > now + this.#wait + LONGEST_WAIT;
-    this.#voices.set(speaker, { number, end: skipped ? start : start + SECONDS });
-    return skipped ? 0 : start;
+    if (voice.end - now > (quiet ? voice.wait + BUNCH : 3 * LONGEST_WAIT)) return 0;
+    voice.end += SECONDS;
+    return voice.end - SECONDS;
   }
 }

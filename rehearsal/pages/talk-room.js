@@ -22,7 +22,6 @@ let take = "waiting";
 const line = new TalkLine({
   eager: true,
   hello: () => ({ token: "", key: sessionStorage.getItem("room key") }),
-  state: () => ({ microphone: Boolean(microphone) }),
   receive: ({ type, recording }) => type === "talk" && show(recording ? "recording" : "unwanted"),
   lost(replaced) {
     if (replaced) switchOff();
@@ -46,7 +45,7 @@ function show(now) {
 function heard({ number, level, full }) {
   line.tend();
   byId("level").value = level;
-  if (take === "recording" && line.backlog < HOPELESS) line.send(pack({ number, full }));
+  if (take === "recording" && line.backlog < HOPELESS) line.send(pack({ number, keep: true, full }));
 }
 
 function switchOff() {

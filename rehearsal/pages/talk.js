@@ -24,22 +24,21 @@ let warned = false; // the sign has been on the screen
 let keeping = false; // and this take's server has asked
 let lead = [];
 let tail = 0;
-let settled = 0; // packets since the last unmuting
+let before = {}; // as things stood at the last packet
 
 const hearing = () => recall("hearing", true);
 const open = () => Boolean(microphone) && (!muted || held) && !news.silenced;
 const player = new Player(0.08);
-const peers = new Peers((message) => line.send(message), () => line.report());
+const peers = new Peers((message) => line.send(message), report);
 const line = new TalkLine({
   hello: () => ({ token: token() }),
-  state: () => ({ microphone: Boolean(microphone), role: state.role, warned, direct: peers.direct }),
   receive(message) {
     if (message instanceof ArrayBuffer) return hearing() && player.play(message);
     if (message.type === "signal") return peers.signal(message);
     if (message.type !== "talk") return;
     [news, connected] = [message, true];
     update();
-    line.report();
+    report();
   },
   lost(replaced) {
     connected = false;
@@ -48,16 +47,21 @@ const line = new TalkLine({
   },
 });
 
+function report() {
+  line.send({ type: "state", microphone: Boolean(microphone), role: state.role, warned, direct: peers.direct });
+}
+
 function heard(packet) {
   line.tend();
-  settled = open() ? settled + 1 : 0;
-  const audible = settled > 1; // the first packet began while it was muted
+  // A packet counts only if it also began after the unmuting, or after the sign.
+  const [audible, keep] = [open() && before.open, keeping && before.keeping];
+  before = { open: open(), keeping };
   tail = !audible ? 0 : packet.loud ? TAIL : tail - 1;
-  lead = audible ? [...lead.slice(-LEAD_IN), { ...packet, full: keeping && packet.full }] : [];
+  lead = audible ? [...lead.slice(-LEAD_IN), { ...packet, keep }] : [];
   byId("talk-level").value = audible ? packet.level : 0;
-  if (tail > 0) {
-    for (const one of lead.splice(0)) line.send(pack({ ...one, small: line.backlog < LATE && one.small, full: line.backlog < HOPELESS && keeping && one.full }));
-  } else if (packet.number % BEAT === 0 && line.backlog < LATE) line.send(pack({ number: packet.number }));
+  if (line.backlog > (keep ? HOPELESS : LATE)) return;
+  if (tail > 0) for (const one of lead.splice(0)) line.send(pack({ ...one, full: one.keep && !line.slow && one.full }));
+  else if (packet.number % BEAT === 0) line.send(pack({ number: packet.number }));
 }
 
 /** A hidden page paints nothing, so its owner is not recorded until they have looked. */
@@ -66,7 +70,7 @@ function warn() {
     requestAnimationFrame(() => {
       if (warned || !byId("talk").classList.contains("recording")) return;
       warned = true;
-      line.report();
+      report();
       update();
     }),
   );
@@ -77,12 +81,11 @@ function saying(recorded) {
   if (news.silenced) return "The director has muted you.";
   if (!open()) return recorded ? "Muted. When you talk, you are recorded." : "Muted";
   if (recorded) return "Recording your voice";
-  if (!connected) return peers.direct.length ? "No server. Some may still hear you." : "No server. Trying again…";
+  if (!connected) return "No server. The company may still hear you.";
   return state.role ? "Everyone hears you" : "The company hears you";
 }
 
 function update() {
-  // A new take's first word of itself comes before the roles do.
   const recorded = connected && news.recording && Boolean(state.role) && isSecureContext;
   if (connected && !news.recording) warned = false;
   keeping = recorded && warned;
@@ -110,7 +113,7 @@ function switchOff() {
   outgoing?.stop();
   microphone = outgoing = null;
   update();
-  line.report();
+  report();
 }
 
 async function switchOn() {
@@ -129,7 +132,7 @@ async function switchOn() {
   }
   byId("microphone").disabled = false;
   update();
-  line.report();
+  report();
 }
 
 function leave() {
@@ -156,7 +159,7 @@ function wake() {
 on("company", () => line.open());
 on("role", () => {
   update();
-  line.report();
+  report();
 });
 on("door", leave);
 for (const type of ["pointerup", "keydown"]) addEventListener(type, wake);

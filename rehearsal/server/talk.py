@@ -29,7 +29,6 @@ LARGEST_MESH = 8  # each sends its voice to each of the others, which a phone's 
 LARGEST_AUDIENCE = 300
 _GONE = 75.0  # seconds; a hidden page's timers may run only once a minute
 _STEPS_PER_REVIEW, _STEPS_PER_TICKET_CHECK = 5, 60
-_UNEVENNESS = 0.04  # seconds for which levels wait, so that the lips move evenly
 _LIPS_LAG = 0.03  # seconds in which they ease to a level
 _REFUSED, _REPLACED = 1013, 4001
 _ICE = re.compile(r"(stuns?|turns?):(?:([^:]*):(.*)@)?([^@]+)")
@@ -160,7 +159,8 @@ class Talk:
             case {"type": "state", "microphone": bool(on), "role": str(role), "warned": bool(warned), "direct": [*ids]}:
                 talker.microphone, talker.wanted, talker.warned = on, role, warned and self.recording
                 talker.direct = frozenset(number for number in self._mesh if number in ids)
-                talker.send('{"type":"pong"}')
+            case {"type": "ping", "at": int(at)}:
+                talker.send(encoded({"type": "pong", "at": at}))
             case {"type": "signal", "to": int(to)} if talker.number in self._mesh and to in self._mesh:
                 self._mesh[to].send(encoded(message | {"from": talker.number}))
 
@@ -168,18 +168,20 @@ class Talk:
         rehearsal, packet = self._rehearsal, live.packet_in(message)
         if not packet or not (talker.speaks or talker.standing == "room"):
             return
-        came = talker.timekeeper.place(packet.number, talker.heard - rehearsal.began)
+        now = talker.heard - rehearsal.began
+        came = talker.timekeeper.place(packet.number, now)
         if talker.standing == "room":
             # It sounded as the stage moved. A performer's voice has come as far as their gestures have.
             wanted, start = rehearsal.world.bundle.voices.record_room, came - live.SECONDS
         else:
-            talker.levels.append((came + _UNEVENNESS, packet.level))
+            due = came + talker.cushion.wait(now - came, packet.level)
+            talker.levels.append((due, packet.level))
             if packet.small:
                 self._relay.carry(talker, packet)
-            wanted, start = self.recording and talker.warned and bool(talker.role), came + _UNEVENNESS + _LIPS_LAG
-        if wanted and packet.full and start >= 0:
+            wanted, start = self.recording and talker.warned and bool(talker.role), due + _LIPS_LAG
+        if wanted and packet.keep and start >= 0 and (sound := packet.full or packet.small):
             talker.kept = talker.heard
-            rehearsal.recorder.keep_talk(start, talker.role, packet.full)
+            rehearsal.recorder.keep_talk(start, talker.role, sound)
 
 
 def ice_servers(setting: str) -> list[dict[str, str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from websockets.asyncio.server import broadcast
 
 from ..stage_door import Quota
-from ..voices.live import Timekeeper
+from ..voices.live import Cushion, Timekeeper
 from .foyer import Visitor
 
 QUOTA = 60  # messages a second; a microphone sends 25
@@ -40,6 +40,7 @@ class Talker:
     levels: deque[tuple[float, float]] = field(default_factory=deque)  # with the take's time for each
     quota: Quota = field(default_factory=lambda: Quota(QUOTA))
     timekeeper: Timekeeper = field(default_factory=Timekeeper)
+    cushion: Cushion = field(default_factory=Cushion)
 
     @property
     def speaks(self) -> bool:

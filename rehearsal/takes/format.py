@@ -7,7 +7,6 @@ import numpy as np
 from ...animations.quat import Array
 
 VERSION = 1
-TALK_RATE = 24_000
 APPLICATION_ID = int.from_bytes(b"VTtk")
 SCHEMA = f"""
 BEGIN;
@@ -22,8 +21,8 @@ CREATE TABLE states (step INTEGER PRIMARY KEY, count INTEGER NOT NULL, snapshots
 -- From `time` on, the role is heard from `offset` seconds into a sound, or with no sound, falls silent.
 CREATE TABLE speech (id INTEGER PRIMARY KEY, time REAL, role TEXT, sound TEXT, offset REAL);
 CREATE TABLE sounds (id TEXT PRIMARY KEY, wav BLOB NOT NULL);
--- What a role's microphone heard from `time` on, or with no role the room's: 16-bit samples at TALK_RATE.
-CREATE TABLE talk (id INTEGER PRIMARY KEY, time REAL, role TEXT, samples BLOB NOT NULL);
+-- 1/25 s from a role's microphone, or with no role the room's: 960 samples of 16 bits, or 324 bytes of ADPCM.
+CREATE TABLE talk (id INTEGER PRIMARY KEY, time REAL, role TEXT, sound BLOB NOT NULL);
 COMMIT;
 """
 

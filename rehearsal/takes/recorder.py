@@ -67,10 +67,10 @@ class Recorder:
         if len(self._snapshots) == _STEPS_PER_WRITE:
             self._flush()
 
-    def keep_talk(self, time: float, role: str, samples: bytes) -> None:
+    def keep_talk(self, time: float, role: str, sound: bytes) -> None:
         """Sound is too large to wait for a full disk without end."""
         if not self.fault or len(self._in_flight) < _TALK_BACKLOG:
-            self._unwritten.append(("talk", (None, time, role, samples)))
+            self._unwritten.append(("talk", (None, time, role, sound)))
 
     def close(self) -> None:
         if self._writing:

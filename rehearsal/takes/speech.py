@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..voices import sounds
+from ..voices import live, sounds
 from ..voices.speech import Sounding
-from .format import TALK_RATE
 from .reading import opened
 
 _LONGEST_PAUSE = 1.5  # seconds within one stretch of talk
@@ -65,10 +64,10 @@ def _talk(database: sqlite3.Connection) -> Iterator[Spoken]:
 
 def _joined(database: sqlite3.Connection, role: str, packets: list[tuple[float, int]]) -> Spoken:
     """Each packet lies at its own time, so one that was lost leaves a silence and moves nothing."""
-    start, end = packets[0][0], 0
-    samples = np.zeros(round((packets[-1][0] - start + 1) * TALK_RATE), np.float32)
-    for time, number in packets:
-        heard = np.frombuffer(database.execute("SELECT samples FROM talk WHERE id = ?", (number,)).fetchone()[0], "<i2")
-        end = round((time - start) * TALK_RATE) + len(heard)
-        samples[end - len(heard) : end] = heard / 32767
-    return Spoken(start, start + end / TALK_RATE, role, 0.0, sounds.encode(samples[:end], TALK_RATE))
+    start, query = packets[0][0], "SELECT sound FROM talk WHERE id = ?"
+    places = [round((time - start) * live.RATE) for time, _ in packets]
+    copies = [database.execute(query, (number,)).fetchone()[0] for _, number in packets]
+    samples = np.zeros(places[-1] + live.SAMPLES, np.float32)
+    for place, heard in zip(places, live.samples_of(copies)):
+        samples[place : place + live.SAMPLES] = heard
+    return Spoken(start, start + len(samples) / live.RATE, role, 0.0, sounds.encode(samples, live.RATE))

@@ -67,7 +67,8 @@ class Speech:
         now, line = self._world.time, self._lines.get(role)
         if line:
             return max(line.start + line.delivery.seconds - now, 0.0) if line.delivery else line.seconds
-        return max(self._levels[role][1] - now, 0.0) if self.level_of(role) else 0.0
+        # A microphone also hears coughs and asides, at which the prompter must not flicker.
+        return max(self._levels[role][1] - now, 0.0) if self.level_of(role) and role not in self.live else 0.0
 
     def level_of(self, role: str) -> float:
         return self._levels[role][0] if role in self._levels else 0.0

@@ -1,6 +1,8 @@
 """Voices in the .blend: defaults, recordings, and the sound of a baked take."""
 
+import json
 import shutil
+import struct
 import subprocess
 import time
 import wave
@@ -20,7 +22,10 @@ from bl_ext.user_default.virtual_theater.addon.set_aside import put_take_away
 from bl_ext.user_default.virtual_theater.addon.versions import curves_of, strips_of
 from bl_ext.user_default.virtual_theater.addon.voices import recordings
 from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of
+from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.takes.speech import read_speech
 from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
+from websockets.sync.client import connect
 
 SCRIPT = "ANN\nMama, may I?\n\nBEN\nNo.\n\nANN\nWhy not, then?\n"
 
@@ -126,3 +131,33 @@ def test_a_typing_performer_shows_as_about_to_speak_until_the_line_comes(scene):
         assert shown([("Ann", "Here I am.")]) == [("Ann", "Here I am.")]
     finally:
         bpy.ops.theater.stop_rehearsal()
+
+
+def test_the_rooms_sound_reaches_the_film_at_its_own_time(scene, tmp_path):
+    scene.theater_voices.record_room = True
+    bpy.ops.theater.start_rehearsal()
+    try:
+        hello = {"token": "", "key": Keys(current.session.production_id).room}
+        with connect(f"ws://127.0.0.1:{current.status['local_port']}/talk", proxy=None) as page:
+            page.send(json.dumps(hello))
+            tone = (np.sin(np.arange(960) * np.pi / 24) * 9000).astype("<i2").tobytes()
+            began, number = time.monotonic(), 0
+            while number < 20 or not current.status["talk"]["room"]:
+                assert number < 400
+                time.sleep(max(began + number * 0.04 - time.monotonic(), 0))
+                page.send(struct.pack("<IB?", number, 0, True) + (tone if number == 13 else bytes(1920)))
+                session.tick()
+                number += 1
+    finally:
+        bpy.ops.theater.stop_rehearsal()
+    bpy.ops.object.camera_add(location=(0, 0, 50), rotation=(3, 0, 0))
+    scene.camera, scene.render.engine, scene.render.fps = bpy.context.object, "BLENDER_WORKBENCH", 2
+    scene.render.resolution_x = scene.render.resolution_y = 32
+    bpy.ops.theater.bake_take()
+    assert [strip.name for strip in strips_of(scene)] == ["Room"]
+    render_film(scene, tmp_path / "film.mp4", "SCENE", cuts=False)
+    samples, rate = (recordings._decoded if find_spec("aud") else recordings._mixed_down)(tmp_path / "film.mp4")
+    (room,) = read_speech(Path(scene.theater.take))
+    kept, kept_rate = sounds.decode(room.wav)
+    heard = np.flatnonzero(np.abs(samples) > 0.1)[0] / rate
+    assert heard == pytest.approx(room.start + np.flatnonzero(kept)[0] / kept_rate, abs=0.03)

@@ -22,6 +22,7 @@ from virtual_theater.rehearsal.takes.performance import performance
 from virtual_theater.rehearsal.takes.reading import read_events, read_take
 from virtual_theater.rehearsal.takes.speech import read_speech
 from virtual_theater.rehearsal.voices import engines, installed, sounds
+from virtual_theater.rehearsal.voices.speech import LONGEST_COURTESY
 from virtual_theater.rehearsal.voices.studio import Order, Studio, mimed, voiced
 from virtual_theater.storyboards.speech import speaking_time
 from virtual_theater.storyboards.voices import Voice, Voices, default_voices, wording
@@ -230,3 +231,20 @@ def test_any_text_has_a_time_for_each_word_in_any_sound(text, count, seed):
     for phrase in (timing.by_rule(text, 2.5), timing.by_ear(text, timing.listen(samples, 8000))):
         assert len(phrase.word_starts) == len(text.split())
         assert all(earlier <= later for earlier, later in pairwise([0, *phrase.word_starts, 2.5]))
+
+
+@pytest.mark.parametrize(("talks_for", "waits"), [(3.0, 3.6), (20.0, LONGEST_COURTESY)])
+def test_no_synthetic_voice_doubles_a_live_one_or_talks_over_it(talks_for, waits):
+    with voiced_stage("ANN\nNo.\n\nBEN\nYes, indeed.\n") as stage:
+        speech = stage.world.speech
+        speech.live = {"ann"}
+        stage.world.understudies.hold("ann")
+        stage.direct("go").wait(1.0)
+        assert speech.studio.finished(within=30)
+        stage.tell("ann", "line").wait(0.2)
+        assert stage.said() == ["No."] and not stage.world.actors["lips"].any(), "her lips are her own"
+        for _ in range(round(talks_for * 5)):
+            stage.tell("ann", "voice", 0.8).wait(0.2)
+        stage.wait(1.5)
+        assert [sounding.role for sounding in speech.soundings] == ["ben"]
+        assert waits - 0.2 < stage.when("say", "Yes, indeed.") - stage.when("say", "No.") < waits + 1.5
