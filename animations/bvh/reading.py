@@ -1,6 +1,5 @@
 """Reads BVH and QAvimator files as programs really write them. Every refusal names its line."""
 
-import codecs
 import math
 import re
 import warnings
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import TextIO
 
 import numpy as np
-from charset_normalizer import from_bytes
 
+from ...decoding import encoding_of
 from ...errors import TheaterError
 from ..quat import Array
 from .document import MAX_VALUES, POSITIONS, ROTATIONS, Bvh, Joint
@@ -38,10 +37,9 @@ def read(path: Path) -> Bvh:
         raise TheaterError(f"{path.name} is larger than the limit of {MAX_MEGABYTES} MB. Split it or shorten it.")
     # The frames are streamed, since decoding them first would be slower than other readers.
     with path.open("rb") as raw:
-        decoded = from_bytes(raw.read(1 << 17)).best()
-    encoding = decoded.encoding if decoded and decoded.encoding != "ascii" else "utf-8"
+        encoding = encoding_of(raw.read(1 << 17))
     try:
-        with path.open(encoding=codecs.lookup(encoding).name, errors="replace") as file:
+        with path.open(encoding=encoding or "utf-8", errors="replace") as file:
             return _parse(file, size)
     except _Broken as error:
         raise TheaterError(f"{path.name}, {error}. Mend that line, or export the file again.") from None
