@@ -5,6 +5,7 @@ from functools import cached_property
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..animations.body import Body
 from ..errors import TheaterError
@@ -13,7 +14,7 @@ from ..storyboards.names import slug
 from .behaviour import marks
 from .blocking.openings import opening
 from .blocking.scores import score_of
-from .cast.properties import actors
+from .cast.properties import active_actor, actors
 from .controls.properties import controls_of
 from .doubles import STAND_IN, families
 from .gestures.clips import production_gestures
@@ -26,6 +27,7 @@ from .stage import curtain
 from .voices.casting import voices_of
 
 LARGEST_CAST = 500
+_GLANCED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Member:
 
     name: str
     fingerprint: int
-    place: str
+    place: tuple[Matrix, Matrix]  # in the world, and its own, since the first lags in a disabled collection
     body: Body
 
     @cached_property
@@ -47,13 +49,15 @@ class Bundler:
 
     def __init__(self) -> None:
         self.cast: dict[str, Member] = {}
+        self._turn = 0
 
-    def bundle(self, scene: bpy.types.Scene) -> Bundle:
+    def bundle(self, scene: bpy.types.Scene, glance: bool = False) -> Bundle:
         production = scene.theater
         if production.format_version > FORMAT:
             raise TheaterError("This file was made by a newer Virtual Theater. Install the newest release.")
-        self.measure(scene)
-        roles = [_role(role, scene.objects[one.name], one.body) for role, one in self.cast.items()]
+        self.measure(scene, glance)
+        things = dict(scene.objects.items())  # a scene finds one by name only slowly
+        roles = [_role(role, things[one.name], one.body) for role, one in self.cast.items()]
         gestures, variants = production_gestures(scene)
         plans = {name: settings.plan_of(scene, name) for name in settings.by_name(scene)}
         first = next(iter(plans), "")
@@ -81,19 +85,23 @@ class Bundler:
             corrections=marks.corrections(scene),
         )
 
-    def measure(self, scene: bpy.types.Scene) -> dict[str, Member]:
+    def measure(self, scene: bpy.types.Scene, glance: bool = False) -> dict[str, Member]:
+        """A glance finds whoever is new or has moved, but seeks edits only in the active actor and a few in turn."""
         company = actors(scene)
         if len(company) > LARGEST_CAST:
             raise TheaterError(f"The cast is over the limit of {LARGEST_CAST} actors. Remove some.")
         cast: dict[str, Member] = {}
+        self._turn = self._turn + _GLANCED if self._turn + _GLANCED < len(company) else 0
+        in_turn = {*company[self._turn : self._turn + _GLANCED], active_actor(bpy.context)}
         for actor, *children in families(scene, company):
             role = slug(actor.name)
             if not role:
                 raise TheaterError(f"The actor '{actor.name}' needs a letter or a digit in its name. Rename it.")
             if role in cast:
                 raise TheaterError(f"'{actor.name}' and '{cast[role].name}' are both the role {role}. Rename one.")
-            fingerprint, member = _fingerprint(actor, children), self.cast.get(role)
-            place = str(actor.matrix_world)
+            member, place = self.cast.get(role), (actor.matrix_world.copy(), actor.matrix_basis.copy())
+            passed = glance and member and (member.name, member.place) == (actor.name, place) and actor not in in_turn
+            fingerprint = member.fingerprint if passed else _fingerprint(actor, children)
             if not member or member.fingerprint != fingerprint:
                 member = Member(actor.name, fingerprint, place, measured_body(actor, Rig(actor)))
             elif member.place != place:
@@ -118,8 +126,9 @@ def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> i
     ]
     for child in children:
         if child.type == "MESH" and STAND_IN not in child:
-            # Doubles share a mesh with their original, and so follow it, unless it has shape keys.
-            shape = child.data.shape_keys and _points(child.data.attributes["position"].data, "vector")
+            # Doubles share a mesh with their original, and so follow it. Faces and a figure's twin are copies.
+            copied = child.data.shape_keys or actor.theater_actor.is_figure
+            shape = copied and _points(child.data.attributes["position"].data, "vector")
             parts += [child.session_uid, child.data.session_uid, child.hide_viewport, len(child.data.vertices), shape]
     return hash(tuple(parts))
 

@@ -21,6 +21,10 @@ def families(scene: bpy.types.Scene, roots: Iterable[bpy.types.Object]) -> list[
     return found
 
 
+def originals(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [thing for thing in scene.objects if STAND_IN not in thing]
+
+
 def double(scene: bpy.types.Scene, family: list[bpy.types.Object]) -> bpy.types.Object:
     """Copies a family, free of its animation and of all that is outside it. Returns the root's copy."""
     copies = {original: original.copy() for original in family}
@@ -65,9 +69,9 @@ def _silence(owner: bpy.types.ID) -> None:
 
 
 def remove(doubles: list[bpy.types.Object]) -> None:
-    meshes = {thing.data for thing in doubles if thing.type == "MESH" and STAND_IN in thing.data}
-    for thing in doubles:
-        bpy.data.objects.remove(thing)
-    for mesh in meshes:
-        if not mesh.users:
-            bpy.data.meshes.remove(mesh)
+    own = {thing.data for thing in doubles if thing.type in ("MESH", "ARMATURE") and STAND_IN in thing.data}
+    # Each removal searches the whole file, so they go together.
+    if doubles:
+        bpy.data.batch_remove(doubles)
+    if unused := [data for data in own if not data.users]:
+        bpy.data.batch_remove(unused)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .quat import Array
+from .skeleton import LOWER_BODY
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,3 +39,7 @@ class Clip:
         """As one row, since a crowd plays hundreds of clips at once: six of timing, three of rank, and the mask."""
         timing = self.fps, self.duration, self.loop_start, self.loop_end, self.ease_in, self.ease_out
         return np.array([*timing, self.priority, self.gaze, self.face is not None, *self.mask.tolist()])
+
+    @cached_property
+    def moves_legs(self) -> bool:
+        return bool(self.mask[LOWER_BODY].any())

@@ -6,7 +6,7 @@ from . import quat
 from .body import Body
 from .face import EYE_REACH
 from .pose import Pose
-from .quat import Array, X, Y, Z
+from .quat import Array, Z
 from .skeleton import INDEX
 
 HEAD_SHARE = 0.8  # the eyes do the rest
@@ -36,18 +36,20 @@ def look(pose: Pose, state: Array, time: Array, bodies: Body, freedom: Array) ->
     told, alert = state["gazing"][:, None], state["alert"][:, None]
     if not (told.any() or alert.any()):
         return np.zeros((len(pose), 2))
-    toward = state["gaze"] - pose.root
-    toward[:, 2] -= bodies.joints[:, INDEX["Head"], 2] - bodies.joints[:, 0, 2] + _EYES_ABOVE_HEAD_JOINT
-    wanted = told * bearings(toward, state["heading"])
+    wanted = np.zeros((len(pose), 2))
+    if told.any():
+        toward = state["gaze"] - pose.root
+        toward[:, 2] -= bodies.joints[:, INDEX["Head"], 2] - bodies.joints[:, 0, 2] + _EYES_ABOVE_HEAD_JOINT
+        wanted = told * bearings(toward, state["heading"])
     head = HEAD_SHARE * wanted + (1 - told) * state["attention"]
     eyes = wanted + (1 - told) * state["regard"] - head + alert * _wander(time, state["seed"])
 
     # The eyes stay on their object while an emotion turns the head away, and through a nod.
     bow, lean, away = state["tilt"].T
-    eyes += np.stack([-away, 0.4 * bow + 0.7 * state["nod"]], axis=-1)
+    eyes += quat.joined(-away, 0.4 * bow + 0.7 * state["nod"])
     shares = (_OWN_SHARES + told * (_TOLD_SHARES - _OWN_SHARES)) * freedom[:, None]
     yaw, pitch = head[:, 0] - state["poise"][:, 2] + away, bow + state["nod"] - head[:, 1]
-    tipped = quat.from_vector((pitch[:, None] * X + lean[:, None] * Y)[:, None] * shares[..., None])
+    tipped = quat.from_vector(quat.joined(pitch[:, None] * shares, lean[:, None] * shares, 0.0))
     turns = quat.multiply(quat.about(Z, yaw[:, None] * shares), tipped)
     pose.rotations[:, _JOINTS] = quat.multiply(turns, pose.rotations[:, _JOINTS])
     return np.clip(eyes * freedom[:, None], -EYE_REACH, EYE_REACH)

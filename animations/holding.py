@@ -16,6 +16,10 @@ _TO_CARD = 0.014 * Y - 0.1 * Z  # from those joints, back to the card and down t
 _TILTS_FROM = 0.1  # metres under the neck
 
 
+def has_hands_full(state: Array) -> Array:
+    return state["held"].any(axis=1) | (state["cards"] > 0)
+
+
 def grips(pose: Pose, bodies: Body, heading: Array) -> tuple[Array, Array]:
     """For each hand, the place of its grasp, and that of a card held by its outer edge: both (rows, 2, 7)."""
     world = skeleton.world_rotations(pose.rotations)

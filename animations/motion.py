@@ -32,7 +32,8 @@ def perform(
     tracks = _NO_TRACKS if tracks is None else tracks[tracks["actor"] > 0]
     rows = tracks["actor"] - 1
     feet = gait.legs.footing(state, bodies)
-    pose = gait.carriage(state, time, bodies, fingers, feet)
+    shared_legs = bool(len(rows)) or playback.moves_legs(state, clips)
+    pose = gait.carriage(state, time, bodies, fingers, feet, shared_legs)
     followed = tracking.follow(pose, state, bodies, tracks) if len(rows) else np.zeros((0, len(INDEX)))
     taken = playback.play(pose, state, time, bodies, clips, fingers)
     # Under a gesture that moves the hips alone, the feet must be planted.

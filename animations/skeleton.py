@@ -54,6 +54,7 @@ def levels(parents: Array) -> list[Array]:
 
 
 LEVELS = levels(PARENTS)
+LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (PARENTS < 0)
 
 
 def world_rotations(rotations: Array) -> Array:

@@ -4,10 +4,10 @@ import numpy as np
 
 from . import quat, skeleton
 from .body import Body
-from .gestures.playback import LOWER_BODY, SPINE, legs_free
+from .gestures.playback import SPINE, legs_free
 from .pose import Pose
 from .quat import Array, Z
-from .skeleton import JOINTS, both
+from .skeleton import JOINTS, LOWER_BODY, both
 
 # Kept apart from an actor's state, which it would outweigh: only an actor who is tracked has one.
 TRACK = np.dtype(

@@ -1,20 +1,46 @@
-"""Starting a rehearsal and the live tick, beside Blender's own floor."""
+"""Starting a rehearsal, and the live tick beside Blender's own costs. Drawing is left out.
+
+A real server runs beside Blender, every actor is in the camera's view and kept busy, and ticks come as the timer
+asks for them. Means include the reviews of the production, and a tick counts as an update only if time has moved on.
+"""
 
 import tempfile
 import time
+from collections.abc import Iterator
+from math import radians
+from pathlib import Path
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 
+from ..addon.baking import bake
+from ..addon.cast.properties import actors
 from ..addon.headless import open_play
 from ..addon.live import current, session
 from .company import company, keep_busy
-from .figure import Figure, at_most, best_ms
+from .figure import Figure, at_least, at_most, best_ms, faster
+
+_WARMING_SECONDS, _MEASURED_SECONDS = 4, 6
+_PLAYED_FRAMES = 12
+
+
+class Ticks(NamedTuple):
+    """Milliseconds for each tick."""
+
+    ours: list[float]
+    blenders: list[float]
+    rate: float  # updates a second
+    in_full: int
+
+    @property
+    def whole(self) -> float:
+        return float(np.mean(self.ours) + np.mean(self.blenders))
 
 
 def measure(data: str) -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        return [_start(folder), *_tick(folder, 12, "FULL"), *_tick(folder, 100, "SIMPLE")]
+        return [_start(folder), _twelve(folder), *_hundred(folder)]
 
 
 def _started(scene: bpy.types.Scene, folder: str) -> float:
@@ -30,17 +56,81 @@ def _start(folder: str) -> Figure:
     return at_most("Start Rehearsal, the interview", min(times), 1000, "ms")
 
 
-def _tick(folder: str, size: int, detail: str) -> list[Figure]:
-    _started(company(size, detail), folder)
+def _twelve(folder: str) -> Figure:
+    ticks = _rehearse(company(12, "FULL"), "FULL", folder)
+    return at_most(
+        "Whole live tick, 12 actors at full detail (60 a second)",
+        ticks.whole,
+        1000 / 60,
+        "ms",
+        float(np.mean(ticks.blenders)),
+    )
+
+
+def _hundred(folder: str) -> Iterator[Figure]:
+    scene = company(100, "FULL")
+    ticks = _rehearse(scene, "AUTO", folder)
+    ours, blenders = float(np.mean(ticks.ours)), float(np.mean(ticks.blenders))
+    yield at_most("Our work in a tick, 100 actors", ours, 6, "ms")
+    yield faster("Our work in a tick, 100 actors", ours, _bone_by_bone(scene), 1, "writing their bones one by one")
+    yield at_most("Whole tick over Blender's own evaluation, 100 actors", ticks.whole / blenders, 1.35, "times")
+    yield at_least(f"Updates of 100 actors with automatic detail ({ticks.in_full} in full)", ticks.rate, 30, "a second")
+    slowest = float(np.percentile(np.add(ticks.ours, ticks.blenders), 99))
+    yield at_most("Whole tick at the 99th percentile, 100 actors (no frame lost)", slowest, 2000 / 30, "ms")
+    yield faster("Whole tick, 100 actors", ticks.whole, _baked(scene), 2, "Blender playing them baked at full detail")
+
+
+def _rehearse(scene: bpy.types.Scene, detail: str, folder: str) -> Ticks:
+    scene.theater_overlay.detail = detail
+    scene.camera = camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    camera.location, camera.rotation_euler.x, camera.data.lens = (0, -11, 4), radians(73), 24
+    scene.collection.objects.link(camera)
+    _started(scene, folder)
     try:
-        keep_busy(size, 0, lambda given: current.command(given.role, given.verb, *given.args))
-        time.sleep(1.0)
-        ours, blenders = [], []
-        for _ in range(30):
-            ours.append(best_ms(session.tick, repeats=1))
-            blenders.append(best_ms(bpy.context.view_layer.update, repeats=1))
+        _run(_WARMING_SECONDS, 0)
+        return _run(_MEASURED_SECONDS, _WARMING_SECONDS)
     finally:
         session.stop()
-    own, floor = float(np.median(ours)), float(np.median(blenders))
-    name = f"Live tick with Blender's evaluation, {size} busy actors at {detail.lower()} detail"
-    return [at_most(name, own + floor, 1000 / (60 if size <= 12 else 30), "ms", baseline=floor)]
+
+
+def _run(seconds: int, first: int) -> Ticks:
+    ours, blenders, moments, live = [], [], set(), current.session
+    started, second = time.perf_counter(), -1
+    while (elapsed := time.perf_counter() - started) < seconds:
+        if int(elapsed) // 2 * 2 > second:
+            second = int(elapsed) // 2 * 2
+            keep_busy(
+                len(live.bundle.roles),
+                first + second,
+                lambda given: current.command(given.role, given.verb, *given.args),
+            )
+        before = time.perf_counter()
+        wait = session.tick()
+        between = time.perf_counter()
+        bpy.context.view_layer.update()
+        after = time.perf_counter()
+        ours.append(1000 * (between - before))
+        blenders.append(1000 * (after - between))
+        moments.add(float(live.link.snapshot["time"]))
+        if not live.view.troupe.seen.all():
+            raise RuntimeError("An actor has left the camera's view, so the figures would be too good.")
+        time.sleep(max(between + wait - after, 0.0))
+    return Ticks(ours, blenders, len(moments) / elapsed, int((~live.view.troupe.simple).sum()))
+
+
+def _bone_by_bone(scene: bpy.types.Scene) -> float:
+    cast, turn = actors(scene), (1.0, 0.1, 0.0, 0.0)
+
+    def write() -> None:
+        for actor in cast:
+            for bone in actor.pose.bones:
+                bone.rotation_quaternion = turn
+
+    return best_ms(write)
+
+
+def _baked(scene: bpy.types.Scene) -> float:
+    """A frame of the take that has just been rehearsed."""
+    list(bake(scene, Path(scene.theater.take)))
+    frames = iter(range(scene.frame_end - _PLAYED_FRAMES, scene.frame_end))
+    return best_ms(lambda: scene.frame_set(next(frames)), repeats=_PLAYED_FRAMES)

@@ -19,6 +19,11 @@ def at_most(name: str, ours: float, limit: float, unit: str, baseline: float | N
     return Figure(name=name, ours=ours, baseline=baseline, unit=unit, target=target, met=bool(ours <= limit))
 
 
+def at_least(name: str, ours: float, limit: float, unit: str, baseline: float | None = None) -> Figure:
+    target = f"at least {limit:g} {unit}"
+    return Figure(name=name, ours=ours, baseline=baseline, unit=unit, target=target, met=bool(ours >= limit))
+
+
 def faster(name: str, ours_ms: float, baseline_ms: float, times: float, peer: str) -> Figure:
     met = bool(ours_ms * times <= baseline_ms)
     target = f"{times:g}x as fast as {peer}"

@@ -164,6 +164,7 @@ class THEATER_PT_screen(TheaterPanel):
         row = self.layout.row(align=True)
         for name in ("names", "bubbles", "line"):
             row.prop(context.scene.theater_overlay, name, toggle=True)
+        self.layout.prop(context.scene.theater_overlay, "detail")
         self.layout.operator("theater.open_projector", icon="FULLSCREEN_ENTER")
 
 

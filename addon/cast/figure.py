@@ -117,6 +117,9 @@ class Figure:
         """How each face unit moves this face (52, points, 3)."""
         return face_units(self.face) * (self.scale * self._reach)[:, None, None].astype(np.float32)
 
+    def moves(self, mesh: Surface, unit: str) -> Array:
+        return self._placed(mesh.follow(_moves({unit: 1.0})))
+
     def _placed(self, points: Array) -> Array:
         return (points * self.scale).astype(np.float32)
 

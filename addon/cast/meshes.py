@@ -1,5 +1,7 @@
 """Writes a figure's surfaces into Blender meshes, in place."""
 
+from collections.abc import Sequence
+
 import bmesh
 import bpy
 import numpy as np
@@ -23,19 +25,19 @@ def cut(part: bpy.types.Object, surface: Surface) -> None:
     if mesh.vertices:
         # By way of a BMesh, because that keeps the shape keys, and so the face's animation.
         pattern, carrier = bpy.data.meshes.new("Pattern"), bmesh.new()
-        _fill(pattern, surface)
+        fill(pattern, surface)
         carrier.from_mesh(pattern)
         carrier.to_mesh(mesh)
         carrier.free()
         bpy.data.meshes.remove(pattern)
     else:
-        _fill(mesh, surface)
+        fill(mesh, surface)
     skin(part, surface.points["bones"], surface.points["weights"])
     mesh[PARTS] = surface.signature
     mesh.pop(_PAINTED, None)
 
 
-def _fill(mesh: bpy.types.Mesh, surface: Surface) -> None:
+def fill(mesh: bpy.types.Mesh, surface: Surface) -> None:
     real = np.ones(surface.corners.shape, bool)
     real[:, 3] = surface.corners[:, 3] != surface.corners[:, 2]
     sizes = real.sum(axis=1)
@@ -47,13 +49,13 @@ def _fill(mesh: bpy.types.Mesh, surface: Surface) -> None:
     mesh.update(calc_edges=True)
 
 
-def skin(part: bpy.types.Object, bones: Array, weights: Array) -> None:
+def skin(part: bpy.types.Object, bones: Array, weights: Array, names: Sequence[str] = JOINTS) -> None:
     """Blender takes one weight a call, so points that share a bone and a weight go together."""
     points, slots = np.nonzero(weights)
     keys = bones[points, slots].astype(int) * 256 + weights[points, slots]
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
-    groups = {bone: part.vertex_groups.new(name=JOINTS[bone]) for bone in np.unique(distinct // 256).tolist()}
+    groups = {bone: part.vertex_groups.new(name=names[bone]) for bone in np.unique(distinct // 256).tolist()}
     members, bounds = points[order].tolist(), [*starts.tolist(), len(order)]
     for key, start, end in zip(distinct.tolist(), bounds, bounds[1:]):
         groups[key // 256].add(members[start:end], key % 256 / 255, "REPLACE")

@@ -9,7 +9,7 @@ from ...animations.editing.stance import standing
 from ...errors import TheaterError
 from ...storyboards.names import slug
 from .. import versions
-from ..live import current
+from ..live import current, sweep
 from . import binding, clips, loan, puppet, shaping, thumbnails
 from .keys import Keys
 from .properties import gestures
@@ -114,6 +114,7 @@ def put_on(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
     shaping.rebind(state.draft, binding.of_actor(actor))
     shaping.keep_pace(state.draft, clips.scene_fps(scene))
     current.production_changed()  # a rehearsal now stops hiding the actor
+    sweep.wake_collections()
     actor.hide_set(False)
     loan.set_mode(actor, "POSE")
     redraw(scene)

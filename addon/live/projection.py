@@ -14,6 +14,7 @@ from ...animations.motion import perform_some
 from ...animations.quat import Array
 from ...rehearsal.link import Link
 from ...rehearsal.pictures import Picture
+from .faces import MIXED
 
 _HEAD = skeleton.INDEX["Head"]
 _OFF_THE_SKIN = 0.0015  # metres
@@ -59,7 +60,7 @@ def on_face(picture: Picture, link: Link, stand_in: str) -> Iterator[Patch]:
     seen = [thing for thing in bpy.data.objects[stand_in].children_recursive if thing.type == "MESH"]
     seen = [thing for thing in seen if thing.visible_get()]
     # Hair and hats, which have no expressions, stay in front of it.
-    for thing in [thing for thing in seen if thing.data.shape_keys] or seen:
+    for thing in [thing for thing in seen if thing.data.shape_keys or MIXED in thing] or seen:
         points, triangles = _skin(thing)
         places = (points - corners.mean(axis=0)) @ axes.T
         x, y, behind = places.T

@@ -89,7 +89,7 @@ class Session(Viewer):
         view = self.view
         stale = not view or view.bundle is not self.link.bundle or not view.intact()
         if stale or time.monotonic() >= self.next_review:
-            self._review(scene, stale)
+            self._review(scene, stale, glance=not stale and self.next_review > 0)
         if self.view:
             self.view.show(scene, self.link, self._speaker)
 
@@ -98,26 +98,27 @@ class Session(Viewer):
         if self.scene and self.view:
             self._review(self.scene, not self.view.intact())
 
-    def _review(self, scene: bpy.types.Scene, stale: bool) -> None:
+    def _review(self, scene: bpy.types.Scene, stale: bool, glance: bool = False) -> None:
         """Passes the director's edits on to the server and to the stand-ins."""
-        started = time.monotonic()
+        started = time.thread_time()
         controls.follow(scene)
         room.follow(scene, current.status)
         try:
-            bundle = self._bundler.bundle(scene)
+            bundle = self._bundler.bundle(scene, glance)
         except TheaterError as refusal:
             tell(str(refusal))
             bundle = self._sent
-        # A large production is reviewed less often, so that it never takes more than a tenth of the time.
-        self.next_review = started + max(_REVIEW_SECONDS, 10 * min(time.monotonic() - started, 0.2))
+        # A large production is reviewed less often, so that it takes about a hundredth of the time.
+        self.next_review = time.monotonic() + min(max(_REVIEW_SECONDS, 100 * (time.thread_time() - started)), 2.0)
         if bundle != self._sent:
             self._sent = bundle
             self.link.send(bundle)
         if (devices := connections(scene)) != self._devices:
             self._devices = devices
             self.link.send({"type": "devices", "do": "connect", "devices": devices})
-        cast = {role: member for role, member in self._bundler.cast.items() if member.name in scene.objects}
-        in_hand = being_edited(scene) | {m.name for m in cast.values() if scene.objects[m.name].mode != "OBJECT"}
+        present = dict(scene.objects.items())
+        cast = {role: member for role, member in self._bundler.cast.items() if member.name in present}
+        in_hand = being_edited(scene) | {m.name for m in cast.values() if present[m.name].mode != "OBJECT"}
         if stale or (cast, in_hand, fingerprint(scene)) != (self.view.cast, self.view.in_hand, self.view.arrangement):
             self.view = View(scene, self.link.bundle, cast, in_hand)
 

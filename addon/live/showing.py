@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, PointerProperty
+from bpy.props import BoolProperty, EnumProperty, PointerProperty
 
 from ..screens import redraw_views
 from . import current
@@ -26,6 +26,16 @@ class TheaterOverlay(bpy.types.PropertyGroup):
     )
     line: BoolProperty(
         name="Line", default=True, update=_redraw, description="Show the current line as a subtitle while rehearsing"
+    )
+    detail: EnumProperty(
+        name="Detail",
+        description="How finely actors are shown while rehearsing. Takes, bakes and films always have them as modelled",
+        items=(
+            ("AUTO", "Automatic", "The nearest in full, as many as keep the motion smooth, and the others simply"),
+            ("FULL", "Full", "Everyone as modelled, and moving even when out of view, as for mirrors and shadows"),
+            ("SIMPLE", "Simple", "Everyone with few faces, still fingers and only the jaw moving, for a slow computer"),
+        ),
+        options=set(),
     )
 
 

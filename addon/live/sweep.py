@@ -14,6 +14,7 @@ from . import pictures
 # On a hidden object, and by name on its scene: hiding is part of the scene, and undo may restore either alone.
 _HIDDEN = "theater_hidden"
 _REVEALED, _BORROWED, _CAMERA = "theater_revealed", "theater_borrowed", "theater_own_camera"
+_WORTH_RESTING = 60  # objects, which is twenty figures
 
 
 def hide(scene: bpy.types.Scene, original: bpy.types.Object) -> None:
@@ -26,6 +27,19 @@ def hide(scene: bpy.types.Scene, original: bpy.types.Object) -> None:
             "layer": bpy.context.view_layer.name,
         }
         original.hide_set(True)
+
+
+def rest_collections(scene: bpy.types.Scene) -> None:
+    """Disables those that hold nothing but hidden originals. Blender spends time on every object that is not."""
+    for collection in scene.collection.children_recursive:
+        things = collection.all_objects
+        if len(things) >= _WORTH_RESTING and collection.is_editable and all(_HIDDEN in thing for thing in things):
+            borrow(collection, "hide_viewport", (True,))
+
+
+def wake_collections() -> None:
+    for collection in bpy.data.collections:
+        _return_loans(collection)
 
 
 def reveal(thing: bpy.types.Object) -> None:
@@ -62,15 +76,20 @@ def look_through(scene: bpy.types.Scene, camera: bpy.types.Object | None) -> Non
         scene.camera = camera or was
 
 
+def _return_loans(owner: bpy.types.ID) -> None:
+    if _BORROWED in owner:
+        for name in list(owner[_BORROWED]):
+            set_values(owner, name, own(owner, name))
+        del owner[_BORROWED]
+
+
 def _give_back() -> None:
     for scene in bpy.data.scenes:
         if _CAMERA in scene:
             look_through(scene, None)
+    wake_collections()
     for owner in (*bpy.data.lights, *bpy.data.objects):
-        if _BORROWED in owner:
-            for name in list(owner[_BORROWED]):
-                set_values(owner, name, own(owner, name))
-            del owner[_BORROWED]
+        _return_loans(owner)
         # The mark names the note that says that the piece is still struck.
         if _REVEALED in owner and owner.pop(_REVEALED) in owner:
             owner.hide_viewport = True

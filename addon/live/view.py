@@ -4,8 +4,6 @@ import bpy
 import numpy as np
 
 from ...animations import holding
-from ...animations.body import stack
-from ...animations.motion import perform
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...rehearsal.link import Link
@@ -16,9 +14,10 @@ from ..bundling import Member
 from ..held import new_card, new_prop
 from ..playing import live, settings
 from ..rules.showing import show_states
-from ..stage.following import retarget
 from ..stage.plan import prop_objects
 from . import current, pictures, sweep
+from .followers import Followers
+from .troupe import Troupe
 
 
 class View:
@@ -28,65 +27,79 @@ class View:
         """Actors named in `in_hand` are being posed by the director, and stay visible beside their stand-ins."""
         sweep.sweep()
         self.bundle, self.cast, self.in_hand = bundle, cast, in_hand
-        self._bodies = stack([role.body for role in bundle.roles])
-        self._rows = {role.slug: row for row, role in enumerate(bundle.roles) if role.slug in cast}
+        self.troupe = Troupe(bundle, cast)
+        self._bodies, self._rows = self.troupe.bodies, self.troupe.rows
+        self._followers = Followers(self.troupe, {cast[role].name: row for role, row in self._rows.items()})
         self._props = list(bundle.plan.of_kind("prop").values())
         self._cards: dict[tuple[int, int, int], str] = {}  # by row, hand and digit
-        self._speaker: str | None = None
         props = prop_objects(scene)
         self._prop_names = [
             props[piece.slug].name if piece.slug in props and not piece.fixed else "" for piece in self._props
         ]
         pieces = dict(zip(self._prop_names, self._props))
         originals = [scene.objects[name] for name in (*(member.name for member in cast.values()), *pieces) if name]
-        self._stand_ins: dict[str, str] = {}
         self.arrangement, self._board = settings.fingerprint(scene), live.Board()
         setting = settings.nearest(scene, bundle.setting)
         live.set_the_stage(scene, setting, set(pieces))
-        for family in doubles.families(scene, originals):
-            name = family[0].name
+        families = {family[0].name: family for family in doubles.families(scene, originals)}
+        self.troupe.enter(scene, setting, families)
+        self._stand_ins = {cast[role].name: self.troupe.stand_ins[row] for role, row in self._rows.items()}
+        for name, family in families.items():
             if name in pieces:
-                stand_in = new_prop(scene, family, pieces[name], settings.place_in(scene, setting, family[0]))
-            else:
-                stand_in = doubles.double(scene, family)
-                live.dress(scene, setting, family[0], stand_in)
-            self._stand_ins[name] = stand_in.name
+                place = settings.place_in(scene, setting, family[0])
+                self._stand_ins[name] = new_prop(scene, family, pieces[name], place).name
+        for name, family in families.items():
             for original in () if name in in_hand else family:
                 sweep.hide(scene, original)
         bpy.context.view_layer.update()
+        sweep.rest_collections(scene)
 
     def intact(self) -> bool:
-        return all(name in bpy.data.objects for name in (*self._stand_ins.values(), *self._cards.values()))
+        present = set(bpy.data.objects.keys())
+        named = self._stand_ins.values(), self._cards.values(), self.troupe.names, self._followers.names()
+        return all(map(present.issuperset, named))
 
     def show(self, scene: bpy.types.Scene, link: Link, speaker: str) -> None:
-        objects, actors = bpy.data.objects, link.snapshot["actors"]
+        snapshot, followers = link.snapshot, self._followers
+        actors = snapshot["actors"]
         if not len(actors):
             return
-        pose = perform(
-            actors, np.full(len(actors), link.snapshot["time"]), self._bodies, link.clips, link.snapshot["tracks"]
-        )
-        for role, row in self._rows.items():
-            member = self.cast[role]
-            member.rig.show(objects[self._stand_ins[member.name]], pose.rows(slice(row, row + 1)))
-        self._show_things(scene, link.snapshot, pose)
-        pictures.show(link, {role: self._stand_ins[self.cast[role].name] for role in self._rows.keys() & link.pictures})
+        self.troupe.count_frame()
+        followers.survey(scene, self._stand_ins)
+        pictured = {role: self._rows[role] for role in link.pictures if role in self._rows}
+        self.troupe.never_simple = list(pictured.values())
+        row, camera = self._rows.get(speaker), scene.camera
+        cut = False
+        if row is not None and row != followers.speaker and not is_away(actors["position"][row]):
+            cut = followers.cut_to(scene, row, float(actors["heading"][row]))
+        self._show_cast(scene, link)
+        if cut or camera != scene.camera:
+            bpy.context.view_layer.update()
+            self._show_cast(scene, link)  # others are in view now
+        self._show_things(scene, snapshot, self.troupe.pose)
+        pictures.show(link, {role: self.troupe.stand_ins[row] for role, row in pictured.items()})
         show_states(scene, self.bundle.rules, current.status.get("props", {}))
-        if play := current.status.get("play"):
-            camera = play["stage"]["camera"]
-            self._board.show(scene, play["stage"], float(link.snapshot["time"]))
-            self._board.aim(scene, camera, self._rows.get("".join(camera[1:])), pose, self._bodies, actors)
-        if speaker not in self._rows or is_away(actors["position"][self._rows[speaker]]):
-            speaker = self._speaker or ""
-        if speaker != self._speaker:
-            self._speaker = speaker
-            stand_ins = {name: objects[stand_in] for name, stand_in in self._stand_ins.items()}
-            retarget(scene, stand_ins, stand_ins[self.cast[speaker].name] if speaker in self.cast else None)
+
+    def _show_cast(self, scene: bpy.types.Scene, link: Link) -> None:
+        """With the lights and the cameras that are on them."""
+        actors, followers = link.snapshot["actors"], self._followers
+        cues = current.status["play"]["stage"] if current.status.get("play") else None
+        filmed = self._rows.get("".join(cues["camera"][1:])) if cues else None
+        needed = np.zeros(len(actors), bool)
+        needed[[row for row in (filmed, followers.speaker) if row is not None]] = True
+        self.troupe.show(scene, link.snapshot, link.clips, needed, followers.followed)
+        followers.show(scene, actors)
+        if cues:
+            self._board.show(scene, cues, float(link.snapshot["time"]))
+            self._board.aim(scene, cues["camera"], filmed, self.troupe.pose, self._bodies, actors)
 
     def _show_things(self, scene: bpy.types.Scene, snapshot: Array, pose: Pose) -> None:
         objects, actors = bpy.data.objects, snapshot["actors"]
-        grasps = pinches = np.zeros((len(actors), 2, 7))
-        if actors["held"].any() or actors["cards"].any():
-            grasps, pinches = holding.grips(pose, self._bodies, actors["heading"])
+        grasps, pinches = np.zeros((2, len(actors), 2, 7))
+        if len(rows := np.flatnonzero(holding.has_hands_full(actors))):
+            grasps[rows], pinches[rows] = holding.grips(
+                pose.rows(rows), self._bodies.rows(rows), actors["heading"][rows]
+            )
         for row, (piece, name) in enumerate(zip(self._props, self._prop_names)):
             if name:
                 resting = snapshot["props"][row : row + 1]

@@ -11,6 +11,7 @@ from ...animations.quat import Array
 from .. import versions
 from ..curves import read_curve, write_curves
 
+UNSEEN = 0.002  # a change of weight that no one would notice
 _SMILE = {"mouthSmileLeft": 0.6, "mouthSmileRight": 0.6}
 _FROWN = {"browDownLeft": 0.6, "browDownRight": 0.6}
 _GRIEF = {"mouthFrownLeft": 0.7, "mouthFrownRight": 0.7}
@@ -45,8 +46,12 @@ def face_keys(armature: bpy.types.Object) -> list[bpy.types.Key]:
 
 
 def face_meshes(armature: bpy.types.Object) -> list[bpy.types.Object]:
-    meshes = [child for child in armature.children_recursive if child.type == "MESH" and child.data.shape_keys]
-    return [mesh for mesh in meshes if len(mixer(tuple(mesh.data.shape_keys.key_blocks.keys()))[0])]
+    return list(filter(has_face, armature.children_recursive))
+
+
+def has_face(part: bpy.types.Object) -> bool:
+    keys = part.type == "MESH" and part.data.shape_keys
+    return bool(keys and len(mixer(tuple(keys.key_blocks.keys()))[0]))
 
 
 def _spellings(name: str) -> list[str]:
@@ -80,7 +85,7 @@ def show_face(keys: bpy.types.Key, slots: Array, matrix: Array, weights: Array) 
     values = np.empty(len(keys.key_blocks), dtype=np.float32)
     keys.key_blocks.foreach_get("value", values)
     wanted = np.minimum(weights @ matrix, 1.0)
-    if np.abs(wanted - values[slots]).max() > 0.002:
+    if np.abs(wanted - values[slots]).max() > UNSEEN:
         values[slots] = wanted
         keys.key_blocks.foreach_set("value", values)
         keys.update_tag()

@@ -8,13 +8,14 @@ import bpy
 
 from ...errors import TheaterError
 from ..cast.properties import actors
-from ..doubles import STAND_IN
+from ..doubles import originals
 from ..rigs.rig import Rig
 from .catalogue import LEAF
 
 _SWING = "delta_rotation_euler"
 # From the threshold to the hips, which are about a metre up: shut beyond 1.3 m of floor, wide open within 0.7 m.
-_EXPRESSION = "1.65 * (1 - smoothstep(1.17, 1.6, min(9, {})))"
+SHUT_BEYOND = 1.6
+_EXPRESSION = f"1.65 * (1 - smoothstep(1.17, {SHUT_BEYOND}, min(9, {{}})))"
 
 
 def leaf_of(door: bpy.types.Object) -> Any:
@@ -23,12 +24,18 @@ def leaf_of(door: bpy.types.Object) -> Any:
 
 def watch(scene: bpy.types.Scene, stand_ins: dict[str, bpy.types.Object] | None = None) -> None:
     """Brings every door up to date with the cast, or with its stand-ins. A door watches up to 52 actors."""
-    leaves = [obj for obj in scene.objects if LEAF in obj and obj.parent and STAND_IN not in obj]
-    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene) if actor.data.bones][
-        : len(ascii_letters)
-    ]
+    cast = [(stand_ins or {}).get(actor.name, actor) for actor in actors(scene) if actor.data.bones]
+    open_for(leaves_among(originals(scene)), cast)
+
+
+def leaves_among(things: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    return [obj for obj in things if LEAF in obj and obj.parent]
+
+
+def open_for(leaves: list[bpy.types.Object], cast: list[bpy.types.Object]) -> None:
+    """Each of `cast` is an actor, or a marker of someone's hips."""
     for leaf in leaves:
-        wanted = cast if leaf.parent.theater_piece.automatic else []
+        wanted = cast[: len(ascii_letters)] if leaf.parent.theater_piece.automatic else []
         curve = leaf.animation_data and leaf.animation_data.drivers.find(_SWING, index=2)
         if ([variable.targets[0].id for variable in curve.driver.variables] if curve else []) != wanted:
             leaf.driver_remove(_SWING, 2)
@@ -45,5 +52,5 @@ def _drive(leaf: Any, cast: list[bpy.types.Object]) -> None:
         near, door = variable.targets
         near.id, door.id = actor, leaf.parent
         with suppress(TheaterError):  # a rig that is not yet mapped is watched by its origin
-            near.bone_target = Rig(actor).bone_names[0]
+            near.bone_target = Rig(actor).bone_names[0] if actor.pose else ""
     driver.expression = _EXPRESSION.format(",".join(ascii_letters[: len(cast)]))

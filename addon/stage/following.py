@@ -3,7 +3,7 @@
 All of it is ordinary constraints and drivers, so it plays in the timeline without the add-on.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import atan2, radians
 from typing import Any
 
@@ -12,7 +12,7 @@ from mathutils import Matrix, Vector
 
 from ...animations.skeleton import INDEX
 from .. import versions
-from ..doubles import STAND_IN
+from ..doubles import originals
 from ..rigs.rig import Rig
 from . import doors, parts
 from .cameras import EYE_HEIGHT, SPEAKER, SPOT_AIM, close_up_angle
@@ -108,28 +108,30 @@ def set_eyes(scene: bpy.types.Scene, actor: bpy.types.Object | None) -> None:
         constraint.inverse_matrix = head.inverted() @ eyes @ Matrix.Translation(Vector((0, 0, -EYE_HEIGHT)))
 
 
-def _followers(scene: bpy.types.Scene) -> Iterator[Any]:
-    """The user's own cameras and lights count too."""
-    for obj in scene.objects:
-        if obj.type in ("CAMERA", "LIGHT", "EMPTY") and obj.constraints and STAND_IN not in obj:
-            yield obj
+def swap_targets(things: list[bpy.types.Object], stand_ins: dict[str, str]) -> set[str]:
+    """Points cameras, lights and empties, the user's own too, at stand-ins by name. Returns the originals in use."""
+    owners = [obj for obj in things if obj.type in ("CAMERA", "LIGHT", "EMPTY") and obj.constraints]
+    return {original for owner in owners for original in _swap(owner, stand_ins)}
 
 
-def _swap(owner: Any, stand_ins: dict[str, bpy.types.Object]) -> None:
+def _swap(owner: Any, stand_ins: dict[str, str]) -> list[str]:
     # The record is kept on the object, so that it goes wherever undo takes the constraint.
     before, after = dict(owner.get(_SWAPPED, {})), {}
     for constraint in (found for found in owner.constraints if hasattr(found, "target")):
         original = before.get(constraint.name) or (constraint.target.name if constraint.target else "")
+        if constraint.target and constraint.target.name in stand_ins:
+            original = constraint.target.name  # it has been given another actor since
         if original in stand_ins:
             after[constraint.name] = original
         if constraint.name in before or constraint.name in after:
-            target = stand_ins.get(original) or bpy.data.objects.get(original)
+            target = bpy.data.objects.get(stand_ins.get(original, "")) or bpy.data.objects.get(original)
             if constraint.target != target:
                 constraint.target = target
     if after:
         owner[_SWAPPED] = after
     elif before:
         del owner[_SWAPPED]
+    return [original for name, original in after.items() if owner.constraints[name].influence]
 
 
 def retarget(
@@ -142,12 +144,25 @@ def retarget(
     aim = parts.built(scene).get(SPEAKER)
     if aim:
         _detach(aim, _LIVE)
-    for owner in _followers(scene):
-        _swap(owner, stand_ins or {})
+    swap_targets(originals(scene), {name: stand_in.name for name, stand_in in (stand_ins or {}).items()})
     doors.watch(scene, stand_ins)
     if aim and speaker and stand_ins is not None:
         speaker = stand_ins.get(speaker.name, speaker)
-        _attach(aim, "COPY_LOCATION", _LIVE, speaker, "Head")
-        turn = aim.constraints.new("LIMIT_ROTATION")
+        put_on(aim, speaker, _bone(speaker, "Head"), _heading(speaker))
+
+
+def put_on(aim: Any, target: bpy.types.Object, bone: str, heading: float) -> None:
+    """Has the speaker's aim follow a stand-in's head, or a marker, until `retarget` is next called."""
+    if not _ours(aim, _LIVE):
+        place, turn = aim.constraints.new("COPY_LOCATION"), aim.constraints.new("LIMIT_ROTATION")
+        place.name, place.target, place.subtarget = _LIVE, target, bone
         turn.name, turn.use_limit_z = f"{_LIVE} Side", True
-        turn.min_z = turn.max_z = close_up_angle(_heading(speaker))
+    turn = aim.constraints[f"{_LIVE} Side"]
+    turn.min_z = turn.max_z = close_up_angle(heading)
+
+
+def depends_on(thing: Any, aim: bpy.types.Object) -> bool:
+    """Whether it, or anything that carries it, is the aim or is constrained to it."""
+    while thing and thing != aim and all(getattr(rule, "target", None) != aim for rule in thing.constraints):
+        thing = thing.parent
+    return bool(thing)

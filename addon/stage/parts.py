@@ -5,7 +5,7 @@ Each object remembers where it was put, and each mesh what it was like. Whatever
 
 import zlib
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -49,8 +49,12 @@ def collection(scene: bpy.types.Scene, *path: str) -> bpy.types.Collection:
 
 def built(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
     """Our objects by the names that we gave them. A copy of one is the user's."""
+    return among(scene.objects)
+
+
+def among(things: Iterable[bpy.types.Object]) -> dict[str, bpy.types.Object]:
     found: dict[str, bpy.types.Object] = {}
-    for obj in scene.objects:
+    for obj in things:
         name = obj.get(PART)
         if name and STAND_IN not in obj and (name not in found or obj.name == obj.get(_NAME)):
             found[name] = obj

@@ -40,17 +40,23 @@ _AT_EASE[0, FINGER_JOINTS] = arms.RELAXED
 
 
 def carriage(
-    state: Array, time: Array, bodies: Body, fingers: Array | None = None, feet: legs.Footing | None = None
+    state: Array,
+    time: Array,
+    bodies: Body,
+    fingers: Array | None = None,
+    feet: legs.Footing | None = None,
+    with_legs: bool = True,
 ) -> Pose:
-    """The idle, gait or seat of each row, on the stage. See motion.perform for `fingers`."""
+    """The idle, gait or seat of each row, on the stage. Legs may be left out where `plant_feet` will have them all."""
     rotations = np.repeat(_AT_EASE, len(state), axis=0)
     root, angles = trunk.carry(state, time, bodies)
     rotations[:, trunk.JOINTS] = quat.from_vector(angles)
     feet = feet or legs.footing(state, bodies)
     root[:, 2] -= legs.within_reach(root, rotations[:, 0], feet, bodies)
-    rotations[:, legs.JOINTS] = legs.solve(root, rotations[:, 0], feet, bodies)
     rotations[:, arms.JOINTS] = arms.hang(state, time, bodies, angles)
     busy = arms.busy(state)
+    if with_legs or busy.any():
+        rotations[:, legs.JOINTS] = legs.solve(root, rotations[:, 0], feet, bodies)
     if len(closing := np.flatnonzero((busy | (state["running"] > 0)) & (True if fingers is None else fingers))):
         rotations[closing[:, None, None], FINGER_JOINTS] = arms.fingers(state[closing])
     if len(rows := np.flatnonzero(busy)):

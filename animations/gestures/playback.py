@@ -14,12 +14,11 @@ from ..body import Body
 from ..clip import Clip
 from ..pose import Pose
 from ..quat import Array, Z
-from ..skeleton import INDEX, JOINTS, below
+from ..skeleton import INDEX, JOINTS, LOWER_BODY
 from .hands import FINGER_JOINTS
 
 SLOTS = 4
 FADE = 0.45  # seconds, for a gesture that is cut short
-LOWER_BODY = below("LeftUpLeg", "RightUpLeg") | (np.arange(len(JOINTS)) == 0)
 SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
 _NOT_FINGERS = ~np.isin(np.arange(len(JOINTS)), FINGER_JOINTS)
 _SHORTEST_EASE = 0.08
@@ -92,6 +91,12 @@ def smooth(x: Array) -> Array:
 def legs_free(state: Array) -> Array:
     """How far the gait lets another layer have the hips and legs (rows,)."""
     return (1.0 - state["seated"]) * (1.0 - smooth(np.abs(state["speed"]) / _WALKING))
+
+
+def moves_legs(state: Array, clips: Sequence[Clip]) -> bool:
+    """Whether a gesture may have anyone's hips or legs."""
+    numbers = set(state["gesture_clip"][legs_free(state) > 0].ravel().tolist()) - {0}
+    return any(clips[number - 1].moves_legs for number in numbers)
 
 
 def play(

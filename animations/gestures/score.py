@@ -7,10 +7,10 @@ import numpy as np
 
 from ..face import UNITS
 from ..quat import Array
-from ..skeleton import INDEX, below
+from ..skeleton import INDEX, LOWER_BODY, below
 from . import legs
 from .intent import HANGING, ON_LAP, REST, UPRIGHT, Face, Foot, Gesture, Hand, Key
-from .playback import LOWER_BODY, smooth
+from .playback import smooth
 from .spline import Spline
 
 FPS = 30

@@ -13,8 +13,7 @@ from ...animations.clip import Clip
 from ...animations.gestures import library, solver
 from ...animations.gestures.intent import Gesture
 from ...animations.gestures.places import Desk
-from ...animations.gestures.playback import LOWER_BODY
-from ...animations.skeleton import INDEX
+from ...animations.skeleton import INDEX, LOWER_BODY
 from ..fittings import Order
 from ..movement.floor import Box, Boxes, ahead, point
 from ..recipes import Recipe

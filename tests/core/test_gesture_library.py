@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from virtual_theater.animations import holding, landmarks, quat, skeleton
 from virtual_theater.animations.body import Body, stack
 from virtual_theater.animations.gestures import hands, library, solver
-from virtual_theater.animations.gestures.playback import LOWER_BODY
 from virtual_theater.animations.gestures.spline import Spline
 from virtual_theater.animations.pose import Pose
 from virtual_theater.animations.reference import REFERENCE
-from virtual_theater.animations.skeleton import INDEX, JOINTS, both
+from virtual_theater.animations.skeleton import INDEX, JOINTS, LOWER_BODY, both
 from virtual_theater.storyboards.names import slug
 
 

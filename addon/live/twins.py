@@ -1,0 +1,134 @@
+"""Light twins of stand-ins, for actors who are far away. Blender moves five of them in the time of one full figure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+import numpy as np
+
+from ...animations import quat
+from ...animations.face import UNITS
+from ...animations.pose import Pose
+from ...animations.quat import Array, X
+from ...animations.skeleton import PARENTS
+from .. import doubles
+from ..cast import meshes
+from ..cast.distant import ABOVE, BONES, KEPT, distant
+from ..cast.figure import Figure
+from ..cast.looks import Look
+from ..rigs.rig import Rig
+
+_OPEN = UNITS.index("jawOpen")
+_REMODELLED = 0.05  # metres; a face is further than that from its rest only if the director has changed it
+
+
+class Twins:
+    """By row of the cast. Their bones rest on the stage's own axes, so one sum gives the channels of all."""
+
+    def __init__(self, size: int) -> None:
+        self.armatures, self.meshes = [""] * size, [""] * size
+        self._before, self._after = quat.identity(size, len(KEPT)), quat.identity(size, len(KEPT))
+        self._hips, self._gapes, self._scales = np.zeros((size, 3)), np.zeros(size), np.ones((size, 1))
+
+    def make(self, scene: bpy.types.Scene, models: dict[int, tuple[list[bpy.types.Object], Look, Rig]]) -> None:
+        """Each model is a stand-in's family, what it looks like, and its rig. One that was reworked gets no twin."""
+        skeletons = {}
+        for row, (family, look, rig) in models.items():
+            figure = Figure(look)
+            if not (materials := _materials(family, figure)):
+                continue
+            name, model = f"{family[0].name} afar", distant(figure, look, rig.turns)
+            armature = _new(name, bpy.data.armatures.new(name))
+            armature.scale = (rig.scale,) * 3
+            part = _new(f"{name} body", bpy.data.meshes.new(name))
+            meshes.fill(part.data, model.surface)
+            meshes.shape(part.data, model.points)
+            meshes.skin(part, np.broadcast_to(np.arange(len(BONES)), model.weights.shape), model.weights, BONES)
+            meshes.paint(part.data, model.surface, materials, look["blush"])
+            part.parent = part.modifiers.new("Armature", "ARMATURE").object = armature
+            skeletons[armature], self.armatures[row], self.meshes[row] = model.joints, armature.name, part.name
+            self._before[row, 1:], self._after[row] = quat.inverse(rig.turns[PARENTS[KEPT[1:]]]), rig.turns[KEPT]
+            self._hips[row], self._gapes[row], self._scales[row] = figure.joints[0], model.gape, rig.scale
+        if skeletons:
+            with _editing(list(skeletons)):
+                for armature, joints in skeletons.items():
+                    _add_bones(armature.data.edit_bones, joints)
+        made = [bpy.data.objects[name] for row in models for name in (self.armatures[row], self.meshes[row]) if name]
+        for thing in made:
+            doubles.enlist(scene, thing)
+        for thing in made:
+            thing.hide_set(True)
+
+    def show(self, rows: Array, pose: Pose) -> None:
+        """`pose` has the whole cast."""
+        straight = quat.multiply(pose.rotations.take(KEPT, axis=1), self._after)
+        turns = np.zeros((len(pose), len(BONES), 4), np.float32)
+        turns[:, _SLOTS[:-1]] = quat.multiply(self._before, straight)
+        turns[:, _SLOTS[-1]] = quat.about(X, self._gapes * pose.face[:, _OPEN])
+        turns, hips = turns.reshape(len(pose), -1), (pose.root / self._scales - self._hips).tolist()
+        objects = dict(bpy.data.objects.items())  # Blender would search its whole list for each name
+        for row in rows.tolist():
+            bones = objects[self.armatures[row]].pose.bones
+            bones.foreach_set("rotation_quaternion", turns[row])
+            bones[0].location = hips[row]
+
+
+def _depth_first(bone: int) -> list[int]:
+    return [bone, *(below for child in np.flatnonzero(bone == ABOVE) for below in _depth_first(child))]
+
+
+_SLOTS = np.argsort(_depth_first(0))  # each bone's place in a pose
+
+
+def _materials(family: list[bpy.types.Object], figure: Figure) -> dict[str, bpy.types.Material]:
+    """By paint, if the family is just that figure, with nothing added or remodelled."""
+    materials: dict[str, bpy.types.Material] = {}
+    parts = [part for part in family if part.type == "MESH" and part.visible_get() and len(part.modifiers) == 1]
+    plain = {part.data.get(meshes.PARTS): part for part in parts}
+    for surface in (figure.body, figure.face):
+        part = plain.get(surface.signature)
+        if len(family) != 3 or not part or len(part.data.vertices) != len(surface.points):
+            return {}
+        points = np.empty(3 * len(surface.points), np.float32)
+        part.data.attributes["position"].data.foreach_get("vector", points)
+        if (
+            len(part.material_slots) != len(surface.paints)
+            or np.abs(points - figure.positions(surface).ravel()).max() > _REMODELLED
+        ):
+            return {}
+        materials |= {paint: slot.material for paint, slot in zip(surface.paints, part.material_slots)}
+    return materials
+
+
+def _new(name: str, data: bpy.types.ID) -> bpy.types.Object:
+    thing = bpy.data.objects.new(name, data)
+    data[doubles.STAND_IN] = thing[doubles.STAND_IN] = thing.hide_render = True
+    return thing
+
+
+def _add_bones(bones: bpy.types.ArmatureEditBones, joints: Array) -> None:
+    for name, above, (x, y, z) in zip(BONES, ABOVE.tolist(), joints.tolist()):
+        bone = bones.new(name)
+        bone.head, bone.tail, bone.parent = (x, y, z), (x, y + 0.05, z), bones[above] if above >= 0 else None
+
+
+@contextmanager
+def _editing(armatures: list[bpy.types.Object]) -> Iterator[None]:
+    """In a scene of their own, so that the director's mode and selection stay as they are."""
+    scene = bpy.data.scenes.new("Fitting")
+    layer = scene.view_layers[0]
+    try:
+        for armature in armatures:
+            scene.collection.objects.link(armature)
+        layer.update()
+        for armature in armatures:
+            armature.select_set(True, view_layer=layer)
+        first = layer.objects.active = armatures[0]
+        with bpy.context.temp_override(
+            scene=scene, view_layer=layer, active_object=first, object=first, edit_object=None
+        ):
+            bpy.ops.object.mode_set(mode="EDIT")
+            yield
+            bpy.ops.object.mode_set(mode="OBJECT")
+    finally:
+        bpy.data.scenes.remove(scene)
