@@ -21,6 +21,7 @@ from ..stage_door import Quota
 from .foyer import Foyer, Visitor
 from .phone import Guest, Message, Phone, encoded, parsed
 from .phones import sender_of
+from .projectionist import Projectionist
 from .showing import Showing
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Audience:
         self._numbers = itertools.count(1)
         self._size = 0  # as the house is told it
         self._showing, self._applause = Showing(rehearsal.world), Applause(rehearsal.world)
+        self._projectionist = Projectionist(rehearsal.world.driving.pictures)
 
     @property
     def viewers(self) -> list[Viewer]:
@@ -93,6 +95,8 @@ class Audience:
             self._size = len(self.seated)
         if world.steps % _STEPS_PER_REVIEW == 2:
             self._inform()
+        if world.steps % _STEPS_PER_REVIEW == 0:
+            self._projectionist.send(time.monotonic())
         if world.steps % _STEPS_PER_ROLL_CALL == 1:
             self._call_the_roll()
 
@@ -196,6 +200,8 @@ class Audience:
         match message:
             case {"type": "view"}:
                 self._rehearsal.postures.look(viewer.connection, message)
+            case {"type": "pictures"}:
+                self._projectionist.ask(viewer, viewer.heard)
             case _ if viewer.backstage:
                 pass
             case {"type": "clap"}:
@@ -245,5 +251,6 @@ class Audience:
         room = self._backstage if viewer.backstage else self.seated
         viewer.inside = False
         self._rehearsal.postures.leave(viewer.connection)
+        self._projectionist.leave(viewer)
         if room.get(viewer.guest.sender) is viewer:
             del room[viewer.guest.sender]

@@ -6,6 +6,7 @@ import { socketAddress, token } from "../state.js";
 const SILENCE = 7000; // milliseconds
 const TIMED = ["cues", "speech", "sound"];
 const FINAL = ["wrong key", "removed", "replaced"]; // refusals that waiting will not mend
+const PICTURE = "I".charCodeAt(0);
 const ROUNDING = 0.01; // seconds
 
 export class Feed {
@@ -94,6 +95,7 @@ export class Feed {
   receive(data) {
     this.heard = performance.now();
     if (typeof data !== "string") {
+      if (new Uint8Array(data)[0] === PICTURE) return this.emit("picture", data);
       this.postures.receive(data);
       this.emit("tick", this.now());
       return;

@@ -3,6 +3,7 @@
 import { OrthographicCamera, PerspectiveCamera, Vector3, WebGLRenderer } from "../three/three.module.js";
 import { Budget } from "./budget.js";
 import { Glance } from "./glance.js";
+import { Pictures } from "./pictures.js";
 import * as shots from "./shots.js";
 import { Stage } from "./stage.js";
 
@@ -15,6 +16,7 @@ export class Viewer {
   constructor(canvas, feed, grade) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     Object.assign(this, { canvas, feed, shots, budget: new Budget(grade), glance: new Glance(canvas) });
+    this.pictures = new Pictures(feed);
     this.lenses = [new PerspectiveCamera(), new OrthographicCamera()];
     new IntersectionObserver((entries) => {
       this.inSight = entries.at(-1).isIntersecting;
@@ -71,6 +73,7 @@ export class Viewer {
     const inFront = (figure) => shot.flat || figure === shot.inside || figure.head.clone().sub(shot.eye).angleTo(forward) < corner + 0.3;
     const nearest = stage.cast.filter((figure) => inFront(figure) && pixels(figure) > FINE_FROM).sort((a, b) => pixels(b) - pixels(a));
     const fine = new Set(nearest.slice(0, this.budget.now.fine));
+    this.pictures.hang(stage, fine);
     for (const figure of stage.cast) figure.finish(fine.has(figure), figure === shot.inside, feed.postures.units);
     // The next cut may be to anyone, so a view that cuts asks for the whole cast.
     if (shot.free) feed.postures.look(shot.eye.toArray(), forward.toArray(), corner);
