@@ -1,4 +1,4 @@
-"""The Sound panel: which microphones a take records."""
+"""The Microphones panel: which of them a take records."""
 
 import bpy
 
@@ -24,8 +24,8 @@ def draw_signs(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
             box.operator("theater.open_room_page", icon="URL")
 
 
-class THEATER_PT_sound(TheaterPanel):
-    bl_label = "Sound"
+class THEATER_PT_microphones(TheaterPanel):
+    bl_label = "Microphones"
     bl_parent_id = "THEATER_PT_rehearse"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -49,4 +49,4 @@ class THEATER_PT_sound(TheaterPanel):
             paragraph(layout, context, f"Not recorded until they look at their page: {names}", "ERROR")
 
 
-CLASSES = (THEATER_PT_sound,)
+CLASSES = (THEATER_PT_microphones,)

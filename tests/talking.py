@@ -32,17 +32,19 @@ def spoken(path):
     return path
 
 
+def microphone(wav):
+    fakes = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    return [*fakes, f"--use-file-for-fake-audio-capture={wav}"]
+
+
 @contextmanager
-def talking_chromium(host, wav, secure=""):
-    """WebRTC finds only that host's network, and asks it for no names. `secure` is an origin to treat as https."""
+def talking_chromium(host, wav):
+    """WebRTC finds only that host's network, and asks it for no names."""
     options = [
-        "--use-fake-device-for-media-stream",
-        "--use-fake-ui-for-media-stream",
-        f"--use-file-for-fake-audio-capture={wav}",
+        *microphone(wav),
         "--disable-features=WebRtcHideLocalIpsWithMdns,MediaRouter",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 192.0.2.*",
         "--no-proxy-server",
-        f"--unsafely-treat-insecure-origin-as-secure={secure}",
     ]
     with ExitStack() as cleanup:
         with host.inside():  # a program starts on its parent's network
@@ -62,6 +64,11 @@ def loudness(page, way, blocks=8):
     return page.evaluate(peak, [way, blocks])
 
 
+def paint(page):
+    """A test's page counts as painted only when it is told to, like one in a hidden tab."""
+    page.evaluate("for (const _ of [1, 2]) for (const draw of wanted.splice(0)) draw(performance.now())")
+
+
 def switch_on(page):
     page.locator(".open-talk:visible").click()
     page.locator("#microphone").click()
@@ -78,4 +85,5 @@ def likeness(heard, rate, wav):
     """How well a sound's loudness follows the looping file's, in its best second: a busy machine drops samples."""
     part, whole = envelope(heard, rate), envelope(*sounds.decode(wav.read_bytes()))
     ours, theirs = sliding_window_view(part, 100)[::10], sliding_window_view(np.tile(whole, 2), 100)[: len(whole)]
-    return np.nanmax(np.corrcoef(ours, theirs)[: len(ours), len(ours) :])
+    ours, theirs = (windows[windows.std(axis=1) > 0] for windows in (ours, theirs))
+    return np.corrcoef(ours, theirs)[: len(ours), len(ours) :].max()

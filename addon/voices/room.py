@@ -7,7 +7,7 @@ import bpy
 from ..live import current, showing
 
 _RETURN_SECONDS = 2  # in which the page of the last take finds this one
-_offered = ""  # once at an address, until the switch is ticked again, so that a page which was closed stays closed
+_offered = ""  # once for a production, until the switch is ticked again, so that a page which was closed stays closed
 
 
 def open_page() -> None:
@@ -19,9 +19,10 @@ def open_page() -> None:
 
 def follow(scene: bpy.types.Scene, status: dict[str, Any]) -> None:
     global _offered
+    place = f"{showing.local_url()} {current.session.production_id}"
     if not scene.theater_voices.record_room:
         _offered = ""
-    elif _offered != showing.local_url() and status["seconds"] >= _RETURN_SECONDS and not bpy.app.background:
-        _offered = showing.local_url()
+    elif _offered != place and status["seconds"] >= _RETURN_SECONDS and not bpy.app.background:
+        _offered = place
         if not status["talk"]["room_page"]:
             open_page()

@@ -5,7 +5,7 @@ import { socketAddress } from "./state.js";
 const HEARTBEAT = 1000; // milliseconds
 const SILENCE = 6000;
 const [SLOW, WARY] = [350, 20000]; // a round trip, and how long it is held against the line
-const REPLACED = 4001;
+const CAUSES = { 1013: "refused", 4001: "replaced" };
 
 export class TalkLine {
   #socket = null;
@@ -16,7 +16,7 @@ export class TalkLine {
   #lostAt = 0;
   #next = Infinity; // when to dial
 
-  /** `page` has `hello()`, `receive(message or ArrayBuffer)` and `lost(replaced)`. */
+  /** `page` has `hello()`, `receive(message or ArrayBuffer)` and `lost(cause)`, and is `eager` if it must miss nothing. */
   constructor(page) {
     this.page = page;
     setInterval(() => this.tend(), 200);
@@ -32,6 +32,15 @@ export class TalkLine {
 
   open() {
     if (!this.#socket) this.#dial();
+  }
+
+  /** It stays closed until it is opened. */
+  close() {
+    this.#next = Infinity;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
   }
 
   send(message) {
@@ -88,14 +97,12 @@ export class TalkLine {
       if (message.type === "pong") this.#time(performance.now() - message.at);
       else this.page.receive(message);
     };
-    socket.onclose = ({ code }) => this.#lose(code === REPLACED);
+    socket.onclose = ({ code }) => this.#lose(CAUSES[code]);
   }
 
-  #lose(replaced = false) {
-    const socket = this.#socket;
-    this.#socket = socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    if (!replaced) this.#wait();
-    this.page.lost(replaced);
+  #lose(cause) {
+    this.close();
+    this.#wait();
+    this.page.lost(cause);
   }
 }

@@ -4,20 +4,18 @@ import { TalkLine } from "./talk-line.js";
 import { Player } from "./talk-player.js";
 import { token } from "./state.js";
 
-const WAIT = 0.25; // seconds; about as long as a spectator's picture waits
+const WAIT = 0.35; // seconds, as long as a spectator's picture waits
 
 /** `key()` gives the spectator's key. Returns `hear(on)`, whose first call must come from a tap. */
 export function liveVoices(key) {
   const player = new Player(WAIT);
-  let hearing = false;
   const line = new TalkLine({
     hello: () => ({ token: token(), key: key(), watching: true }),
-    receive: (message) => hearing && message instanceof ArrayBuffer && player.play(message),
-    lost: () => {},
+    receive: (message) => message instanceof ArrayBuffer && player.play(message),
+    lost: (cause) => cause === "replaced" && line.close(),
   });
   return (on) => {
-    hearing = on;
-    if (!on) return;
+    if (!on) return line.close();
     player.wake();
     line.open();
   };

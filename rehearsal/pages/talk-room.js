@@ -9,7 +9,8 @@ const SIGNS = {
   off: ["The microphone is off", "Turn it on, and leave this page open behind Blender. It carries on from take to take."],
   recording: ["● Recording the room", "Everything that this computer hears goes into the take."],
   waiting: ["Waiting for a take", "Nothing is kept until you press Start Rehearsal."],
-  unwanted: ["Not recording", "Tick Record the Room in Blender, under Rehearse > Sound."],
+  unwanted: ["Not recording", "Tick Record the Room in Blender, under Rehearse > Microphones."],
+  refused: ["This page is out of date", "The production or its keys have changed. Press Open the Page in Blender."],
   replaced: ["Open in another tab", "That tab records the room now. Close this one."],
 };
 // The key leaves the address bar, and stays for a reload.
@@ -23,22 +24,25 @@ const line = new TalkLine({
   eager: true,
   hello: () => ({ token: "", key: sessionStorage.getItem("room key") }),
   receive: ({ type, recording }) => type === "talk" && show(recording ? "recording" : "unwanted"),
-  lost(replaced) {
-    if (replaced) switchOff();
-    show(replaced ? "replaced" : "waiting");
+  lost(cause) {
+    show(cause ?? "waiting");
+    if (!cause) return;
+    line.close();
+    switchOff();
   },
 });
 
 function show(now) {
   take = now;
-  const shown = microphone || take === "replaced" ? take : "off";
+  const ended = take === "replaced" || take === "refused";
+  const shown = microphone || ended ? take : "off";
   document.title = SIGNS[shown][0];
   byId("room").classList.toggle("recording", shown === "recording");
   write(byId("sign"), SIGNS[shown][0]);
   write(byId("advice"), SIGNS[shown][1]);
   write(byId("switch"), microphone ? "Turn the microphone off" : "Turn the microphone on");
   byId("switch").classList.toggle("gold", !microphone);
-  byId("switch").hidden = take === "replaced";
+  byId("switch").hidden = ended;
   byId("level").hidden = !microphone;
 }
 

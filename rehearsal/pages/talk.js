@@ -26,7 +26,7 @@ let lead = [];
 let tail = 0;
 let before = {}; // as things stood at the last packet
 
-const hearing = () => recall("hearing", true);
+const hearing = () => recall("hear-talk", true);
 const open = () => Boolean(microphone) && (!muted || held) && !news.silenced;
 const player = new Player(0.08);
 const peers = new Peers((message) => line.send(message), report);
@@ -40,9 +40,9 @@ const line = new TalkLine({
     update();
     report();
   },
-  lost(replaced) {
+  lost(cause) {
     connected = false;
-    if (replaced) leave();
+    if (cause === "replaced") leave();
     update();
   },
 });
@@ -136,7 +136,8 @@ async function switchOn() {
 }
 
 function leave() {
-  news = NOBODY;
+  line.close();
+  [news, connected] = [NOBODY, false];
   switchOff();
 }
 
@@ -168,10 +169,10 @@ for (const one of document.querySelectorAll(".open-talk")) onTap(one, () => (upd
 byId("microphone").disabled = !isSecureContext;
 if (!isSecureContext) write(byId("microphone-note"), "Browsers give no microphone to a page on plain http.");
 byId("microphone").addEventListener("change", () => (microphone ? switchOff() : switchOn()));
-byId("hearing").checked = hearing();
+byId("hear-talk").checked = hearing();
 peers.hear(hearing());
-byId("hearing").addEventListener("change", ({ target }) => {
-  remember("hearing", target.checked);
+byId("hear-talk").addEventListener("change", ({ target }) => {
+  remember("hear-talk", target.checked);
   peers.hear(target.checked);
   wake();
 });

@@ -9,7 +9,7 @@ import pytest
 from browsing import Fingers
 from playwright.sync_api import expect
 from serving import BUNDLE, eventually, serving
-from talking import envelope, give_ears, likeness, loudness, spoken, switch_on, talking_chromium
+from talking import envelope, give_ears, likeness, loudness, paint, spoken, switch_on, talking_chromium
 from virtual_theater.rehearsal.keys import Keys
 from virtual_theater.rehearsal.takes.reading import read_take
 from virtual_theater.rehearsal.takes.speech import read_speech
@@ -56,26 +56,26 @@ def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, 
     with serving(tmp_path, "--host=0.0.0.0", prefix=stage.prefix) as server:
         port, key = server.first_line["http_port"], server.keys["company"]
         ann = phones.cast(f"http://127.0.0.1:{port}/", key, "ann")
-        director = phones.open(f"http://127.0.0.1:{port}/", server.keys["director"])
-        # Outside the company, so it hears through the server, as a spectator does.
-        guest = phones.open(f"http://{stage.address}:{port}/", Keys(BUNDLE.production_id).role("mrs_hale"))
-        for page in (director, guest):
-            page.locator(".open-talk:visible").click()
+        director = phones.open(f"http://{stage.address}:{port}/", server.keys["director"])
+        seat = phones.open(f"http://{stage.address}:{port}/watch", server.keys["audience"])
+        director.locator(".open-talk:visible").click()
+        seat.locator("#unmute").dispatch_event("click")
+        for page in (director, seat):
             give_ears(page)
-        expect(guest.locator("#microphone")).to_be_disabled()
-        expect(guest.locator("#microphone-note")).to_contain_text("plain http")
+        expect(director.locator("#microphone")).to_be_disabled()
+        expect(director.locator("#microphone-note")).to_contain_text("plain http")
         expect(ann.locator("#talk")).to_be_hidden()
 
         switch_on(ann)
-        hears(director, "direct")
-        hears(guest, "relayed")
-        assert guest.locator("audio").count() == 0 and not list(read_speech(server.take))
-
         director.locator("#record-voices").click()
         expect(ann.locator("#talk.recording #talk-state")).to_have_text("Recording your voice")
+        hears(director, "direct")
+        hears(seat, "relayed")
+        assert not list(read_speech(server.take)), "the sign has not been on the screen"
+        paint(ann)
         kept(server, 2.0)
         ann.keyboard.press("m")
-        eventually(lambda: loudness(director, "direct", 12) < SILENT and loudness(guest, "relayed", 12) < SILENT)
+        eventually(lambda: loudness(director, "direct", 12) < SILENT and loudness(seat, "relayed", 12) < SILENT)
         # The take goes on, and its sound does not.
         eventually(lambda: read_take(server.take).duration > list(read_speech(server.take))[-1].end + 0.4)
         said, take = kept(server, 2.0), read_take(server.take)
@@ -98,7 +98,7 @@ def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, 
     heard = envelope(samples, rate)
     times = said.start + (np.arange(len(heard)) + 0.5) / 100
     # In some second at least, since lips are late while a busy machine holds the page up.
-    seconds = [slice(at, at + 100) for at in range(0, len(heard) - 100, 25)]
+    seconds = [slice(at, at + 100) for at in range(0, len(heard) - 100, 25) if heard[at : at + 100].max() > LOUD]
     assert any(abs(lag) <= 0.04 and fit > 0.6 for fit, lag in (lag_of(lips, heard[s], times[s]) for s in seconds))
 
 

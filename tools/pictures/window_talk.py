@@ -1,0 +1,53 @@
+"""A performer's microphone, the page that records the room, and the Microphones panel."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from _window import photograph, prepare
+from browsing import chromium
+from talking import microphone, paint, spoken, switch_on
+from virtual_theater.cli.extension import PACKAGE
+from window import blender_window
+
+_START = """
+from bl_ext.user_default.virtual_theater.addon.voices import room
+from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+room.open_page = lambda: None  # it would be the desktop's own browser
+bpy.ops.theater.load_example(name="interview")
+scene = bpy.context.scene
+scene.theater.osc_port = scene.theater.web_port = 0
+scene.theater_voices.record = scene.theater_voices.record_room = True
+space.show_object_viewport_mesh = False
+bpy.ops.theater.start_rehearsal()
+"""
+
+# A lone performer calls nobody, so no WebRTC runs.
+with (
+    tempfile.TemporaryDirectory() as folder,
+    chromium(*microphone(spoken(Path(folder, "voice.wav")))) as phones,
+    blender_window(1000, 700) as window,
+):
+    prepare(window, opened=["rehearse", "microphones"], shown=("rehearse", "microphones"))
+    window.run(_START)
+    status, room_key = window.run("current.status, Keys(current.session.production_id).room")
+    url = f"http://127.0.0.1:{status['local_port']}/"
+    applicant = phones.cast(url, status["company_key"], "applicant", scale=1.5)
+    applicant.locator(".open-talk:visible").click()
+    applicant.locator("#talk-warning").wait_for()
+    applicant.screenshot(path=Path(folder, "1.png"))
+    applicant.keyboard.press("Escape")
+    switch_on(applicant)
+    paint(applicant)
+    room = phones.open(f"{url}talk-room", room_key, scale=1.5)
+    room.locator("#switch").click()
+    window.until("current.status['talk']['room'] and current.status['talk']['microphones']")
+    applicant.screenshot(path=Path(folder, "2.png"))
+    applicant.keyboard.press("m")
+    applicant.screenshot(path=Path(folder, "3.png"))
+    room.screenshot(path=Path(folder, "4.png"))
+    sheet = ["-tile", "4x", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
+    pictures = sorted(Path(folder).glob("*.png"))
+    subprocess.run(["montage", *pictures, *sheet, PACKAGE / "docs/images/talking.jpg"], check=True)
+    window.until("current.status['talk']['room'] and not current.status['talk']['unwarned']")
+    photograph(window, "microphones.jpg", "253x287+543+82")
