@@ -22,6 +22,7 @@ class Assistant:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self.deaths = 0  # with each, it forgets whatever it was keeping
         self._line = ThreadPoolExecutor(1)
 
     def ask(self, function: Callable[..., T], *args: object) -> Future[T]:
@@ -45,6 +46,7 @@ class Assistant:
             self._process.stdin.flush()
             result, fault = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
+            self.deaths += 1
             self._dismiss()
             raise TheaterError("A part of the rehearsal server stopped, and was started again. Carry on.") from error
         if fault:

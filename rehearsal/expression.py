@@ -37,6 +37,10 @@ class Expression:
     def emotion_of(self, role: str) -> str:
         return EMOTIONS[self._emotions.get(role, (0, 0.0))[0]]
 
+    def strength_of(self, role: str) -> float:
+        emotion, strength = self._emotions.get(role, (0, 0.0))
+        return strength if emotion else 0.0
+
     def feeling(self) -> dict[str, float]:
         """The strength of each role's emotion, for those that show one."""
         return {role: strength for role, (emotion, strength) in self._emotions.items() if emotion}

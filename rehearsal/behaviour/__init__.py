@@ -103,8 +103,8 @@ class Behaviour:
         world, signals = self._world, self._signals
         signals.agenda.run(world.time, world.rows)
         self._speaking.step()
+        self._bearing.review(world.steps % _REVIEW_EVERY, _REVIEW_EVERY)
         if not world.steps % _REVIEW_EVERY:
-            self._bearing.review()
             self._greetings.review()
         if signals.muscles.step(world.time, world.actors) | signals.attention.step(dt):
             poise = signals.muscles.trunk()

@@ -12,6 +12,7 @@ from ..recipes import Recipe
 from .signals import Signals
 
 _ARMS = both("Arm")
+_ONE_TURN = 12  # actors, at least
 _WITH_HANDS = 0.6  # a weaker emotion leaves the hands alone
 _CHANGE, _HANDS_UP, _HANDS_DOWN = 0.7, 0.8, 0.6  # seconds
 
@@ -48,11 +49,12 @@ class Bearing:
             mood.free_until = self._signals.agenda.now + seconds
             self._hold(role, mood, 0)
 
-    def review(self) -> None:
-        """Fits at most one posture to a body each time, so that no step runs late."""
-        self._may_solve = True
+    def review(self, turn: int, turns: int) -> None:
+        """Roles take turns, and at most one posture is fitted to a body in each round, so that no step runs late."""
+        self._may_solve |= turn == 0
+        rows = self._world.rows
         for role in dict.fromkeys([*self._moods, *self._world.expression.feeling()]):
-            if self._signals.acts(role):
+            if rows[role] * turns // max(len(rows), _ONE_TURN * turns) == turn and self._signals.acts(role):
                 self._review(role)
 
     def strike(self) -> None:
@@ -67,7 +69,7 @@ class Bearing:
 
     def _review(self, role: str) -> None:
         world, signals = self._world, self._signals
-        emotion, strength = world.expression.emotion_of(role), world.expression.feeling().get(role, 0.0)
+        emotion, strength = world.expression.emotion_of(role), world.expression.strength_of(role)
         mood, posture = self._moods.get(role), POSTURES[emotion]
         if not mood or mood.emotion != emotion:
             respondent = world.expression.target_of(role) or signals.attention.focus_of(role)

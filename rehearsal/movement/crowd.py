@@ -20,7 +20,7 @@ def dodges(rows: Array, at: Array, velocity: Array, wish: Array, room: Array, he
     """For each of `rows`, a turn and a slowing of its wish, as a complex factor. `heed` is (rows, cast)."""
     factors = np.ones(len(rows), complex)
     distance = np.where(heed, np.abs(at - at[rows, None]), np.inf)
-    near = np.argsort(distance, axis=1)[:, :_WATCHED]
+    near = np.argpartition(distance, min(_WATCHED, len(at) - 1), axis=1)[:, :_WATCHED]
     distance = np.take_along_axis(distance, near, axis=1)
     offset, theirs = at[near] - at[rows, None], velocity[near]
     radius = np.where(np.isfinite(distance), np.minimum(_COMFORT, distance - 0.01), 0.0)
@@ -50,18 +50,24 @@ def _until_contact(offset: Array, closing: Array, radius: Array) -> Array:
     return np.where((depth > 0) & (product.real > 0), time, np.inf)
 
 
-def limits(rows: Array, at: Array, heed: Array, solid: Array, floor: Floor) -> tuple[Array, Array]:
-    """The directions in which each of `rows` meets something, and how far it may go in each.
+def limits(rows: Array, at: Array, reach: Array, heed: Array, solid: Array, floor: Floor) -> tuple[Array, Array]:
+    """The directions in which each of `rows` meets something within its `reach`, and how far it may go in each.
 
     Two actors each take half of the gap between them, so no pair of moves can close it.
     """
     toward = np.concatenate([-floor.boxes.away(at[rows]), at - at[rows, None]], axis=1)
-    distance, boxes = np.abs(toward), len(floor.boxes.all)
-    gaps = np.maximum(np.concatenate([distance[:, :boxes] - BERTH, (distance[:, boxes:] - APART) / 2], axis=1), 0.0)
-    counted = solid[:, None] & ~(floor.boxes.edges & ~floor.contains(at[rows])[:, None])
-    gaps[~np.concatenate([counted, heed], axis=1)] = np.inf
-    nearest = np.arange(len(rows))[:, None], np.argsort(gaps, axis=1)[:, :8]
-    return toward[nearest].conj() / (distance[nearest] + 1e-12), gaps[nearest]
+    squares, boxes, reach = toward.real**2 + toward.imag**2, len(floor.boxes.all), reach[:, None]
+    fixed = solid[:, None] & (squares[:, :boxes] < (BERTH + reach) ** 2)
+    if (fixed & floor.boxes.edges).any():
+        fixed &= ~floor.boxes.edges | floor.contains(at[rows])[:, None]
+    who, what = np.nonzero(np.concatenate([fixed, heed & (squares[:, boxes:] < (APART + 2 * reach) ** 2)], axis=1))
+    column, met = np.arange(len(who)) - np.searchsorted(who, who), toward[who, what]
+    # Every row has a column that limits nothing, so that going straight on is among the moves that are tried.
+    shape, distance = (len(rows), column.max(initial=-1) + 2), np.abs(met)
+    normals, gaps = np.zeros(shape, complex), np.full(shape, np.inf)
+    normals[who, column] = met.conj() / (distance + 1e-12)
+    gaps[who, column] = np.maximum(np.where(what < boxes, distance - BERTH, (distance - APART) / 2), 0.0)
+    return normals, gaps
 
 
 def confined(moves: Array, normals: Array, gaps: Array) -> Array:

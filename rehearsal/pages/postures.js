@@ -74,6 +74,7 @@ export class Postures {
     });
     this.follower = new Follower(strands);
     Object.assign(this, { joints, units, fingers, trunk: [...joints.keys()].filter((joint) => !fingers.includes(joint)) });
+    this.lids = [...units.keys()].filter((unit) => units[unit].startsWith("eyeBlink"));
     const slugs = JSON.stringify([roles, props]);
     if (slugs === this.cast?.slugs) return;
     const actor = () => {
@@ -134,7 +135,7 @@ export class Postures {
     if (detail) {
       this.fingers.forEach((joint, at) => detail.turn(3 * at, rotations, 4 * joint));
       for (let at = 0; at < face.length; at++) face[at] = Math.min(Math.max(detail.straight(3 * this.fingers.length + at), 0), 1);
-    }
+    } else for (const lid of this.lids) face[lid] = 0; // or it might stay in mid-blink
     const [x, y, z] = actor.position;
     const [cos, sin] = [Math.cos(actor.heading), Math.sin(actor.heading)];
     actor.root = [x + cos * ownRoot[0] - sin * ownRoot[1], y + sin * ownRoot[0] + cos * ownRoot[1], z + ownRoot[2]];

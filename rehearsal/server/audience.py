@@ -69,7 +69,6 @@ class Audience:
                 await connection.send(encoded({"type": "refused", "reason": reason}))
                 return
             viewer = self._seat(connection, hello)
-            delivering = asyncio.create_task(viewer.deliver())
             try:
                 async for text in connection:
                     viewer.heard = time.monotonic()
@@ -80,7 +79,6 @@ class Audience:
                     with self._rehearsal.guard(), suppress(TheaterError):  # or it could write in the director's panel
                         self._answer(viewer, parsed(text))
             finally:
-                delivering.cancel()
                 self._part(viewer)
 
     def publish(self, news: list[Message]) -> None:
@@ -186,7 +184,9 @@ class Audience:
             self._dismiss(earlier, "replaced")
         guest.rename(str(hello.get("name") or ""))
         guest.number = 0 if backstage else next(self._numbers)
-        viewer = room[guest.sender] = Viewer(connection, guest, time.monotonic(), backstage=backstage)
+        viewer = room[guest.sender] = Viewer(
+            connection, self._rehearsal.post, guest, time.monotonic(), backstage=backstage
+        )
         self._foyer.leave(connection)
         self._inform()
         for kind, text in self._showing.states.items():

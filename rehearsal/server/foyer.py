@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, cast
 
-from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Response
+
+from .express import Express
 
 CAPACITY = 192  # a class opens six each to load the page; Windows can watch only 512 sockets in all
 SECONDS = 8.0
@@ -45,7 +46,7 @@ class Foyer:
         visitor.transport.abort()
 
 
-class Visitor(ServerConnection):
+class Visitor(Express):
     def __init__(self, *arguments: Any, foyer: Foyer, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.address = ""  # its own, even behind a proxy; never this computer's if it came through one

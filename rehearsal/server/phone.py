@@ -1,22 +1,21 @@
 """One page's connection, and what is known of the phone behind it."""
 
-import asyncio
 import json
 from collections import deque
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from websockets.exceptions import ConnectionClosed
-
 from ..stage_door import Quota
 from .foyer import Visitor
+from .post import Post
 
 Message = dict[str, Any]
 QUOTA = 120  # messages a second; two pads send 60 at most
 SILENCE = 2.0  # seconds, or three missed heartbeats
 LONGEST_NAME = 24
 _OUTBOX = 128
+_DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
 @dataclass
@@ -40,6 +39,7 @@ class Guest:
 @dataclass(eq=False)
 class Phone:
     connection: Visitor
+    post: Post
     guest: Guest
     heard: float
     director: bool = False
@@ -54,7 +54,6 @@ class Phone:
     _told: dict[str, str] = field(default_factory=dict)
     _outbox: dict[str, str] = field(default_factory=dict)
     _once: deque[str] = field(default_factory=lambda: deque(maxlen=_OUTBOX))
-    _pending: asyncio.Event = field(default_factory=asyncio.Event)
 
     def bars(self, now: float) -> int:
         if now - self.heard > SILENCE:
@@ -65,26 +64,27 @@ class Phone:
         """A state. It is sent only when it changes, and a slow phone gets only the newest."""
         if self._told.get(kind) != text:
             self._told[kind] = self._outbox[kind] = text
-            self._pending.set()
+            self.post.call_for(self._deliver)
+
+    def knows(self, kind: str) -> bool:
+        return kind in self._told
 
     def tell(self, message: Message) -> None:
         self._once.append(encoded(message))
-        self._pending.set()
+        self.post.call_for(self._deliver)
 
     def start_afresh(self) -> None:
         self._told.clear()
         self._outbox.clear()
         self.pictures.clear()
 
-    async def deliver(self) -> None:
-        with suppress(ConnectionClosed):
-            while await self._pending.wait():
-                self._pending.clear()
-                texts = [*self._outbox.values(), *self._once]
-                self._outbox.clear()
-                self._once.clear()
-                for text in texts:
-                    await self.connection.send(text)
+    def _deliver(self) -> bool:
+        if self.connection.paused and not self.connection.transport.is_closing():
+            return False
+        self.connection.send_now([*self._outbox.values(), *self._once])
+        self._outbox.clear()
+        self._once.clear()
+        return True
 
 
 def plain_name(name: str) -> str:
@@ -92,14 +92,15 @@ def plain_name(name: str) -> str:
 
 
 def encoded(message: Message) -> str:
-    return json.dumps(message, separators=(",", ":"))
+    return _ENCODER.encode(message)
 
 
 def parsed(text: str | bytes) -> Message:
     try:
-        message = json.loads(text, parse_int=lambda digits: int(digits[:18]), parse_constant=lambda _: None)
-        # JSON can carry half a character, or a null one, and neither Blender nor OSC can.
-        if b"\\u0000" in json.dumps(message, ensure_ascii=False).encode():
+        text = text if isinstance(text, str) else text.decode()
+        message = _DECODER.decode(text)
+        # An escape can carry half a character, or a null one, and neither Blender nor OSC can.
+        if "\\u" in text and b"\\u0000" in json.dumps(message, ensure_ascii=False).encode():
             return {}
     except (ValueError, RecursionError):
         return {}

@@ -10,6 +10,7 @@ import hashlib
 import itertools
 import time
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
@@ -34,7 +35,7 @@ WAITING_AT_ONE_ADDRESS = 8
 _GUESTS_KEPT = 1024
 _GONE = 10.0  # seconds of silence
 _PASS_SECONDS = 12 * 3600
-_STEPS_PER_VIEW = 5
+_STEPS_PER_VIEW, _PAGES_A_STEP = 5, 5
 _BUSY, _REPLACED = 1013, 4001
 _MISUNDERSTOOD = "The server did not understand this page. Reload it."
 
@@ -46,6 +47,7 @@ class Phones:
         self.present: dict[str, Phone] = {}
         self._numbers = itertools.count(1)
         self._greetings: dict[str, Quota] = {}
+        self._round: list[list[Phone]] = []  # those still to be told how things stand, last first
         self._views = Views(rehearsal, self.present)
 
     async def attend(self, connection: Visitor) -> None:
@@ -54,7 +56,7 @@ class Phones:
             if not phone:
                 await connection.close(_BUSY)
                 return
-            delivering = asyncio.create_task(phone.deliver())
+            connection.takes = partial(self._take, phone)
             try:
                 async for text in connection:
                     # Waiting slows a flood at its source, and drops no trigger.
@@ -65,7 +67,6 @@ class Phones:
                         return
                     self._hear(phone, parsed(text))
             finally:
-                delivering.cancel()
                 self._part(phone)
 
     def welcome(self, sender: str) -> None:
@@ -94,14 +95,15 @@ class Phones:
                 phone.tell({"type": "notice", "text": text})
 
     def step(self) -> None:
-        """One job a step, so that none makes a step late."""
-        turn = self._rehearsal.world.steps % _STEPS_PER_VIEW
-        if turn == 0:
-            self._review(time.monotonic())
-        elif turn == 1:
-            self._views.send_mirrors()
-        else:
-            self._views.send_pictures()
+        """A few pages at a time, so that a large company makes no step late."""
+        if not self._round:
+            present = list(self.present.values())
+            starts = range(0, max(len(present), _STEPS_PER_VIEW * _PAGES_A_STEP), _PAGES_A_STEP)
+            self._round = [present[start : start + _PAGES_A_STEP] for start in reversed(starts)]
+            self._views.begin_round()
+        if due := [phone for phone in self._round.pop() if self.present.get(phone.guest.sender) is phone]:
+            self._review(due, time.monotonic())
+        self._views.step()
 
     def _greet(self, connection: Visitor, hello: Message) -> Phone | None:
         door, now, token = self._rehearsal.door, time.monotonic(), hello.get("token")
@@ -115,7 +117,7 @@ class Phones:
         if not guest:
             self._forget_a_guest()
             guest = self.guests[sender] = Guest(sender, next(self._numbers))
-        phone = Phone(connection, guest, now)
+        phone = Phone(connection, self._rehearsal.post, guest, now)
         self._examine(phone, hello, now)
         guest.rename(str(hello.get("name") or "Director" * phone.director))
         inside = guest.member or bool(door.roles_of(sender))
@@ -202,6 +204,11 @@ class Phones:
             if role not in door.muted:
                 self._rehearsal.desk.still(role)
 
+    def _take(self, phone: Phone, text: str) -> bool:
+        if taken := self.present.get(phone.guest.sender) is phone and phone.quota.allows(time.monotonic()):
+            self._hear(phone, parsed(text))
+        return taken
+
     def _hear(self, phone: Phone, message: Message) -> None:
         phone.heard, phone.stalled = time.monotonic(), False
         with self._rehearsal.guard():
@@ -276,8 +283,8 @@ class Phones:
         advice = APPS[app][1].format(host=host, port=port)
         return {"type": "layout", "filename": filename, "data": base64.b64encode(data).decode(), "advice": advice}
 
-    def _review(self, now: float) -> None:
-        for phone in list(self.present.values()):
+    def _review(self, phones: list[Phone], now: float) -> None:
+        for phone in phones:
             if now - phone.heard > _GONE:
                 self._drop(phone)
                 continue
@@ -287,7 +294,7 @@ class Phones:
             for role in self._rehearsal.door.roles_of(phone.guest.sender):
                 self._rehearsal.door.admitted[role].heard = phone.heard
             self._usher(phone, now)
-        self._views.send_state(now)
+            self._views.send_state(phone, now)
 
 
 def sender_of(token: str) -> str:

@@ -1,26 +1,27 @@
-"""Sends the posture stream to the pages that draw the stage. An assistant does the posing and the coding."""
+"""Sends the posture stream to the pages that draw the stage. The posing and the coding are done in the booth."""
 
 import itertools
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.server import ServerConnection, broadcast
-
+from ...animations.clip import Clip
+from ...animations.quat import Array
 from ...storyboards.bundle import Bundle
-from ..assistant import Assistant
-from ..streaming import booth
-from ..streaming.postures import STEPS_PER_FRAME, Ration
+from ..streaming.postures import STEPS_PER_FRAME, Projector, Ration
 from ..streaming.sight import Sight
 from ..world import STEPS_PER_SECOND
+from .foyer import Visitor
 from .phone import Message
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
 # A page says which frame it has had, since the system's buffers, and a proxy's, would hide a backlog from us.
-LONGEST_LAG = 3 * STEPS_PER_SECOND
+LONGEST_LAG = 6 * STEPS_PER_SECOND  # more than TCP takes over a packet that is lost twice on a long line
+_STRAINED = 2 * STEPS_PER_SECOND
 _FEWEST = 12  # actors; no ration is smaller
 _SENT_AT_ONCE = 24  # a larger house gets each frame over two steps
 
@@ -37,17 +38,14 @@ class _Viewer:
 class Postures:
     def __init__(self, rehearsal: "Rehearsal") -> None:
         self._rehearsal = rehearsal
-        self._viewers: dict[ServerConnection, _Viewer] = {}
+        self._viewers: dict[Visitor, _Viewer] = {}
         self._streams = itertools.count(1)
-        self._assistant = Assistant()
-        self._bundle: Bundle | None = None  # what the assistant has
-        self._clips: set[int] = set()
         self._coming: Future[dict[int, list[bytes]]] | None = None
         self._asked = 0  # the step
-        self._outbox: deque[tuple[ServerConnection, int, int, list[bytes]]] = deque()
+        self._outbox: deque[tuple[Visitor, int, int, list[bytes]]] = deque()
         self.detailed = float("inf")  # actors for whose fingers and faces there is time
 
-    def look(self, connection: ServerConnection, message: Message) -> None:
+    def look(self, connection: Visitor, message: Message) -> None:
         """A page's `view` message. The first one starts its stream, and one that says `off` ends it."""
         if message.get("off"):
             self.leave(connection)
@@ -58,53 +56,47 @@ class Postures:
         if isinstance(received, int):
             viewer.received = max(received, viewer.received)
 
-    def leave(self, connection: ServerConnection) -> None:
+    def leave(self, connection: Visitor) -> None:
         self._viewers.pop(connection, None)
-
-    def close(self) -> None:
-        self._assistant.close()
 
     def step(self) -> None:
         step = self._rehearsal.world.steps
         if self._coming and self._coming.done():
             self._collect(step)
         self._send()
-        # The links' turn comes first in each three steps, so the other two are free for the sending.
-        if self._viewers and not self._coming and (step - 1) // STEPS_PER_FRAME > (self._asked - 1) // STEPS_PER_FRAME:
+        if self._viewers and not self._coming and step // STEPS_PER_FRAME > self._asked // STEPS_PER_FRAME:
             self._ask(step)
 
     def _ask(self, step: int) -> None:
-        world, bundle = self._rehearsal.world, self._rehearsal.shown_bundle
+        bundle = self._rehearsal.shown_bundle
         for connection, viewer in self._viewers.items():
             self._review(viewer, step, connection.paused, len(bundle.roles))
         ready = [viewer for viewer in self._viewers.values() if viewer.stream]
         if not ready:
             return
-        if bundle is not self._bundle:
-            self._assistant.ask(booth.restage, Bundle(roles=bundle.roles, plan=bundle.plan))
-        in_use = booth.clips_in_use(world.actors)
-        clips = {index: None if index in self._clips else world.clips[index] for index in in_use}
         sights = {viewer.stream: tuple(viewer.sight) for viewer in ready}
         short = {viewer.stream: int(viewer.bodies) for viewer in ready if viewer.bodies < len(bundle.roles)}
         ration = Ration(int(min(self.detailed, len(bundle.roles))), short)
-        self._coming = self._assistant.ask(booth.frame, step, self._rehearsal.shown_state, clips, sights, ration)
-        self._bundle, self._clips, self._asked = bundle, in_use, step
+        self._coming, self._asked = self._rehearsal.booth.ask(_frame, step, sights, ration), step
 
     def _review(self, viewer: _Viewer, step: int, blocked: bool, cast: int) -> None:
-        """A page that falls behind gets nothing until it has caught up, and then the present, with fewer actors."""
+        """A page that lags gets fewer actors. One far behind gets nothing until it has caught up, then the present."""
+        lag = viewer.sent - viewer.received
         if not viewer.stream:
-            if viewer.received >= viewer.sent and not blocked:
+            if lag <= 0 and not blocked:
                 viewer.stream, viewer.received = next(self._streams), step
-        elif blocked or viewer.sent - viewer.received > LONGEST_LAG:
-            viewer.stream, viewer.bodies = 0, max(min(viewer.bodies, cast) / 2, _FEWEST)
-        elif viewer.sent - viewer.received < LONGEST_LAG / 3:
+        elif blocked or lag > LONGEST_LAG:
+            viewer.stream = 0
+        elif lag > _STRAINED:
+            viewer.bodies = max(0.98 * min(viewer.bodies, cast), _FEWEST)
+        else:
             viewer.bodies += 0.05
 
     def _collect(self, step: int) -> None:
-        assert self._coming and self._bundle
-        coming, self._coming, cast = self._coming, None, len(self._bundle.roles)
-        if coming.exception():
-            self._bundle, self._clips = None, set()
+        assert self._coming
+        coming, self._coming, cast = self._coming, None, len(self._rehearsal.world.rows)
+        for viewer in self._viewers.values() if coming.exception() else ():
+            viewer.stream = 0  # its strands may have moved on without it
         messages = coming.result()
         late = step - self._asked > STEPS_PER_FRAME
         self.detailed = max(0.8 * min(self.detailed, cast), _FEWEST) if late else self.detailed + 0.5
@@ -119,5 +111,15 @@ class Postures:
             connection, stream, step, messages = self._outbox.popleft()
             if (viewer := self._viewers.get(connection)) and viewer.stream == stream:
                 viewer.sent = step
-                for message in messages:
-                    broadcast([connection], message)
+                connection.send_now(messages)
+
+
+_projectors: list[Projector] = []  # in the booth: the one for its bundle
+
+
+def _frame(
+    bundle: Bundle, state: Array, clips: Sequence[Clip], step: int, sights: dict[int, tuple[Any, ...]], ration: Ration
+) -> dict[int, list[bytes]]:
+    if not _projectors or _projectors[0].bundle is not bundle:
+        _projectors[:] = [Projector(bundle)]
+    return _projectors[0].frame(step, state, clips, {page: Sight(*one) for page, one in sights.items()}, ration)

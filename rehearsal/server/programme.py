@@ -1,19 +1,23 @@
 """What a page is told of the production, and of the stage as it is now."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
+from ...animations.body import stack
+from ...animations.clip import Clip
 from ...animations.face import EMOTION_UNITS, EMOTIONS
 from ...animations.gait.styles import STYLES
 from ...animations.gestures import library
-from ...animations.motion import perform
+from ...animations.motion import perform_some
+from ...animations.quat import Array
 from ...animations.reference import REFERENCE
 from ...storyboards.bundle import Bundle
 from .. import likeness
 from ..feedback import gesture_title, is_judge, line_count, palette
 from ..world import World
-from .phone import Message
+from .phone import Message, encoded
 
 
 def production(bundle: Bundle) -> Message:
@@ -44,11 +48,9 @@ def production(bundle: Bundle) -> Message:
     }
 
 
-def picture(bundle: Bundle, name: str) -> Message | None:
-    shown = next(iter(bundle.variants.get(name, ())), name)
-    if shown not in bundle.gestures and shown not in library.GESTURES:
-        return None
-    clip = bundle.gestures.get(shown) or library.solve(shown, REFERENCE)
+def picture(name: str, shown: Clip | str) -> Message:
+    """Of the director's clip, or of the library's gesture of that name."""
+    clip = library.solve(shown, REFERENCE) if isinstance(shown, str) else shown
     return {"type": "picture", "name": name, **likeness.of_gesture(clip)}
 
 
@@ -63,22 +65,20 @@ def stage(world: World) -> Message:
     }
 
 
-def mirrors(world: World, roles: list[str]) -> dict[str, Message]:
+def mirrors(bundle: Bundle, snapshot: Array, clips: Sequence[Clip], roles: list[str]) -> dict[str, str]:
     """Those actors as they are now, by the same motion path as the director's view."""
-    if not roles:
-        return {}
-    rows = np.array([world.rows[role] for role in roles])
-    state, bodies = world.actors[rows], world.bodies.rows(rows)
-    renumbered, tracks = np.zeros(len(world.rows) + 1, int), world.tracking.tracks.copy()
-    renumbered[rows + 1] = np.arange(len(rows)) + 1
-    tracks["actor"] = renumbered[tracks["actor"]]
-    pose = perform(state, np.full(len(rows), world.time), bodies, world.clips, tracks)
+    rows = np.array([row for row, role in enumerate(bundle.roles) if role.slug in roles])
+    roles, everyone = [bundle.roles[row].slug for row in rows], stack([role.body for role in bundle.roles])
+    state, bodies = snapshot["actors"][rows], everyone.rows(rows)
+    pose = perform_some(rows, snapshot["actors"], float(snapshot["time"]), everyone, clips, snapshot["tracks"])
     return {
-        role: {
-            "type": "mirror",
-            "role": role,
-            "seat": round(float(actor["seated"] * actor["seat_height"]) * 100),
-            **one,
-        }
+        role: encoded(
+            {
+                "type": "mirror",
+                "role": role,
+                "seat": round(float(actor["seated"] * actor["seat_height"]) * 100),
+                **one,
+            }
+        )
         for role, actor, one in zip(roles, state, likeness.of_actors(pose, state, bodies))
     }

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
@@ -142,6 +143,7 @@ class Programs:
         raise TheaterError("That link's key lets no program in. Ask the director for a program's link.")
 
     async def _serve(self, program: Program, connection: Visitor) -> None:
+        connection.takes = partial(self._take, program, connection)
         async for received in connection:
             # Waiting slows a flood at its source, and drops no trigger.
             while not program.quota.allows(time.monotonic()):
@@ -153,8 +155,7 @@ class Programs:
             message = parsed(line) if len(line) <= wire.LARGEST_PAGE_MESSAGE else {}
             number = message.get("number")
             if not isinstance(number, int):
-                if refusal := self._answer(program, message, picture).get("refusal"):
-                    self._refuse(program, "", refusal)
+                self._stream(program, message, picture)
             else:
                 if number > program.number:
                     program.number, program.answer = number, encoded(self._answer(program, message, picture))
@@ -162,6 +163,17 @@ class Programs:
             if isinstance(received, bytes) or len(received) > wire.LARGEST_PAGE_MESSAGE:
                 due = began + max(1 / PICTURES_A_SECOND, len(received) / BYTES_A_SECOND)
                 await asyncio.sleep(due - time.monotonic())
+
+    def _take(self, program: Program, connection: Visitor, text: str) -> bool:
+        message = parsed(text)
+        streamed = "number" not in message and program.connection is connection
+        if taken := streamed and program.quota.allows(time.monotonic()):
+            self._stream(program, message, b"")
+        return taken
+
+    def _stream(self, program: Program, message: Message, picture: bytes) -> None:
+        if refusal := self._answer(program, message, picture).get("refusal"):
+            self._refuse(program, "", refusal)
 
     def _answer(self, program: Program, message: Message, picture: bytes) -> Message:
         with self._rehearsal.guard():

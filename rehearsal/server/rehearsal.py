@@ -24,12 +24,14 @@ from ..voices.studio import Studio
 from ..walkers.devices import Devices
 from ..world import STEP, World
 from . import ports
+from .booth import Booth
 from .connections import Connections
 from .desk import Desk
 from .foyer import Visitor
 from .intake import Intake
 from .library import Library
 from .listening import OscPorts
+from .post import Post
 from .postures import Postures
 from .web import Web
 
@@ -54,6 +56,7 @@ class Rehearsal:
         self.stopping = False
         self.began = time.monotonic()  # when the take's clock read zero
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
+        self.post, self.booth = Post(), Booth(self)
         self.postures = Postures(self)
         self.library = Library()
         self.web = Web(self, access)
@@ -64,7 +67,7 @@ class Rehearsal:
         self.recorder = Recorder(takes, bundle.title)
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
-        self._fitter = self.world.fittings.assistant = Assistant()
+        self.fitter = self.world.fittings.assistant = Assistant()
         self._capture()
 
     @property
@@ -104,8 +107,8 @@ class Rehearsal:
             self.devices.close()
             self._studio.close()
             self._loudspeaker.close()
-            self._fitter.close()
-            self.postures.close()
+            self.fitter.close()
+            self.booth.assistant.close()
             self.web.links.close()
             self.recorder.close()
 
@@ -182,6 +185,7 @@ class Rehearsal:
         self._capture()
         with self.guard():
             self.postures.step()
+        self.post.step()
 
     def _capture(self) -> None:
         world = self.world

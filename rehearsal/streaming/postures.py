@@ -102,6 +102,7 @@ class Projector:
 
     def __init__(self, bundle: Bundle) -> None:
         cast, props = len(bundle.roles), bundle.plan.of_kind("prop")
+        self.bundle = bundle
         self._bodies = stack([role.body for role in bundle.roles])
         self._heights = np.array([piece.size[2] for piece in props.values()])
         self._strands = {

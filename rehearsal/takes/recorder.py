@@ -1,4 +1,4 @@
-"""Writes a take as it happens. A thread waits for the disk, so that the world never does."""
+"""Writes a take as it happens. A thread does the packing and waits for the disk, so that the world never does."""
 
 import itertools
 import json
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,9 @@ from ..world import Event, World
 from .format import SCHEMA, squeeze
 
 _STEPS_PER_WRITE = 10
+_PACKED = ("bundles", "clips", "states")
 _TALK_BACKLOG = 20_000  # rows
-Row = tuple[str, tuple[Any, ...]]
+Row = tuple[str, tuple[Any, ...]]  # a table, and values, of which a `partial` is still to be worked out
 
 
 class Recorder:
@@ -51,9 +53,10 @@ class Recorder:
             self._end_run()
             self._bundle, self._tracks = world.bundle, len(world.tracking.tracks)
             layout = json.dumps(snapshot.layout(world.bundle, self._tracks).descr)
-            production = pack(replace(world.bundle, gestures={}, controls=Controls()))  # phones' addresses stay out
+            production = partial(pack, replace(world.bundle, gestures={}, controls=Controls()))  # no phone's address
             self._unwritten.append(("bundles", (world.steps, production, layout)))
-        self._unwritten += [("clips", (at, pack(world.clips[at]))) for at in range(self._clips, len(world.clips))]
+        for at in range(self._clips, len(world.clips)):
+            self._unwritten.append(("clips", (at, partial(pack, world.clips[at]))))
         self._clips = len(world.clips)
         self._unwritten += [("events", (None, e.time, e.role, e.verb, json.dumps(e.args), e.source)) for e in events]
         for sounding in soundings:
@@ -83,7 +86,8 @@ class Recorder:
 
     def _end_run(self) -> None:
         if self._snapshots:
-            self._unwritten.append(("states", (self._first_step, len(self._snapshots), squeeze(self._snapshots))))
+            run = (self._first_step, len(self._snapshots), partial(squeeze, self._snapshots))
+            self._unwritten.append(("states", run))
             self._snapshots = []
 
     def _flush(self) -> None:
@@ -99,6 +103,10 @@ class Recorder:
         self._writing = self._writer.submit(self._write, self._in_flight)
 
     def _write(self, rows: list[Row]) -> None:
+        # In place, so that what waits for a full disk is small, and is not packed again.
+        for at, (table, row) in enumerate(rows):
+            if table in _PACKED:
+                rows[at] = table, tuple(value() if isinstance(value, partial) else value for value in row)
         with self._database:
             for table, group in itertools.groupby(rows, lambda row: row[0]):
                 values = [row[1] for row in group]

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from virtual_theater.animations import quat
 from virtual_theater.animations.gestures import library
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.skeleton import INDEX, world_rotations
-from virtual_theater.rehearsal import likeness
+from virtual_theater.rehearsal import likeness, snapshot
 from virtual_theater.rehearsal.feedback import feedback, is_judge, palette
 from virtual_theater.rehearsal.server import programme
 from virtual_theater.rehearsal.server.trouble import Trouble
@@ -84,15 +85,19 @@ def test_the_gaze_pad_turns_the_head_as_in_a_mirror_during_a_gesture_and_gives_t
     head = world_rotations(run.poses("ann")[0].rotations)[-1, INDEX["Head"]]
     x, _, z = quat.rotate(quat.about(quat.Z, -1.0), quat.rotate(head, -quat.Y))
     assert x < -0.3 and z > 0
-    assert programme.mirrors(run.world, ["ann"])["ann"]["head"][1][0] == pytest.approx(-x, abs=0.02)
+    world = run.world
+    mirrors = programme.mirrors(
+        world.bundle, snapshot.restore(snapshot.capture(world), world.bundle), world.clips, ["ann"]
+    )
+    assert json.loads(mirrors["ann"])["head"][1][0] == pytest.approx(-x, abs=0.02)
     assert np.allclose(run.tell("ann", "gaze", 0.0, 0.0).wait(1.5).now("ann")["gaze"], before, atol=0.02)
 
 
-def test_the_directors_own_gesture_has_a_picture_of_its_telling_pose(run):
-    bundle = replace(run.world.bundle, gestures={"hail": library.solve("raise_hand", REFERENCE)})
-    heights = dict(zip(likeness.POINTS, np.array(programme.picture(bundle, "hail")["points"])[:, 2], strict=True))
+def test_the_directors_own_gesture_has_a_picture_of_its_telling_pose():
+    hail = library.solve("raise_hand", REFERENCE)
+    heights = dict(zip(likeness.POINTS, np.array(programme.picture("hail", hail)["points"])[:, 2], strict=True))
     assert heights["RightHand"] > heights["Head"] > heights["LeftHand"]
-    assert [programme.picture(bundle, name)["sway"] for name in ("nod", "shake_head", "wave")] == ["nod", "shake", ""]
+    assert [programme.picture(name, name)["sway"] for name in ("nod", "shake_head", "wave")] == ["nod", "shake", ""]
 
 
 def test_silence_after_an_invitation_points_to_the_network_or_the_firewall():
