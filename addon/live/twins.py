@@ -27,6 +27,7 @@ class Twins:
 
     def __init__(self, size: int) -> None:
         self.armatures, self.meshes = [""] * size, [""] * size
+        self._collection = ""
         self._before, self._after = quat.identity(size, len(KEPT)), quat.identity(size, len(KEPT))
         self._hips, self._gapes, self._scales = np.zeros((size, 3)), np.zeros(size), np.ones((size, 1))
 
@@ -54,8 +55,11 @@ class Twins:
                 for armature, joints in skeletons.items():
                     _add_bones(armature.data.edit_bones, joints)
         made = [bpy.data.objects[name] for row in models for name in (self.armatures[row], self.meshes[row]) if name]
+        afar = bpy.data.collections.new("~Afar")
+        afar[doubles.STAND_IN], self._collection = True, afar.name
         for thing in made:
-            doubles.enlist(scene, thing)
+            afar.objects.link(thing)
+        scene.collection.children.link(afar)
         for thing in made:
             thing.hide_set(True)
 
@@ -66,9 +70,11 @@ class Twins:
         turns[:, _SLOTS[:-1]] = quat.multiply(self._before, straight)
         turns[:, _SLOTS[-1]] = quat.about(X, self._gapes * pose.face[:, _OPEN])
         turns, hips = turns.reshape(len(pose), -1), (pose.root / self._scales - self._hips).tolist()
-        objects = dict(bpy.data.objects.items())  # Blender would search its whole list for each name
+        # Blender would search its whole list of objects for each name.
+        at_hand = dict(afar.objects.items()) if (afar := bpy.data.collections.get(self._collection)) else {}
         for row in rows.tolist():
-            bones = objects[self.armatures[row]].pose.bones
+            name = self.armatures[row]
+            bones = (at_hand.get(name) or bpy.data.objects[name]).pose.bones
             bones.foreach_set("rotation_quaternion", turns[row])
             bones[0].location = hips[row]
 
@@ -102,7 +108,7 @@ def _materials(family: list[bpy.types.Object], figure: Figure) -> dict[str, bpy.
 
 def _new(name: str, data: bpy.types.ID) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
-    data[doubles.STAND_IN] = thing[doubles.STAND_IN] = thing.hide_render = True
+    data[doubles.STAND_IN] = thing[doubles.STAND_IN] = thing.hide_render = thing.hide_select = True
     return thing
 
 

@@ -52,29 +52,38 @@ def carriage(
     root, angles = trunk.carry(state, time, bodies)
     rotations[:, trunk.JOINTS] = quat.from_vector(angles)
     feet = feet or legs.footing(state, bodies)
-    root[:, 2] -= legs.within_reach(root, rotations[:, 0], feet, bodies)
+    span = legs.spans(root, rotations[:, 0], feet, bodies)
+    sink = legs.within_reach(span, feet, bodies)
+    root[:, 2] -= sink
     rotations[:, arms.JOINTS] = arms.hang(state, time, bodies, angles)
     busy = arms.busy(state)
     if with_legs or busy.any():
-        rotations[:, legs.JOINTS] = legs.solve(root, rotations[:, 0], feet, bodies)
+        rotations[:, legs.JOINTS] = legs.solve(span, sink, rotations[:, 0], feet, bodies)
     if len(closing := np.flatnonzero((busy | (state["running"] > 0)) & (True if fingers is None else fingers))):
         rotations[closing[:, None, None], FINGER_JOINTS] = arms.fingers(state[closing])
     if len(rows := np.flatnonzero(busy)):
         rotations[rows[:, None], arms.JOINTS] = arms.place(rotations[rows], root[rows], state[rows], bodies.rows(rows))
 
-    facing = quat.about(quat.Z, state["heading"])
-    rotations[:, 0] = quat.multiply(facing, rotations[:, 0])
-    return Pose(rotations, state["position"] + quat.rotate(facing, root), np.zeros((len(state), 52)))
+    heading = state["heading"].astype(float)
+    rotations[:, 0] = quat.multiply(quat.about(quat.Z, heading), rotations[:, 0])
+    return Pose(rotations, state["position"] + _turned(root, heading), np.zeros((len(state), 52)))
 
 
 def plant_feet(pose: Pose, state: Array, bodies: Body, weight: Array, feet: legs.Footing | None = None) -> None:
     """Bends the legs so that the feet are where the state has them, as far as `weight` (rows,) says."""
-    unturn = quat.about(quat.Z, -state["heading"])
-    root, hips = quat.rotate(unturn, pose.root - state["position"]), quat.multiply(unturn, pose.rotations[:, 0])
+    back = -state["heading"].astype(float)
+    hips = quat.multiply(quat.about(quat.Z, back), pose.rotations[:, 0])
     feet = feet or legs.footing(state, bodies)
+    span = legs.spans(_turned(pose.root - state["position"], back), hips, feet, bodies)
     # A gesture may have carried the hips out of the legs' reach.
-    sink = weight * legs.within_reach(root, hips, feet, bodies, softness=1e-5)
-    root[:, 2] -= sink
+    sink = weight * legs.within_reach(span, feet, bodies, softness=1e-5)
     pose.root[:, 2] -= sink
-    planted = legs.solve(root, hips, feet, bodies)
-    pose.rotations[:, legs.JOINTS] = quat.blend(pose.rotations[:, legs.JOINTS], planted, weight[:, None])
+    planted = legs.solve(span, sink, hips, feet, bodies)
+    if (weight < 1).any():
+        planted = quat.blend(pose.rotations[:, legs.JOINTS], planted, weight[:, None])
+    pose.rotations[:, legs.JOINTS] = planted
+
+
+def _turned(points: Array, heading: Array) -> Array:
+    flat = (points[:, 0] + 1j * points[:, 1]) * np.exp(1j * heading)
+    return quat.joined(flat.real, flat.imag, points[:, 2])

@@ -50,11 +50,16 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     bend = 0.24 + 0.04 * SIDE * quirk(state, 2)[:, None] + (0.14 + 0.25 * brisk) * striding
     bend = mix(bend + vigour * (0.18 * forward + 0.07 * forward**2), 1.62 + 0.2 * forward, running)
 
-    inward = quat.about(X, 0.22 + 0.25 * running * forward)
-    upper = quat.multiply(quat.about(X, -swing), quat.multiply(quat.about(Y, SIDE * (np.pi / 2 - spread)), inward))
+    upper = _swung(-swing, SIDE * (np.pi / 2 - spread), 0.22 + 0.25 * running * forward)
     lower = quat.multiply(quat.from_vector(quat.joined(0 * bend, SIDE * drop, -SIDE * bend)), _FOREARM_ROLL)
     hands = np.repeat(_LOOSE_WRISTS, len(state), axis=0)
     return np.concatenate([upper, lower, hands], axis=1)
+
+
+def _swung(swing: Array, lift: Array, twist: Array) -> Array:
+    """The rotation that turns about X by `twist`, about Y by `lift`, and about X again by `swing`."""
+    both_ways, between, cos, sin = (swing + twist) / 2, (swing - twist) / 2, np.cos(lift / 2), np.sin(lift / 2)
+    return quat.joined(cos * np.cos(both_ways), cos * np.sin(both_ways), sin * np.cos(between), sin * np.sin(between))
 
 
 def fingers(state: Array) -> Array:

@@ -62,10 +62,14 @@ def footing(state: Array, bodies: Body) -> Footing:
     return Footing(places, yaw, pitch, np.minimum(pitch, lift / (0.075 * leg)), lift)
 
 
-def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:
+def spans(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
+    """From each ankle to its hip joint (rows, 2, 3)."""
+    return root[:, None] + quat.rotate(hips[:, None], bodies.joints[:, HIPS] - bodies.joints[:, :1]) - feet.ankles
+
+
+def within_reach(span: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:
     """How far the hips must sink (rows,) for both legs to reach. It sets in softly, so the knees never snap."""
     joints = bodies.joints
-    span = root[:, None] + quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1]) - feet.ankles
     longest = _STRAIGHTEST * (joints[:, HIPS, 2] - joints[:, ANKLES, 2])
     level = span[..., 0] ** 2 + span[..., 1] ** 2
     # A foot in the air can fall short.
@@ -73,10 +77,10 @@ def within_reach(root: Array, hips: Array, feet: Footing, bodies: Body, softness
     return softness * np.logaddexp(np.logaddexp(excess[:, 0], excess[:, 1]), 0.0)
 
 
-def solve(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
+def solve(span: Array, sink: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
     """The rotations of JOINTS (rows, 8, 4). Legs hang straight in the T-pose, so this is simpler than ik.two_bone."""
     joints = bodies.joints
-    reach = feet.ankles - root[:, None] - quat.rotate(hips[:, None], joints[:, HIPS] - joints[:, :1])
+    reach = sink[:, None, None] * Z - span
     thigh, shin = joints[:, HIPS, 2] - joints[:, KNEES, 2], joints[:, KNEES, 2] - joints[:, ANKLES, 2]
     far = np.maximum(quat.length(reach)[..., 0], 1e-9)
     x, y, z = reach[..., 0] / far, reach[..., 1] / far, reach[..., 2] / far

@@ -24,6 +24,7 @@ _LAG = np.array([1.0, -0.3, -0.35, -0.35, -0.3, -0.3])
 _REACHING = np.array([0.1, 0.25, 0.3, 0.35, 0.0, 0.0])
 _POISE = np.array([0.0, 0.3, 0.35, 0.35, 0.0, 0.0])
 _GLANCE = np.array([0.0, 0.0, 0.0, 0.1, 0.4, 0.5])
+_DRIFTS, _DRIFT_NUMBERS = np.array([3.1, 4.3, 9.0, 13.0, 11.0, 7.0])[:, None], np.arange(2, 8)[:, None]  # periods
 
 
 def quirk(state: Array, number: int) -> Array:
@@ -31,7 +32,7 @@ def quirk(state: Array, number: int) -> Array:
     return np.sin(state["seed"] * (12.9898 + 7.233 * number) + number)
 
 
-def drift(state: Array, time: Array, period: float, number: int) -> Array:
+def drift(state: Array, time: Array, period: float | Array, number: int | Array) -> Array:
     """A slow wander from -1 to 1 that does not visibly repeat."""
     angle = 2 * np.pi * time / period + state["seed"] * (1.0 + number)
     return 0.65 * np.sin(angle) + 0.35 * np.sin(angle * 1.618 + number)
@@ -49,16 +50,17 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     upright = 1 - ease(seated, 0.0, 0.4)
     idle = upright * (1 - ease(striding, 0.0, 0.4))
     breath = np.sin(2 * np.pi * time / (4.2 + 0.4 * quirk(state, 0)) + state["seed"])
+    reeling, lurching, nodding, tilting, glancing, rocking = drift(state, time, _DRIFTS, _DRIFT_NUMBERS)
     resting = weight_shift(state, time) * idle
     support = state["support"] * upright
-    reel = drunk * drift(state, time, 3.1, 2) * mix(0.5, 1.0, upright)
+    reel = drunk * reeling * mix(0.5, 1.0, upright)
     bend, crouch, toward = _stoop(state, bodies)
 
     # Sitting down or getting up, the shoulders go forward over the feet while the hips are behind them.
     lowering = np.maximum(leg - seated_hips(state["seat_height"], leg), 0.0)
     folding = np.sin(np.pi * mix(seated, ease(seated), 0.3)) ** 2 * np.minimum(0.25 + 1.25 * lowering / leg, 0.85)
     lean = 0.02 * striding + 0.13 * running + 0.02 * state["brisk"] * striding - state["lean"][:, 1] + folding
-    lean += 0.06 * drunk * drift(state, time, 4.3, 3)
+    lean += 0.06 * drunk * lurching
 
     angles = np.zeros((len(state), len(JOINTS), 3))
     spine = angles[:, :6]
@@ -68,18 +70,18 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
         (bend, _STOOP),
         (state["weary"] + 0.35 * drunk - 0.15 * state["brisk"], _SLUMP),
         (ease(seated, 0.6, 1.0), _SITTING),
-        (0.02 * drift(state, time, 9.0, 4), _GLANCE),
+        (0.02 * nodding, _GLANCE),
     )
     rolls = (
         (-0.04 * resting - 0.06 * support * np.minimum(striding + 0.3, 1.0), _HIP_DROP),
         (state["lean"][:, 0] + 0.17 * reel, _LEAN),
-        (0.015 * drift(state, time, 13.0, 5) + 0.2 * reel, _GLANCE),
+        (0.015 * tilting + 0.2 * reel, _GLANCE),
     )
     # The hips stay with the feet in a turn, and the head leads it.
     yaws = (
         (-(0.085 + 0.04 * running + 0.02 * state["brisk"]) * state["swing"] * upright, _TWIST),
         (0.275 * (state["foot_yaw"][:, 0] + state["foot_yaw"][:, 1]) * upright, _LAG),
-        (0.04 * drift(state, time, 11.0, 6) * (1 - state["gazing"]), _GLANCE),
+        (0.04 * glancing * (1 - state["gazing"]), _GLANCE),
         (toward, _REACHING),
     )
     for axis, movements in enumerate((pitches, rolls, yaws)):
@@ -95,7 +97,7 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     sockets[:, 0] += leg * (
         0.026 * resting + support * (0.034 - 0.009 * np.minimum(striding, 1)) + 0.045 * reel * upright
     )
-    sockets[:, 1] += upright * (leg * (0.1 * bend - 0.018 * idle + 0.005 * idle * drift(state, time, 7.0, 7)))
+    sockets[:, 1] += upright * (leg * (0.1 * bend - 0.018 * idle + 0.005 * idle * rocking))
     sockets[:, 1] += 0.25 * crouch
     sockets[:, 2] -= state["dip"] + crouch + leg * (0.008 * state["weary"] + 0.012 * drunk)
     sockets[:, 2] = mix(sockets[:, 2], seated_hips(state["seat_height"], leg), ease(seated, 0.04, 0.86))

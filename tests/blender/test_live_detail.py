@@ -153,8 +153,10 @@ def test_the_far_are_simplified_unless_reworked_and_nothing_is_left_behind(scene
     watch(0, 60)
 
     def inventory():
-        kinds = (bpy.data.objects, bpy.data.meshes, bpy.data.shape_keys, bpy.data.armatures, bpy.data.scenes)
-        return [kind.keys() for kind in kinds], [thing.name for thing in scene.objects if thing.visible_get()]
+        kinds = ("objects", "meshes", "shape_keys", "armatures", "scenes", "collections")
+        return [getattr(bpy.data, kind).keys() for kind in kinds], [
+            thing.name for thing in scene.objects if thing.visible_get()
+        ]
 
     before = inventory()
     live = Live().after(0)
