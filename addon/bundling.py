@@ -103,7 +103,9 @@ class Bundler:
             passed = glance and member and (member.name, member.place) == (actor.name, place) and actor not in in_turn
             fingerprint = member.fingerprint if passed else _fingerprint(actor, children)
             if not member or member.fingerprint != fingerprint:
-                member = Member(actor.name, fingerprint, place, measured_body(actor, Rig(actor)))
+                rig = Rig(actor)
+                member = Member(actor.name, fingerprint, place, measured_body(actor, rig))
+                vars(member)["rig"] = rig  # as the property would cache it
             elif member.place != place:
                 member = Member(actor.name, fingerprint, place, member.body)
             cast[role] = member

@@ -52,6 +52,8 @@ class Actor:
     node: str
     name: str
     bones: tuple[tuple[float, ...], ...] = ()  # each joint, then the far end of its bone, as the meshes are modelled
+    # For a light twin (addon/cast/distant.py): under "", and under each setting in which it differs from that.
+    likenesses: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,17 @@ def painted(
     return materials
 
 
+def stock(look: Look, wanted: Iterable[str], made: dict[object, bpy.types.Material]) -> dict[str, bpy.types.Material]:
+    """Disposable materials, shared by all who are given the same `made`."""
+    paints = palette(look)
+    for name in wanted:
+        if (name, paints[name]) not in made:
+            material = made[name, paints[name]] = _new_material(name)
+            material.name, material[STAND_IN] = f"~{name} {len(made)}", True
+            _apply(material, paints[name])
+    return {name: made[name, paints[name]] for name in wanted}
+
+
 def _new_material(paint: str) -> bpy.types.Material:
     material = bpy.data.materials.new(paint)
     material[PAINT] = paint

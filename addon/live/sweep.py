@@ -106,7 +106,7 @@ def sweep() -> None:
     for scene in bpy.data.scenes:
         retarget(scene, None, None)
     doubles.remove(stand_ins)
-    bpy.data.batch_remove([collection for collection in bpy.data.collections if doubles.STAND_IN in collection])
+    bpy.data.batch_remove([one for one in (*bpy.data.collections, *bpy.data.materials) if doubles.STAND_IN in one])
     # The object's own mark follows it through a change of name.
     marks = [thing.pop(_HIDDEN) | {"name": thing.name} for thing in bpy.data.objects if _HIDDEN in thing]
     for scene in bpy.data.scenes:

@@ -16,9 +16,7 @@ from ...rehearsal.playing.wings import is_away
 from ...storyboards.bundle import Bundle
 from .. import doubles
 from ..bundling import Member
-from ..cast.actors import look_of
-from ..cast.looks import Look
-from ..cast.presets import checked
+from ..cast.distant import likeness
 from ..playing import live, settings
 from . import sight
 from .detail import Chooser
@@ -44,7 +42,7 @@ class Troupe:
         self._present = np.isin(np.arange(size), list(self._members))
         self._visible: dict[int, list[str]] = {}  # what a twin takes the place of
         self._faces: dict[int, list[MixedFace]] = {}
-        self._looks: dict[int, Look] = {}  # of figures whose twins are yet to be made
+        self._looks: dict[int, str] = {}  # of figures whose twins are yet to be made
         self._twins, self._twinned = Twins(size), np.zeros(size, bool)
         self._chooser = Chooser(size)
         self._shown_at = np.full((size, 3), np.inf)
@@ -56,8 +54,8 @@ class Troupe:
             stand_in = doubles.double(scene, families[member.name])
             live.dress(scene, setting, actor, stand_in)
             self.stand_ins[row] = stand_in.name
-            if actor.theater_actor.is_figure:
-                self._looks[row] = look_of(actor) | checked(settings.version_in(scene, setting, actor) or {})
+            if found := likeness(actor, settings.version_in(scene, setting, actor)):
+                self._looks[row] = found
         copies = self._families(scene)
         self._faces = mixed_faces(copies)
         for row, family in copies.items():
@@ -120,7 +118,7 @@ class Troupe:
         if self._looks and simple.any():
             # All at once, since Blender sorts out the whole scene again for each new object.
             families, looks, self._looks = self._families(scene), self._looks, {}
-            self._twins.make(scene, {row: (families[row], look, self._members[row].rig) for row, look in looks.items()})
+            self._twins.make(scene, {row: (families[row], look) for row, look in looks.items()})
             self._twinned = np.array(self._twins.meshes) != ""
             self.names.update(filter(None, self._twins.armatures + self._twins.meshes))
         return simple & self._twinned

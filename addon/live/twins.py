@@ -12,14 +12,10 @@ from ...animations.pose import Pose
 from ...animations.quat import Array, X
 from ...animations.skeleton import PARENTS
 from .. import doubles
-from ..cast import meshes
-from ..cast.distant import ABOVE, BONES, KEPT, distant
-from ..cast.figure import Figure
-from ..cast.looks import Look
-from ..rigs.rig import Rig
+from ..cast import materials, meshes
+from ..cast.distant import ABOVE, BONES, KEPT, LIKENESS, distant, read, worn
 
 _OPEN = UNITS.index("jawOpen")
-_REMODELLED = 0.05  # metres; a face is further than that from its rest only if the director has changed it
 
 
 class Twins:
@@ -31,25 +27,31 @@ class Twins:
         self._before, self._after = quat.identity(size, len(KEPT)), quat.identity(size, len(KEPT))
         self._hips, self._gapes, self._scales = np.zeros((size, 3)), np.zeros(size), np.ones((size, 1))
 
-    def make(self, scene: bpy.types.Scene, models: dict[int, tuple[list[bpy.types.Object], Look, Rig]]) -> None:
-        """Each model is a stand-in's family, what it looks like, and its rig. One that was reworked gets no twin."""
+    def make(self, scene: bpy.types.Scene, models: dict[int, tuple[list[bpy.types.Object], str]]) -> None:
+        """Each model is a stand-in's family, and its likeness. One that was reworked gets no twin."""
         skeletons = {}
-        for row, (family, look, rig) in models.items():
-            figure = Figure(look)
-            if not (materials := _materials(family, figure)):
+        stock: dict[object, bpy.types.Material] = {}
+        for row, (family, likeness) in models.items():
+            if not (found := read(likeness)):
                 continue
-            name, model = f"{family[0].name} afar", distant(figure, look, rig.turns)
+            (look, scale), name = found, f"{family[0].name} afar"
+            model = distant(look)
+            paints = (
+                materials.stock(look, model.surface.paints, stock) if LIKENESS in family[0] else worn(family, model)
+            )
+            if not paints:
+                continue
             armature = _new(name, bpy.data.armatures.new(name))
-            armature.scale = (rig.scale,) * 3
+            armature.scale = (scale,) * 3
             part = _new(f"{name} body", bpy.data.meshes.new(name))
             meshes.fill(part.data, model.surface)
             meshes.shape(part.data, model.points)
             meshes.skin(part, np.broadcast_to(np.arange(len(BONES)), model.weights.shape), model.weights, BONES)
-            meshes.paint(part.data, model.surface, materials, look["blush"])
+            meshes.paint(part.data, model.surface, paints, look["blush"])
             part.parent = part.modifiers.new("Armature", "ARMATURE").object = armature
             skeletons[armature], self.armatures[row], self.meshes[row] = model.joints, armature.name, part.name
-            self._before[row, 1:], self._after[row] = quat.inverse(rig.turns[PARENTS[KEPT[1:]]]), rig.turns[KEPT]
-            self._hips[row], self._gapes[row], self._scales[row] = figure.joints[0], model.gape, rig.scale
+            self._before[row, 1:], self._after[row] = quat.inverse(model.turns[PARENTS[KEPT[1:]]]), model.turns[KEPT]
+            self._hips[row], self._gapes[row], self._scales[row] = model.joints[0], model.gape, scale
         if skeletons:
             with _editing(list(skeletons)):
                 for armature, joints in skeletons.items():
@@ -84,26 +86,6 @@ def _depth_first(bone: int) -> list[int]:
 
 
 _SLOTS = np.argsort(_depth_first(0))  # each bone's place in a pose
-
-
-def _materials(family: list[bpy.types.Object], figure: Figure) -> dict[str, bpy.types.Material]:
-    """By paint, if the family is just that figure, with nothing added or remodelled."""
-    materials: dict[str, bpy.types.Material] = {}
-    parts = [part for part in family if part.type == "MESH" and part.visible_get() and len(part.modifiers) == 1]
-    plain = {part.data.get(meshes.PARTS): part for part in parts}
-    for surface in (figure.body, figure.face):
-        part = plain.get(surface.signature)
-        if len(family) != 3 or not part or len(part.data.vertices) != len(surface.points):
-            return {}
-        points = np.empty(3 * len(surface.points), np.float32)
-        part.data.attributes["position"].data.foreach_get("vector", points)
-        if (
-            len(part.material_slots) != len(surface.paints)
-            or np.abs(points - figure.positions(surface).ravel()).max() > _REMODELLED
-        ):
-            return {}
-        materials |= {paint: slot.material for paint, slot in zip(surface.paints, part.material_slots)}
-    return materials
 
 
 def _new(name: str, data: bpy.types.ID) -> bpy.types.Object:

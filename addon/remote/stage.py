@@ -14,6 +14,7 @@ from ...storyboards.rules import Rules
 from ...storyboards.scenery import Index, Thing
 from .. import versions
 from ..bundling import Member
+from ..cast.distant import LIKENESS
 from ..stage import cameras, looks, viewing
 from ..stage.catalogue import LEAF
 from ..stage.lights import FULL
@@ -70,6 +71,7 @@ class Stage:
                 objects[name].matrix_basis = placed(pieces[prop].position, pieces[prop].heading)
         for role, actor in self.index.actors.items():
             _put_in(scene, objects[self._names[actor.node]], role in roles)
+            objects[self._names[actor.node]][LIKENESS] = actor.likenesses.get(setting, actor.likenesses.get("", ""))
         for thing in self.index.things:
             made = objects[self._names[thing.node]]
             wanted = setting in thing.places and thing.prop in ("", *pieces) and thing.role in ("", *roles)

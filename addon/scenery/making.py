@@ -15,7 +15,9 @@ from ...storyboards import scenery
 from ...storyboards.bundle import Bundle
 from ...storyboards.names import slug
 from ...storyboards.scenery import MOST_THINGS, Actor, Camera, Channel, Index, Lamp, Thing
+from ..cast import distant
 from ..cast.properties import actors
+from ..doubles import families
 from ..jobs import announce
 from ..playing import equipment, settings
 from ..set_aside import put_take_away
@@ -49,7 +51,10 @@ def make(scene: bpy.types.Scene, bundle: Bundle) -> bytes:
         index = Index(
             sounds={name: scenery.digest(sound) for name, sound in sounds.items()},
             things=tuple(survey.things.values()),
-            actors={slug(actor.name): _actor(actor.name, skin) for actor, skin in skins.items()},
+            actors={
+                slug(actor.name): replace(_actor(actor.name, skin), likenesses=survey.likenesses[actor])
+                for actor, skin in skins.items()
+            },
             cards=tuple(model.add(score_card(digit).copy()) for digit in range(10)),
             channels=survey.channels,
             looks={slug(look.name): looks.saved(scene, look.name) for look in scene.theater_stage.looks},
@@ -119,6 +124,7 @@ class _Survey:
         self.things: dict[tuple[object, ...], Thing] = {}
         self.lamps: dict[Lamp, list[str]] = {}
         self.channels: dict[str, Channel] = {}
+        self.likenesses: dict[bpy.types.Object, dict[str, str]] = {actor: {} for actor in skins}
 
     def visit(self, setting: str) -> None:
         scene, model = self._scene, self._model
@@ -145,6 +151,10 @@ class _Survey:
                 place = (Matrix.Translation(piece.position) @ Matrix.Rotation(piece.heading, 4, "Z")).inverted() @ place
             self.things[key].places[setting] = _numbers(Matrix() if actor else place)
         self._light(setting)
+        for family in families(scene, self._skins):
+            known, found = self.likenesses[family[0]], distant.plain_likeness(family)
+            if known.setdefault("", found) != found:
+                known[setting] = found
 
     def _describe(self, thing: Thing, owner: Any, actor: bpy.types.Object | None) -> Thing:
         thing = replace(thing, role=slug(actor.name) if actor else "", piece=slug(given_name(owner)))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.virtual_theater.addon import doubles
 from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
+from bl_ext.user_default.virtual_theater.addon.cast import distant
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.cast.figure import data
 from bl_ext.user_default.virtual_theater.addon.live import detail, sweep
@@ -181,3 +182,24 @@ def test_every_simple_part_wears_paints_of_the_full_one():
     paints = {name: set(faces["paint"]) for name, faces in zip(names, np.split(data()["faces"], ends))}
     for name in (name for name in names if f"simple {name}" in paints):
         assert paints[f"simple {name}"] <= paints[name] | (paints["head"] if name == "features" else set()), name
+
+
+def test_a_copy_of_a_figure_has_a_twin_from_its_likeness_alone(scene):
+    """As in a remote Blender, where the likeness comes from another computer."""
+    ann, bob = bpy.data.objects["Ann"], bpy.data.objects["Bob"]
+    bpy.context.view_layer.update()
+    text = distant.plain_likeness(doubles.families(scene, [ann])[0])
+    for bad in (
+        "",
+        "[1, 2]",
+        '[{"hat": "none"}, 1]',
+        text.replace('"CROP"', "7").replace(", 1.0]", ", NaN]"),
+        "[" * 9999,
+    ):
+        assert distant.read(bad) is None
+    ann.theater_actor.is_figure = bob.theater_actor.is_figure = False
+    ann[distant.LIKENESS], scene.theater_overlay.detail, materials = text, "SIMPLE", bpy.data.materials.keys()
+    assert Live().after(0).view.troupe.simple.tolist() == [True, False]
+    assert points("~Ann afar body").mean(axis=0)[:2] == pytest.approx((-3, 0), abs=0.1)
+    sweep.sweep()
+    assert bpy.data.materials.keys() == materials
