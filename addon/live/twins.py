@@ -60,6 +60,7 @@ class Twins:
         afar = bpy.data.collections.new("~Afar")
         afar[doubles.STAND_IN], self._collection = True, afar.name
         for thing in made:
+            thing.hide_select = True
             afar.objects.link(thing)
         scene.collection.children.link(afar)
         for thing in made:
@@ -90,7 +91,7 @@ _SLOTS = np.argsort(_depth_first(0))  # each bone's place in a pose
 
 def _new(name: str, data: bpy.types.ID) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
-    data[doubles.STAND_IN] = thing[doubles.STAND_IN] = thing.hide_render = thing.hide_select = True
+    data[doubles.STAND_IN] = thing[doubles.STAND_IN] = thing.hide_render = True
     return thing
 
 
