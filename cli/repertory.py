@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -47,6 +48,7 @@ def serve(arguments: argparse.Namespace, access: Access, wait: Callable[[], None
     front, listener = FrontDoor(access), ports.open_tcp(arguments.host, arguments.http_port, "web")
     host, port = listener.getsockname()
     url, takes = access.url(ports.addresses(host)[0], port), (arguments.takes or recordings_folder()).resolve()
+    _check_writable(takes)
     _allow_many_files()
     with tempfile.TemporaryDirectory() as scratch:
         listings, rows = _listings(arguments.plays, Path(scratch)), []
@@ -100,12 +102,13 @@ def _listings(given: list[str], scratch: Path) -> list[Listing]:
     listings = []
     for name, play in _named(given).items():
         try:
+            if Path(play).is_file() and not os.access(play, os.R_OK):
+                raise TheaterError(f"This account may not read {play}. Change its owner or its permissions.")
             made, file = production_of(play), Path(play).absolute()
-        except (TheaterError, OSError) as error:
+        except TheaterError as refusal:
             if play in given:
                 raise
-            reason = error if isinstance(error, TheaterError) else "This account may not read it."
-            print(f"{name}: left out. {reason}", file=sys.stderr)
+            print(f"{name}: left out. {refusal}", file=sys.stderr)
             continue
         if file.suffix.lower() != production.SUFFIX:
             production.write(file := scratch / f"{name}{production.SUFFIX}", made)
@@ -113,6 +116,15 @@ def _listings(given: list[str], scratch: Path) -> list[Listing]:
     if not listings:
         raise TheaterError("None of the plays can be hosted. See the reasons above.")
     return listings
+
+
+def _check_writable(takes: Path) -> None:
+    """Now, and not on the night, when the first client comes."""
+    try:
+        takes.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=takes).close()
+    except OSError as error:
+        raise TheaterError(f"Takes cannot be saved in {takes}. Choose a folder that you may write in.") from error
 
 
 def _allow_many_files() -> None:

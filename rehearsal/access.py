@@ -76,8 +76,8 @@ def is_far(address: str) -> bool:
         return False
     if not other.is_global:
         return False
-    ours = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
-    return not any(other in ipaddress.ip_network((ip.ip, ip.network_prefix), strict=False) for ip in ours)
+    ours = (f"{ip.ip}/{ip.network_prefix}" for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
+    return not any(other in ipaddress.ip_network(network, strict=False) for network in ours)
 
 
 def is_far_name(name: str) -> bool:

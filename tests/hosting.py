@@ -2,6 +2,7 @@
 
 import json
 import re
+import ssl
 import subprocess
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,11 +20,18 @@ def certificate(folder, name="site", names="DNS:localhost,IP:127.0.0.1"):
     return pem, key
 
 
-def repertory(folder, *names, scenery=b""):
+def trusting(pem):
+    """For threaded clients, which can lose a request to the session tickets that follow a TLS 1.3 handshake."""
+    context = ssl.create_default_context(cafile=pem)
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
+
+
+def repertory(folder, *names):
     """Copies of one production, as Save As makes them: they share its id."""
     (folder / "plays").mkdir()
     for name in names:
-        made = production.Production(replace(BUNDLE, title=f"The Play of {name}"), scenery)
+        made = production.Production(replace(BUNDLE, title=f"The Play of {name}"))
         production.write(folder / "plays" / f"{name}.production", made)
     return folder / "plays"
 

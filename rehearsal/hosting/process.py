@@ -34,16 +34,16 @@ def main(terms: Terms, osc: socket.socket, web: socket.socket, host: Connection)
     ports.inherited |= {"OSC": osc, "web": web}
     osc.setblocking(False)
     try:
-        _serve(terms, *osc.getsockname(), host)
+        _serve(terms, osc.getsockname(), host)
     except (TheaterError, OSError) as error:
         reason = error if isinstance(error, TheaterError) else f"Cannot read {terms.listing.file}. Put it back."
         sys.exit(f"{terms.listing.name}: {reason}")
 
 
-def _serve(terms: Terms, address: str, osc_port: int, host: Connection) -> None:
+def _serve(terms: Terms, osc_place: tuple[str, int], host: Connection) -> None:
     read = production.read(terms.listing.file)
     hosted = replace(read, bundle=replace(read.bundle, production_id=terms.listing.identity))
-    rehearsal = running.rehearsal_of(hosted, address, osc_port, 0, terms.takes, terms.access)
+    rehearsal = running.rehearsal_of(hosted, *osc_place, 0, terms.takes, terms.access)
 
     def pulse(attended: float) -> None:
         now = time.monotonic()

@@ -52,7 +52,7 @@ class Gate:
         return await serve(
             self._attend,  # type: ignore[arg-type]
             sock=listener,
-            process_request=partial(self._screen, private or not self._access),  # type: ignore[arg-type]
+            process_request=partial(self._screen, private or not self._access),
             create_connection=connection,  # type: ignore[arg-type]
             compression=None,
             open_timeout=None,  # the foyer keeps the time

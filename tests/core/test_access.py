@@ -6,7 +6,7 @@ import ssl
 import subprocess
 
 import pytest
-from hosting import certificate
+from hosting import certificate, trusting
 from phoning import calling_at
 from serving import eventually, serving
 from virtual_theater.errors import TheaterError
@@ -79,18 +79,18 @@ def test_public_addresses_and_ports():
 
 def test_one_port_serves_https_and_sends_http_there(tmp_path):
     pem, key = certificate(tmp_path)
-    trusting = ssl.create_default_context(cafile=pem)
+    modern = ssl.create_default_context(cafile=pem)
     with serving(tmp_path, f"--certificate={pem}", f"--private-key={key}") as server:
         port, url = server.first_line["http_port"], server.first_line["url"]
         assert url == f"https://127.0.0.1:{port}/" == fetch(port).headers["Location"]
-        large = fetch(port, "/three/three.core.js", trusting)
+        large = fetch(port, "/three/three.core.js", modern)
         assert len(large.body) == int(large.headers["Content-Length"]) > 300_000
-        assert fetch(port, "/three/three.core.js", trusting, If_None_Match=large.headers["ETag"]).status == 304
-        assert fetch(port, "/", trusting, Origin=f"http://127.0.0.1:{port}").status == 403
+        assert fetch(port, "/three/three.core.js", modern, If_None_Match=large.headers["ETag"]).status == 304
+        assert fetch(port, "/", modern, Origin=f"http://127.0.0.1:{port}").status == 403
         assert fetch(server.first_line["local_port"]).status == 200
         with pytest.raises(ssl.SSLError):
             fetch(port, "/", ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-        with calling_at(url, "director", {"ssl": trusting}, key=server.keys["director"]) as director:
+        with calling_at(url, "director", {"ssl": trusting(pem)}, key=server.keys["director"]) as director:
             assert director.until("desk", lambda desk: "does not trust the certificate" in desk["trouble"])
             director.send(type="code")
             assert director.until("code")["url"] == f"{url}#key={server.keys['company']}"

@@ -4,14 +4,13 @@ import json
 import os
 import signal
 import socket
-import ssl
 import sys
 import urllib.error
 import urllib.request
 from pathlib import Path
 
 import pytest
-from hosting import certificate, hosting, repertory
+from hosting import certificate, hosting, repertory, trusting
 from phoning import calling_at
 from serving import eventually
 from virtual_theater.cli.main import main
@@ -42,8 +41,10 @@ def lives(process_id):
 def test_productions_start_for_keys_end_whole_and_never_harm_each_other(tmp_path):
     plays, (pem, key) = repertory(tmp_path, "Hamlet", "Чайка"), certificate(tmp_path)
     (plays / "torn.production").write_bytes(b"PK")
-    trusting = ssl.create_default_context(cafile=pem)
-    tls, browser = {"ssl": trusting}, urllib.request.build_opener(urllib.request.HTTPSHandler(context=trusting))
+    tls, browser = (
+        {"ssl": trusting(pem)},
+        urllib.request.build_opener(urllib.request.HTTPSHandler(context=trusting(pem))),
+    )
     options = ["--osc-port=0", "--http-port=0", "--linger=1.5", f"--certificate={pem}", f"--private-key={key}"]
 
     def link(play):

@@ -3,20 +3,20 @@
 import re
 import shlex
 import socket
-import ssl
 import subprocess
 import textwrap
-import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 from hosting import certificate, hosting, repertory
 from playwright.sync_api import expect
-from serving import eventually, theater
-from virtual_theater.rehearsal.streaming.receiver import Receiver
+from serving import eventually
+from virtual_theater.cli.main import main
+from virtual_theater.rehearsal.remote import pipe
+from virtual_theater.rehearsal.remote.address import address_of
+from virtual_theater.rehearsal.remote.client import Client
 from virtual_theater.rehearsal.takes.reading import read_events
-from websockets.sync.client import connect
 
 RECIPE = (Path(__file__).parents[2] / "docs/hosting.md").read_text("utf-8")
 NAME = "rebound.test"  # the one name that the tests' Chromium resolves, to this computer
@@ -45,14 +45,16 @@ def nginx(folder, server):
 
 
 @pytest.mark.once
-def test_the_nginx_recipe_carries_a_page_and_a_blenders_link(tmp_path, phones):
-    plays, (pem, key) = repertory(tmp_path, "Hamlet", "Lear"), certificate(tmp_path, names=f"DNS:{NAME}")
+def test_the_nginx_recipe_carries_a_page_and_a_blenders_link(tmp_path, phones, capsys, monkeypatch):
+    plays, (pem, key) = repertory(tmp_path, "Hamlet", "Lear"), certificate(tmp_path, names=f"DNS:{NAME},IP:127.0.0.1")
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    pipe._trust.cache_clear()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     ours = {"/srv/theater/productions": plays, "theater.example.org": f"{NAME}:{port}"}
     command = shlex.split(from_the_recipe(r"ExecStart=theater serve (.*?)\n", ours | {"/srv/theater": tmp_path}))
-    printed = theater(*shlex.split(from_the_recipe(r"sudo -Hu theater theater (.*?)\n", ours))).stdout
-    _, company, audience = re.findall(r"https://\S+", printed)[:3]
+    main(shlex.split(from_the_recipe(r"sudo -Hu theater theater (.*?)\n", ours)))
+    _, company, audience = re.findall(r"https://\S+", capsys.readouterr().out)[:3]
 
     with hosting(tmp_path, *command, "--http-port=0", "--osc-port=0") as host:
         changes = {"listen 443": f"listen 127.0.0.1:{port}", "theater.example.org": NAME}
@@ -63,26 +65,12 @@ def test_the_nginx_recipe_carries_a_page_and_a_blenders_link(tmp_path, phones):
             page.locator("#roles [data-role=ann]").click()
             assert page.evaluate("isSecureContext") and page.title() == "The Play of Hamlet"
 
-            receiver, news = Receiver(), []
-            with connect(
-                f"wss://{NAME}:{port}/stage/hamlet/remote",
-                sock=socket.create_connection(("127.0.0.1", port)),
-                ssl=ssl.create_default_context(cafile=pem),
-                additional_headers={"Authorization": f"Bearer {audience.partition('#key=')[2]}"},
-            ) as link:
-
-                def listen_until(condition):
-                    while not condition():
-                        for message in receiver.outgoing():
-                            link.send(message)
-                        receiver.receive(link.recv(15), time.monotonic())
-                        news.extend(one.get("text") for one in receiver.advance(time.monotonic()))
-
-                receiver.connected()
-                listen_until(lambda: receiver.snapshot is not None)
+            link = Client(address_of(audience.replace(NAME, "127.0.0.1")))
+            with closing(link):
+                eventually(lambda: (link.poll(), link.receiver.snapshot)[1] is not None)
                 page.evaluate("import('./line.js').then(line => line.command('say', 'Who is there?'))")
-                listen_until(lambda: "Who is there?" in news)
-            assert receiver.bundle.title == "The Play of Hamlet"
+                eventually(lambda: "Who is there?" in [one.get("text") for one in link.poll()])
+            assert link.address.secure and link.receiver.bundle.title == "The Play of Hamlet"
 
             # This browser keeps Hamlet's key, and Lear is neither given it nor woken.
             page.goto(host.plays["lear"]["url"])
