@@ -30,6 +30,7 @@ LARGEST_AUDIENCE = 300
 _GONE = 75.0  # seconds; a hidden page's timers may run only once a minute
 _STEPS_PER_REVIEW, _STEPS_PER_TICKET_CHECK = 5, 60
 _LIPS_LAG = 0.03  # seconds in which they ease to a level
+_BROWSER_LAG = 0.04  # seconds from a microphone to its page, in Chromium
 _REFUSED, _REPLACED = 1013, 4001
 _ICE = re.compile(r"(stuns?|turns?):(?:([^:]*):(.*)@)?([^@]+)")
 
@@ -172,7 +173,7 @@ class Talk:
         came = talker.timekeeper.place(packet.number, now)
         if talker.standing == "room":
             # It sounded as the stage moved. A performer's voice has come as far as their gestures have.
-            wanted, start = rehearsal.world.bundle.voices.record_room, came - live.SECONDS
+            wanted, start = rehearsal.world.bundle.voices.record_room, came - live.SECONDS - _BROWSER_LAG
         else:
             due = came + talker.cushion.wait(now - came, packet.level)
             talker.levels.append((due, packet.level))

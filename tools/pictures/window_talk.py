@@ -11,9 +11,9 @@ from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
 _START = """
-from bl_ext.user_default.virtual_theater.addon.voices import room
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
-room.open_page = lambda: None  # it would be the desktop's own browser
+import webbrowser
+opened = []
+webbrowser.open = opened.append  # in place of the desktop's own browser
 bpy.ops.theater.load_example(name="interview")
 scene = bpy.context.scene
 scene.theater.osc_port = scene.theater.web_port = 0
@@ -30,7 +30,7 @@ with (
 ):
     prepare(window, opened=["rehearse", "microphones"], shown=("rehearse", "microphones"))
     window.run(_START)
-    status, room_key = window.run("current.status, Keys(current.session.production_id).room")
+    status, (room_url,) = window.until("opened and (current.status, opened)")
     url = f"http://127.0.0.1:{status['local_port']}/"
     applicant = phones.cast(url, status["company_key"], "applicant", scale=1.5)
     applicant.locator(".open-talk:visible").click()
@@ -39,7 +39,7 @@ with (
     applicant.keyboard.press("Escape")
     switch_on(applicant)
     paint(applicant)
-    room = phones.open(f"{url}talk-room", room_key, scale=1.5)
+    room = phones.open(room_url, scale=1.5)
     room.locator("#switch").click()
     window.until("current.status['talk']['room'] and current.status['talk']['microphones']")
     applicant.screenshot(path=Path(folder, "2.png"))
