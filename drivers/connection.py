@@ -1,6 +1,7 @@
 """A program's socket to the rehearsal. It blocks, and mends itself; see rehearsal/server/programs.py for the rules."""
 
 import json
+import logging
 import secrets
 import socket
 import ssl
@@ -9,7 +10,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
-from urllib.parse import parse_qs, urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
 from websockets.frames import CloseCode
@@ -18,30 +18,29 @@ from websockets.sync.client import ClientConnection, connect
 from ..errors import TheaterError
 from ..rehearsal import wire
 from ..rehearsal.access import is_far
+from ..rehearsal.remote.address import address_of
 
 Message = dict[str, Any]
 T = TypeVar("T")
-_SCHEMES = {"http": ("ws", 80), "https": ("wss", 443), "ws": ("ws", 80), "wss": ("wss", 443)}
 _OPENING_SECONDS = 60.0  # a hosted production starts with its first client
-_PING, _PING_ANSWERED = 2.0, 5.0
+_PING, _PING_ANSWERED = 4.0, 5.0
 _RETRY_AFTER = 0.25
 _LOST = (OSError, ConnectionClosed, InvalidHandshake)
+_QUIET = logging.Logger("websockets", logging.CRITICAL)  # a lost line is mended, and needs no traceback
 
 
 class Connection:
     def __init__(self, link: str, name: str, patience: float, certificate: str | None) -> None:
-        try:
-            parts = urlsplit(link.strip())
-            (scheme, port), key = _SCHEMES[parts.scheme], parse_qs(parts.fragment)["key"][0]
-            self._address = (parts.hostname, parts.port or port)
-        except (KeyError, ValueError):
-            key = ""
-        if not (key.isascii() and key.isalnum()):
-            raise TheaterError("That is no link to a rehearsal. Give all of it, in quotes, with its #key=.")
-        self._place, self._patience = parts.netloc, patience
-        self._url = f"{scheme}://{parts.netloc}{parts.path.removesuffix('/watch').rstrip('/')}{wire.DRIVE_PATH}"
-        self._tls = ssl.create_default_context(cafile=certificate) if scheme == "wss" else None
-        self._hello = {"key": key, "token": secrets.token_hex(16), "name": name}
+        self._address, self._patience, self._tls = address_of(link), patience, None
+        if self._address.secure:
+            try:
+                self._tls = ssl.create_default_context(cafile=certificate)
+            except OSError as error:
+                raise TheaterError(f"{certificate} is no certificate. Give the host's PEM file.") from error
+            # The library reads in a thread of its own, which now and then trips over TLS 1.3's session tickets.
+            self._tls.maximum_version = ssl.TLSVersion.TLSv1_2
+        self._place = self._address.place
+        self._hello = {"key": self._address.key, "token": secrets.token_hex(16), "name": name}
         self._number, self._lock, self._closed = 0, threading.RLock(), False
         self.roles: list[str] = []  # claimed again from a server that has forgotten them, such as the next take's
         try:
@@ -96,7 +95,7 @@ class Connection:
         raise TheaterError("This connection is closed. Connect again.")
 
     def _open(self, seconds: float) -> ClientConnection:
-        line = socket.create_connection(self._address, min(seconds, _PING_ANSWERED))
+        line = socket.create_connection((self._address.host, self._address.port), min(seconds, _PING_ANSWERED))
         with ExitStack() as failing:
             failing.enter_context(line)
             if not self._tls and is_far(line.getpeername()[0]):
@@ -104,15 +103,16 @@ class Connection:
             line.settimeout(None)
             opened = failing.enter_context(
                 connect(
-                    self._url,
+                    self._address.socket_url(wire.DRIVE_PATH),
                     sock=line,
                     ssl=self._tls,
-                    additional_headers={"Authorization": f"Bearer {self._hello['key']}"},  # wakes a hosted production
+                    additional_headers={"Authorization": f"Bearer {self._address.key}"},  # wakes a hosted production
                     compression=None,
                     open_timeout=seconds,
                     ping_interval=_PING,
                     ping_timeout=_PING_ANSWERED,
                     close_timeout=1,
+                    logger=_QUIET,
                     max_size=wire.LARGEST_MESSAGE,
                 )
             )

@@ -63,7 +63,7 @@ class Server:
         return message.values[0]
 
     def link(self):
-        return Link("127.0.0.1", self.first_line["http_port"], self.keys["director"])
+        return Link("127.0.0.1", self.first_line["local_port"], self.keys["director"])
 
     def commands(self):
         return [(e.role, e.verb, *e.args) for e in read_events(self.take) if e.source == "performer"]

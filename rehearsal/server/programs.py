@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 MOST_PROGRAMS = 256
 PICTURES_A_SECOND, BYTES_A_SECOND = 30, 2_000_000  # from each program
 RETURN_WITHIN = 30.0  # seconds for which a lost program's roles wait for it
-_PING, _PING_ANSWERED = 1.0, 4.0
+_PING, _PING_ANSWERED = 3.0, 3.0
 _EVENTS_KEPT = 2048
 _STEPS_PER_REVIEW = 6
 
@@ -49,7 +49,7 @@ class Program:
     own_role: str
     cursor: int  # the last event that it has been told
     connection: Visitor | None = None
-    lost: float = 0.0
+    lost: float = 0.0  # when; 0 unless its roles are waiting for it
     number: int = 0  # of the last request
     answer: str = ""
     walking: set[str] = field(default_factory=set)
@@ -115,22 +115,30 @@ class Programs:
         if sender in door.removed:
             raise TheaterError("The director has removed this program. Ask to be let in again.")
         if not (program := self.known.get(sender)):
-            if len(self.known) >= MOST_PROGRAMS:
-                raise TheaterError(f"A rehearsal has at most {MOST_PROGRAMS} programs. End some first.")
+            self._make_room()
             name = plain_name(str(hello.get("name", ""))) or "A program"
             program = self.known[sender] = Program(sender, name, rank, own_role, self._counted)
-            # A new take is a new server, and a program carries on in the roles that it had.
+        if not (program.connection or program.lost):
+            # After a long absence, or in a new take, it carries on in the roles that it had, if they are free.
             for role in filter(roles.__contains__, self._rehearsal.world.rows) if isinstance(roles, list) else ():
                 with suppress(TheaterError):
                     self._claim(program, role)
         if program.connection:
             program.connection.transport.abort()
-        program.connection = connection
+        program.connection, program.lost = connection, 0.0
         self._foyer.leave(connection)
         connection.protocol.max_message_size = LARGEST_PICTURE + wire.LARGEST_PAGE_MESSAGE
         connection.ping_interval, connection.ping_timeout = _PING, _PING_ANSWERED
         connection.start_keepalive()
         return program
+
+    def _make_room(self) -> None:
+        """One that never came back is remembered until now, since it may yet repeat its last request."""
+        if len(self.known) >= MOST_PROGRAMS:
+            gone = [sender for sender, one in self.known.items() if not (one.connection or one.lost)]
+            if not gone:
+                raise TheaterError(f"A rehearsal has at most {MOST_PROGRAMS} programs. End some first.")
+            del self.known[gone[0]]
 
     def _rank(self, key: object) -> tuple[str, str]:
         keys = self._rehearsal.door.keys
@@ -264,16 +272,20 @@ class Programs:
                     rehearsal.world.driving.submit(Command(role, "walk", (0.0, 0.0)))
             if for_good:
                 del self.known[program.sender]
-                rehearsal.desk.dismiss(rehearsal.door.roles_of(program.sender))
-                self._bare_faces()
+                self._release(program)
+
+    def _release(self, program: Program) -> None:
+        program.lost = 0.0
+        self._rehearsal.desk.dismiss(self._rehearsal.door.roles_of(program.sender))
+        self._bare_faces()
 
     def _review(self, now: float) -> None:
         for admission in self._rehearsal.door.admitted.values():
             if (program := self.known.get(admission.sender)) and program.connection:
                 admission.heard = now
-        for program in list(self.known.values()):
-            if not program.connection and now - program.lost > RETURN_WITHIN:
-                self._lose(program, for_good=True)
+        for program in self.known.values():
+            if program.lost and now - program.lost > RETURN_WITHIN:
+                self._release(program)
         self._bare_faces()
 
     def _bare_faces(self) -> None:

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass, field
 
-from websockets.asyncio.server import broadcast
-
 from ..pictures import Pictures
 from .phone import Phone, encoded
 
@@ -42,7 +40,6 @@ class Projectionist:
             if self._owed >= _BYTES_AT_ONCE:
                 break
             if not page.connection.paused and (messages := self._pictures.news(turn.sent)):
-                for message in (*messages, _THAT_IS_ALL):
-                    broadcast([page.connection], message)
+                page.connection.send_now([*messages, _THAT_IS_ALL])
                 turn.began, turn.due = now, math.inf
                 self._owed += sum(map(len, messages))

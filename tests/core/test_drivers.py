@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hosting import certificate
 from PIL import Image
 from serving import BUNDLE, eventually, serving, theater
 from virtual_theater.animations import face, quat
@@ -38,7 +39,7 @@ class Stage:
         self._status = {}
 
     def link(self, key, port=None):
-        return f"http://127.0.0.1:{port or self.server.first_line['http_port']}/#key={self.keys[key]}"
+        return f"{f'http://127.0.0.1:{port}/' if port else self.server.first_line['url']}#key={self.keys[key]}"
 
     def status(self):
         self._status = next((news for news in self.blender.poll()[::-1] if news["type"] == "status"), self._status)
@@ -105,7 +106,7 @@ def test_a_program_moves_an_actors_body_and_face_and_another_perceives_it(stage)
 
 def test_each_key_drives_only_what_is_its_own(stage):
     assert "lets no program in" in refusal(connect, stage.link("audience"))
-    assert "no link" in refusal(connect, stage.server.first_line["url"])
+    assert "no key" in refusal(connect, stage.server.first_line["url"])
     with ExitStack() as stack:
         ann, company, crew = (stack.enter_context(connect(stage.link(key))) for key in ("ann", "company", "crew"))
         assert "plays only ann" in refusal(ann.actor, "mrs_hale")
@@ -212,10 +213,13 @@ def test_the_examples_run(stage):
         assert program.actors()["extra_0"].position[0] > -2
 
 
-def test_the_crowd_takes_the_free_roles_and_revoking_turns_programs_out(tmp_path):
-    with serving(tmp_path, bundle=PLAY) as server:
+def test_the_crowd_takes_the_free_roles_over_tls_and_revoking_turns_programs_out(tmp_path, monkeypatch):
+    pem, key = certificate(tmp_path)
+    with serving(tmp_path, "--certificate", pem, "--private-key", key, bundle=PLAY) as server:
         stage = Stage(server)
-        with connect(stage.link("ann")) as program:
+        assert "certificate" in refusal(connect, stage.link("ann"))
+        with connect(stage.link("ann"), certificate=str(pem)) as program:
+            monkeypatch.setenv("SSL_CERT_FILE", str(pem))
             ann = program.actor()
             sent = json.loads(theater("crowd", stage.link("company"), "--seconds=1.6", "--json").stdout)
             stage.blender.send({"type": "revoke"})

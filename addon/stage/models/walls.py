@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..shapes import Shape
 
-_DADO = 0.85
+DADO = 0.85
 
 
 class Hole(NamedTuple):
@@ -20,8 +20,8 @@ def wall(s: Shape, length: float, height: float, holes: Sequence[Hole] = (), pla
     half = length / 2
     bands = [("black_wall" if plain else "wall", 0.0, height, 0.0)]
     if not plain:
-        bands += [("panelling", 0.0, _DADO, 0.012), ("panelling", 0.0, 0.16, 0.035)]
-        bands += [("panelling", _DADO - 0.03, _DADO + 0.04, 0.045), ("plaster", height - 0.2, height, 0.04)]
+        bands += [("panelling", 0.0, DADO, 0.012), ("panelling", 0.0, 0.16, 0.035)]
+        bands += [("panelling", DADO - 0.03, DADO + 0.04, 0.045), ("plaster", height - 0.2, height, 0.04)]
         bands += [("plaster", height - 0.08, height, 0.08)]
     edges = sorted({-half, half, *(min(max(x, -half), half) for hole in holes for x in hole[:2])})
     columns = [(left, right, _solid(holes, (left + right) / 2, height)) for left, right in pairwise(edges)]
@@ -62,11 +62,11 @@ def _panel(s: Shape, left: float, right: float, height: float, solid_to: float) 
     count = max(1, round((right - left) / 1.45))
     pitch = (right - left - 0.2) / count
     for start in (left + 0.1 + pitch * n for n in range(count)):
-        if solid_to >= _DADO:
+        if solid_to >= DADO:
             for x in (start, start + pitch / 2):
-                s.plaque("panelling", x + 0.06, x + pitch / 2 - 0.06, 0.26, _DADO - 0.12, 0.022, -0.012)
+                s.plaque("panelling", x + 0.06, x + pitch / 2 - 0.06, 0.26, DADO - 0.12, 0.022, -0.012)
         if solid_to >= height:
-            s.frame("wall_moulding", start + 0.11, start + pitch - 0.11, _DADO + 0.25, height - 0.42, 0.06)
+            s.frame("wall_moulding", start + 0.11, start + pitch - 0.11, DADO + 0.25, height - 0.42, 0.06)
 
 
 def casing(s: Shape, finish: str, hole: Hole, band: float) -> None:

@@ -1,6 +1,6 @@
 // Programs' pictures: on a screen's rectangle, or cast onto a face from the front. See rehearsal/pictures.py.
 
-import { BufferAttribute, BufferGeometry, MathUtils, Mesh, MeshBasicMaterial, SRGBColorSpace, SkinnedMesh, Texture, Vector3 } from "../three/three.module.js";
+import { BufferAttribute, BufferGeometry, DoubleSide, MathUtils, Mesh, MeshBasicMaterial, SRGBColorSpace, SkinnedMesh, Texture, Vector3 } from "../three/three.module.js";
 
 const [LINE_END, OFF_THE_SKIN] = [10, 0.0015];
 const SHARED = ["position", "normal", "skinIndex", "skinWeight"];
@@ -46,8 +46,9 @@ function onFace(corners, material, skin) {
 class Shown {
   constructor(surface, corners, face) {
     Object.assign(this, { surface, corners, face, meshes: [] });
-    this.material = new MeshBasicMaterial({ transparent: true, depthWrite: false, vertexColors: face, toneMapped: false, polygonOffset: true, polygonOffsetUnits: -4 });
+    this.material = new MeshBasicMaterial({ transparent: true, depthWrite: false, vertexColors: face, toneMapped: false, polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 });
     if (!face) return;
+    this.material.side = DoubleSide; // as brows and lashes are
     this.material.onBeforeCompile = (shader) => {
       shader.vertexShader = shader.vertexShader.replace("#include <begin_vertex>", `$&\ntransformed += normal * ${OFF_THE_SKIN};`);
     };
