@@ -28,7 +28,6 @@ from .plays import is_folder, production_of
 
 MOST_PRODUCTIONS = 64
 _IN_A_FOLDER = (production.SUFFIX, ".blend", ".fountain", ".fdx")  # of one name, the first of these counts
-_OPEN_FILES = 8192  # each client takes two, and the usual allowance is 256 or 1,024
 
 
 def print_links(arguments: argparse.Namespace, url: str) -> None:
@@ -49,7 +48,6 @@ def serve(arguments: argparse.Namespace, access: Access, wait: Callable[[], None
     host, port = listener.getsockname()
     url, takes = access.url(ports.addresses(host)[0], port), (arguments.takes or recordings_folder()).resolve()
     _check_writable(takes)
-    _allow_many_files()
     with tempfile.TemporaryDirectory() as scratch:
         listings, rows = _listings(arguments.plays, Path(scratch)), []
         for listing, osc in zip(listings, open_osc_ports(listings, host, arguments.osc_port)):
@@ -125,12 +123,3 @@ def _check_writable(takes: Path) -> None:
         tempfile.TemporaryFile(dir=takes).close()
     except OSError as error:
         raise TheaterError(f"Takes cannot be saved in {takes}. Choose a folder that you may write in.") from error
-
-
-def _allow_many_files() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < _OPEN_FILES:  # no limit is -1 on Linux
-            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))

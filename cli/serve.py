@@ -50,6 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     url = access.url(ports.addresses(arguments.host)[0], arguments.http_port)
     if not arguments.linger >= 1:
         raise TheaterError("--linger is at least 1 second, or nobody would have time to join. Give more.")
+    ports.allow_many_files()
     revoking = arguments.revoke is not None
     if len(arguments.plays) > 1 or is_folder(arguments.plays[0]):
         from . import repertory  # Start Rehearsal does not pay for loading it

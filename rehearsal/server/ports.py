@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 from contextlib import suppress
 
 import ifaddr
@@ -12,6 +13,7 @@ from ...errors import TheaterError
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _RECEIVE_BUFFER = 4 * 1024 * 1024
 _PRIVATE_OFFSET = 10_000
+_OPEN_FILES = 8192  # a spectator takes several, and the usual allowance is 256 or 1,024
 _ADVICE = {
     errno.EADDRINUSE: "Port {port} is in use. Close the program that has it, or choose another {purpose} port.",
     errno.EACCES: "This account may not use port {port}. Choose another {purpose} port, above 1023.",
@@ -70,3 +72,12 @@ def addresses(host: str) -> list[str]:
         return [host]
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [LOOPBACK]
+
+
+def allow_many_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:  # no limit is -1 on Linux
+            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))
