@@ -149,6 +149,8 @@ class Sender:
         feed.next_event = self._event_count
         if feed.status is not self._status and self._status:
             changed = [text for name, text in self._status.items() if feed.status.get(name) != text]
+            if feed.rank == "audience":  # which must not read ahead
+                changed = ['"play.next":[]' if text.startswith('"play.next"') else text for text in changed]
             changed += [] if feed.status else [f'"rank":{json.dumps(feed.rank)}']
             told.append(messages.STATUS + f"{{{','.join(changed)}}}".encode())
             feed.status = self._status
