@@ -45,9 +45,9 @@ def calling(port, token, host="127.0.0.1", **hello):
 
 
 @contextmanager
-def calling_at(base, token, options=None, **hello):
+def calling_at(base, token, options=None, path="play", **hello):
     """`options` are for the connection, such as `ssl`."""
-    url = base.replace("http", "ws", 1) + "play"
+    url = base.replace("http", "ws", 1) + path
     with connect(url, proxy=None, max_queue=None, close_timeout=0.2, **options or {}) as connection:
         caller = Caller(connection)
         caller.send(type="hello", token=token.ljust(16), **hello)

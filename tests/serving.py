@@ -16,6 +16,7 @@ from virtual_theater.storyboards.blocking.reading import score
 from virtual_theater.storyboards.bundle import Bundle, Role
 from virtual_theater.storyboards.ground_plan import GroundPlan, Piece
 from virtual_theater.storyboards.packing import pack
+from virtual_theater.storyboards.production import write
 from virtual_theater.storyboards.scripts.fountain import parse
 
 THEATER = [sys.executable, "-m", "virtual_theater.cli.main"]
@@ -75,9 +76,11 @@ class Server:
 
 
 @contextmanager
-def serving(folder, *options, prefix=(), bundle=BUNDLE):
-    (folder / "play.bundle").write_bytes(pack(bundle))
-    command = [*prefix, *THEATER, "serve", folder / "play.bundle", "--takes", folder, "--osc-port=0", "--http-port=0"]
+def serving(folder, *options, prefix=(), bundle=BUNDLE, production=None):
+    (play := folder / "play.bundle").write_bytes(pack(bundle))
+    if production:
+        write(play := folder / "play.production", production)
+    command = [*prefix, *THEATER, "serve", play, "--takes", folder, "--osc-port=0", "--http-port=0"]
     command += ["--show-keys", "--until-input-closes", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         try:

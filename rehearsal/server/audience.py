@@ -241,11 +241,11 @@ class Audience:
                 viewer.show("call", call)
 
     def _dismiss(self, viewer: Viewer, reason: str) -> None:
-        """The page hangs up when it reads why; the foyer sees to one that does not."""
+        """The page hangs up when it reads why."""
         self._part(viewer)
         viewer.start_afresh()
         viewer.tell({"type": "refused", "reason": reason})
-        self._foyer.enter(viewer.connection)
+        asyncio.get_running_loop().call_later(_QUIET, viewer.connection.transport.abort)
 
     def _part(self, viewer: Viewer) -> None:
         room = self._backstage if viewer.backstage else self.seated

@@ -1,7 +1,7 @@
 // Points of view. Each is a function of the stage and the seconds since the last picture, and gives a shot:
 // {eye, turn, wide, high}, where `wide` and `high` are the tangents of the half angles that must be in the picture.
 
-import { Euler, Line3, MathUtils, Matrix4, Quaternion, Vector3 } from "../three/three.module.js";
+import { Box3, Euler, Line3, MathUtils, Matrix4, Quaternion, Vector3 } from "../three/three.module.js";
 
 const UP = new Vector3(0, 0, 1);
 const SENSOR = 18; // half its width, in millimetres
@@ -50,6 +50,9 @@ function groupShot() {
     }
     const back = whole.turn.clone().invert();
     const points = seen.filter((figure) => figure.visible && !stage.isShut).map((figure) => [figure.head, figure.patch.position].map((point) => point.clone().sub(whole.eye).applyQuaternion(back)));
+    // A television is part of the scene that it is in.
+    const screens = points.length ? stage.things.filter((thing) => thing.state_of && thing.object.visible) : [];
+    points.push(...screens.map(({ object }) => [new Box3().setFromObject(object).getCenter(new Vector3()).sub(whole.eye).applyQuaternion(back)]));
     const inView = points.filter(([head]) => Math.abs(head.x) < -head.z * whole.wide);
     const edges = (axis, before, after) => {
       const all = inView.flat();
