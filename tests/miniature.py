@@ -16,6 +16,7 @@ from virtual_theater.storyboards.production import Production
 from virtual_theater.storyboards.rules import PropRule, Rules, State
 from virtual_theater.storyboards.scenery import Actor, Camera, Channel, Index, Lamp, Thing
 from virtual_theater.storyboards.scripts.fountain import parse
+from virtual_theater.storyboards.voices import Voices, wording
 
 COLOURS = {
     "dress": (1, 0, 0),
@@ -26,9 +27,10 @@ COLOURS = {
     "bell": (0, 0, 1),
     "wall": (1, 1, 1),  # the one that only lamps light
 }
-SCRIPT = """
+GREETING = "Good <b>evening</b>, and welcome."
+SCRIPT = f"""
 ANN
-Good <b>evening</b>, and welcome.
+{GREETING}
 
 [[scene night]] [[light blackout 0s]] [[sound gong]] [[Mrs. Hale: switch television]]
 
@@ -41,6 +43,7 @@ No!
 [[curtain close 0s]]
 """
 GONG = sounds.encode(np.sin(np.arange(2000) / 3), 8000)
+RECORDING = sounds.encode(np.sin(np.arange(12_000) / 5), 8000)
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 _FACES = np.array([0, 1, 3, 2, 4, 6, 7, 5, 0, 4, 5, 1, 2, 3, 7, 6, 0, 2, 6, 4, 1, 5, 7, 3]).reshape(6, 4)
 _FACING_UPSTAGE = np.array([[1, 0, 0, 0], [0, 0, -1, -7], [0, 1, 0, 1.2], [0, 0, 0, 1]], float)
@@ -148,9 +151,10 @@ def miniature():
         score=score(parse(SCRIPT)),
         looks=("blackout",),
         sounds=("gong",),
+        voices=Voices(recordings={"ann": {wording(GREETING): scenery.digest(RECORDING)}}),
         has_curtain=True,
         rules=Rules(
             props=(PropRule("television", states=(State("Off", off=True), State("On")), reach=9.0, remote=True),)
         ),
     )
-    return Production(bundle, scenery.pack(index, [glb, GONG]))
+    return Production(bundle, scenery.pack(index, [glb, GONG, RECORDING]))

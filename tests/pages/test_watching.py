@@ -61,7 +61,7 @@ def test_a_spectator_sees_and_hears_the_play_and_stays_for_the_next_take(phones,
         samples, rate = sounds.decode(GONG)
         played = eventually(lambda: page.evaluate("played"))
         assert any(seconds == pytest.approx(len(samples) / rate, abs=0.01) for seconds in played)
-        assert max(played) > 1  # a line
+        assert max(played) > 1  # her recorded line
         eventually(lambda: page.evaluate("read.at(-1) === '' && read.join().includes('butler')"))
         assert list(filter(None, page.evaluate("read"))) == [
             "Ann Good <b>evening</b>, and welcome.",
