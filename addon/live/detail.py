@@ -14,6 +14,7 @@ _REST, _CUT = 2.0, 1.5  # seconds before one who was simplified comes back, unle
 _SLOW, _QUICK = 1 / 32, 1 / 40  # seconds a frame; between the two, the allowance stays as it is
 _FULL_COST, _SIMPLE_COST = 0.0012, 0.00022  # seconds a frame for one actor, roughly
 _JUDGED_SECONDS, _JUDGED_FRAMES = 0.5, 5
+_WORTH_ADJUSTING = 3  # actors
 _PATIENCE = 10.0  # seconds from slow frames until more detail is tried
 
 
@@ -21,10 +22,15 @@ class Budget:
     """How many may be shown in full. It goes by the time from frame to frame, so drawing counts too."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self._size = self._in_view = size
         self.allowance = min(max(int((_QUICK - size * _SIMPLE_COST) / _FULL_COST), 1), size)
         self._frames: list[float] = []  # when each began
         self._slowed = -inf
+
+    def expect(self, in_view: int) -> None:
+        """After a cut, many fewer or more are in view, and the allowance need not wait for frames to tell."""
+        if abs(spared := (self._in_view - in_view) * _SIMPLE_COST / _FULL_COST) >= _WORTH_ADJUSTING:
+            self.allowance, self._in_view = min(max(self.allowance + round(spared), 1), self._size), in_view
 
     def frame(self, now: float, shown_in_full: int) -> None:
         frames = self._frames
@@ -52,6 +58,7 @@ class Chooser:
         was, seen = self._full, sizes > 0
         if len(sizes) <= SMALL_COMPANY:
             return np.ones(len(sizes), bool)
+        self.budget.expect(int(seen.sum()))
         rested = (now - self._dropped_at > _REST) | (sizes > _CUT * self._dropped_size)
         claims = np.where(was, _INCUMBENCY * sizes * (sizes > _TOO_SMALL), sizes * (rested & (sizes > _LARGE_ENOUGH)))
         best = np.argsort(-claims, kind="stable")[: self.budget.allowance]

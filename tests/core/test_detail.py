@@ -17,6 +17,7 @@ def test_the_largest_are_in_full_and_jostling_changes_nothing():
 
 def test_one_who_hovers_at_the_edge_of_the_view_makes_no_other_flicker():
     chooser, changes, was = Chooser(20), 0, False
+    chooser.budget.expect(2)
     chooser.budget.allowance = 1
     for frame in range(120):
         sizes = np.array([600.0 * (frame // 3 % 2), 300.0, *[0.0] * 18])
@@ -40,3 +41,10 @@ def test_the_allowance_settles_where_frames_are_quick_enough():
         (settled,) = set(allowances)
         assert settled == 1 or base + each * settled < 1 / 30
         assert settled == 60 or base + each * settled > 1 / 45
+
+
+def test_a_cut_to_a_few_of_a_crowd_shows_them_in_full_at_once():
+    chooser = Chooser(100)
+    assert chooser.choose(0.0, np.full(100, 200.0)).sum() < 6
+    assert chooser.choose(0.1, np.array([0.0] * 90 + [600.0] * 10))[90:].all()
+    assert chooser.choose(0.2, np.full(100, 200.0)).sum() < 6
