@@ -65,7 +65,8 @@ def read(text: str) -> tuple[Look, float] | None:
 
 def worn(family: list[bpy.types.Object], model: Distant) -> dict[str, bpy.types.Material]:
     """The materials by paint, if the family is just that figure, with nothing added, hidden or remodelled."""
-    parts = [part for part in family if part.type == "MESH" and part.visible_get() and len(part.modifiers) == 1]
+    shown = [part for part in family if not (part.hide_viewport or part.hide_get())]
+    parts = [part for part in shown if part.type == "MESH" and len(part.modifiers) == 1]
     if len(family) != 3 or {part.data.get(PARTS) for part in parts} != model.parts.keys():
         return {}
     materials: dict[str, bpy.types.Material] = {}

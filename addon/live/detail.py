@@ -14,6 +14,7 @@ _REST, _CUT = 2.0, 1.5  # seconds before one who was simplified comes back, unle
 _SLOW, _QUICK = 1 / 32, 1 / 40  # seconds a frame; between the two, the allowance stays as it is
 _FULL_COST, _SIMPLE_COST = 0.0012, 0.00022  # seconds a frame for one actor, roughly
 _JUDGED_SECONDS, _JUDGED_FRAMES = 0.5, 5
+_FEWEST = 2  # in full, however slow the frames: enough for a dialogue
 _WORTH_ADJUSTING = 3  # actors
 _PATIENCE = 10.0  # seconds from slow frames until more detail is tried
 
@@ -23,14 +24,14 @@ class Budget:
 
     def __init__(self, size: int) -> None:
         self._size = self._in_view = size
-        self.allowance = min(max(int((_QUICK - size * _SIMPLE_COST) / _FULL_COST), 1), size)
+        self.allowance = min(max(int((_QUICK - size * _SIMPLE_COST) / _FULL_COST), _FEWEST), size)
         self._frames: list[float] = []  # when each began
         self._slowed = -inf
 
     def expect(self, in_view: int) -> None:
         """After a cut, many fewer or more are in view, and the allowance need not wait for frames to tell."""
         if abs(spared := (self._in_view - in_view) * _SIMPLE_COST / _FULL_COST) >= _WORTH_ADJUSTING:
-            self.allowance, self._in_view = min(max(self.allowance + round(spared), 1), self._size), in_view
+            self.allowance, self._in_view = min(max(self.allowance + round(spared), _FEWEST), self._size), in_view
 
     def frame(self, now: float, shown_in_full: int) -> None:
         frames = self._frames
@@ -39,7 +40,7 @@ class Budget:
             return
         usual, self._frames = median(np.diff(frames)), [now]
         if usual > _SLOW:
-            self.allowance = max(min(self.allowance, shown_in_full) - ceil((usual - _SLOW) / _FULL_COST), 1)
+            self.allowance = max(min(self.allowance, shown_in_full) - ceil((usual - _SLOW) / _FULL_COST), _FEWEST)
             self._slowed = now
         elif usual < _QUICK and shown_in_full >= self.allowance and now - self._slowed > _PATIENCE:
             # Once frames have been slow, it is known that a stride may overshoot.

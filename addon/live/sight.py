@@ -37,7 +37,7 @@ def viewpoints(scene: bpy.types.Scene) -> Iterator[Viewpoint]:
 def sizes(views: list[Viewpoint], feet: Array, heights: Array, margin: float) -> Array:
     """Each figure's height in pixels where it is largest, and 0 if no view comes within `margin` metres of its reach.
 
-    One whose face is out of the picture counts for less.
+    One whose face is at the edge of the picture, or out of it, counts for less.
     """
     largest, faces = np.zeros(len(feet)), feet + heights[:, None] * (_FACE * Z)
     for matrix, pixels in views:
@@ -45,7 +45,7 @@ def sizes(views: list[Viewpoint], feet: Array, heights: Array, margin: float) ->
         planes /= np.maximum(quat.length(planes[:, :3]), 1e-12)
         inside = planes[:, :3] @ faces.T + planes[:, 3:]
         seen = (inside - planes[:, 2:3] * (_FACE - 0.5) * heights).min(axis=0) + _REACH * heights + margin > 0
-        framed = np.interp(inside.min(axis=0), (-0.7, -0.2), (0.4, 1.0))
+        framed = np.interp(inside.min(axis=0), (-0.7, -0.2, 0.6), (0.35, 0.75, 1.0))
         depth = np.maximum(faces @ matrix[3, :3] + matrix[3, 3], _NEAREST)
         largest = np.maximum(largest, seen * framed * (hypot(*matrix[1, :3]) * pixels / 2) / depth)
     return largest * heights

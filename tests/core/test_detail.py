@@ -39,7 +39,7 @@ def test_the_allowance_settles_where_frames_are_quick_enough():
             budget.frame(now, budget.allowance)
             allowances += [budget.allowance] * (now > 30)
         (settled,) = set(allowances)
-        assert settled == 1 or base + each * settled < 1 / 30
+        assert settled == 2 or base + each * settled < 1 / 30
         assert settled == 60 or base + each * settled > 1 / 45
 
 
