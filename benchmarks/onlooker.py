@@ -34,7 +34,8 @@ class Onlooker:
             while True:
                 self.heard.append(self.socket.recv(0))
                 self.receiver.receive(self.heard[-1], time.monotonic())
-        self.news += self.receiver.advance(time.monotonic())
+        self.now = time.monotonic()
+        self.news += self.receiver.advance(self.now)
         for message in self.receiver.outgoing():
             self.socket.send(message)
         return self.receiver

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..animations.body import Body
 from ..animations.clip import Clip
+from ..animations.gait.legs import SIDE, STANCE
 from ..animations.motion import perform
 from ..animations.quat import Array
 from ..animations.reference import REFERENCE
@@ -169,11 +170,46 @@ def joints(states: Sequence[Array], row: int, body: Body, clips: Sequence[Clip])
     return perform(actors, times, bodies, clips, followed).positions(bodies.joints)
 
 
+def true_joints(states: Sequence[Array], times: Array, row: int, body: Body, clips: Sequence[Clip]) -> Array:
+    """As `joints`, at those moments of the action."""
+    true = joints(states, row, body, clips)
+    before, part = np.divmod(np.interp(times, [state["time"] for state in states], np.arange(len(states))), 1)
+    one, other = (true.take(before.astype(int) + step, axis=0, mode="clip") for step in (0, 1))
+    return one + (other - one) * part[:, None, None]
+
+
 def errors(recording: Recording, watcher: Watcher, row: int) -> Array:
     """How far each joint (moments, 52) was shown from where the director had it at that moment of the action."""
-    body, times = recording.world.bundle.roles[row].body, [state["time"] for state in recording.states]
-    true = joints(recording.states, row, body, recording.world.clips)
-    before, part = np.divmod(np.interp([state["time"] for state in watcher.shown], times, np.arange(len(times))), 1)
-    one, other = (true.take(before.astype(int) + step, axis=0, mode="clip") for step in (0, 1))
-    shown = joints(watcher.shown, row, body, watcher.receiver.clips)
-    return np.linalg.norm(shown - one - (other - one) * part[:, None, None], axis=-1)
+    body, times = recording.world.bundle.roles[row].body, np.array([state["time"] for state in watcher.shown])
+    true = true_joints(recording.states, times, row, body, recording.world.clips)
+    return np.linalg.norm(joints(watcher.shown, row, body, watcher.receiver.clips) - true, axis=-1)
+
+
+def jumps(true: Array, true_times: Array, shown: Array, shown_times: Array, seconds: Array | float) -> Array:
+    """For each picture, how much further any joint moved than it could have, in the `seconds` since the last one.
+
+    A joint may go half as fast again as it did for the director within a tenth of a second of that moment.
+    """
+    speeds = np.linalg.norm(np.diff(true, axis=0), axis=-1) / STEP
+    near = np.searchsorted(true_times, shown_times[1:])[:, None] + np.arange(-6, 6)
+    allowed = 1.5 * speeds.take(near, axis=0, mode="clip").max(axis=1) * np.reshape(seconds, (-1, 1))
+    return (np.linalg.norm(np.diff(shown, axis=0), axis=-1) - allowed).max(axis=1)
+
+
+def footprints(states: Sequence[Array], row: int, body: Body) -> tuple[Array, Array]:
+    """Where one actor's feet are on the stage (states, 2), as x + iy, and whether each is down."""
+    actors = np.array([state["actors"][row] for state in states])
+    own = actors["feet"][..., :2] @ (1, 1j) + SIDE * STANCE * body.leg_length
+    spots = (actors["position"][:, :2] @ (1, 1j))[:, None] + own * np.exp(1j * actors["heading"])[:, None]
+    return spots, actors["foot_lift"] == 0
+
+
+def slides(states: Sequence[Array], row: int, body: Body) -> list[float]:
+    """How far a foot strayed in each spell on the ground, from 50 ms after it was put down to 50 ms before it rose."""
+    spots, down = footprints(states, row, body)
+    times, found = np.array([state["time"] for state in states]), []
+    for foot in (0, 1):
+        for start, end in np.flatnonzero(np.diff(down[:, foot], prepend=False, append=False)).reshape(-1, 2):
+            if len(planted := spots[(times > times[start] + 0.05) & (times < times[end - 1] - 0.05), foot]):
+                found.append(float(np.abs(planted - planted[0]).max()))
+    return found

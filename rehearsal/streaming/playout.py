@@ -15,9 +15,10 @@ FRAME_SECONDS = STEPS_PER_FRAME * STEP
 FASTEST = 1.3  # times the true pace
 HOPELESS = 8.0  # seconds behind, from which the picture cuts to the present
 _SPELL, _SPELLS = 0.25, 160  # lateness is remembered as the worst of each spell of so many seconds
-_COVERED = 95  # percent of those spells that the delay allows for
+_COVERED = 90  # percent of those spells that the delay allows for
 _MOST_SPREAD = 1.2  # seconds of delay beyond the usual lateness; a longer stall is an accident
-_LEAST_BRAKING, _BRAKING = 0.025, 0.3  # seconds, and the share of the spread, in which the picture comes to a halt
+_LEAST_BRAKING, _BRAKING = 0.025, 0.25  # seconds, and the share of the spread, in which the picture comes to a halt
+_STALE = 0.15  # seconds
 _SLOWEST_DRIFT = 0.85
 _RESPONSE = 2.0  # seconds in which the delay follows the line
 _PICKING_UP = 3.0  # the most that the pace rises in a second
@@ -35,6 +36,8 @@ class Playout:
     def advance(self, now: float, heard: float) -> float:
         """`heard` is the latest moment that could be shown."""
         late = now - heard
+        if late < self._soonest - _STALE:  # what came before had been held up, as the first frames are by the bundle
+            self._worst.clear()
         self._soonest = min(self._soonest, late)
         if self.at is None or heard - self.at > HOPELESS:
             self.at, self._now, self._lateness = heard - FRAME_SECONDS, now, late + FRAME_SECONDS

@@ -1,4 +1,4 @@
-"""The test bed itself: other tests prove nothing unless its lines are really bad."""
+"""Bad lines between namespaces. Other tests prove nothing unless these are really bad."""
 
 import socket
 import struct
@@ -8,6 +8,7 @@ from contextlib import suppress
 import networks
 import numpy as np
 import pytest
+from virtual_theater.benchmarks import bad_line
 
 pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and Debian's tools")
 
@@ -42,3 +43,9 @@ def test_a_line_delays_loses_and_is_cut():
             stage.settimeout(0.5)
             late = delays(leeds, stage, 60)
             assert 5 < len(late) < 55 and late.min() > 0.079
+
+
+def test_a_rehearsal_is_smooth_over_a_bad_line():
+    outcome = bad_line.rehearse(2.0, cast=2)
+    assert outcome.triggers >= 4 and not outcome.lost
+    assert outcome.jump < bad_line.VISIBLE_JUMP and outcome.slide < 0.01 and outcome.clearance > 0.1
