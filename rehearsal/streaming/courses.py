@@ -10,11 +10,10 @@ from ...animations.quat import Array
 from .strands import Channel
 
 COURSE = Channel(0.001, momentum=8)  # for x and for y
-_THRESHOLD = 8.0  # in the channel's steps, at a walk
-_PER_SPEED = 1.0  # a slow actor is kept closer, and one who stands is exact
-_FORESIGHT = 0.5  # frames ahead at which straying is judged
-_REJOIN = 7.0  # frames in which a new course meets the true one
-_CURVING = 0.4  # frames of the latest change of velocity that a new course allows for
+_THRESHOLD = 9.0  # in the channel's steps, at a walk
+_PER_SPEED = 2.0  # a slow actor is kept closer, and one who stands is exact
+_REJOIN = 3.0  # frames in which a new course meets the true one
+_CURVING = 0.2  # frames of the latest change of velocity that a new course allows for
 
 
 class Courses:
@@ -31,7 +30,7 @@ class Courses:
         self._true, self._true_velocity = true, velocity
         shown, held = np.where(cut, true.round(), self._shown), np.where(cut, 0, self._velocity)
 
-        straying = np.abs(true - shown - held + _FORESIGHT * (velocity - held))
+        straying = np.abs(true - shown - held)
         speed = np.abs(velocity)
         behind = true - velocity - shown
         steered = velocity + _CURVING * change + behind / np.where(speed > 0, _REJOIN, 1.0)
