@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed
 
 from ...errors import TheaterError
@@ -90,8 +89,8 @@ class Links:
             frames = {} if mixed.cancelled() else mixed.result()
         told = due.deliver(frames)
         for connection, feed in self._remotes.items():
-            for message in () if connection.transport.is_closing() else told.get(feed, ()):
-                broadcast([connection], message)
+            if feed in told:
+                connection.send_now(told[feed])
 
     async def attend_remote(self, connection: Visitor) -> None:
         assert connection.request

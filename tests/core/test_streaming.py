@@ -84,7 +84,7 @@ def test_every_picture_is_the_directors_even_through_stalls_and_out_of_view(scen
 
 def test_the_measure_of_a_jump_sees_one(scene):
     watcher = Watcher()
-    broadcast(scene, [watcher])
+    broadcast(Recording(scene.world, scene.states[:120], scene.bundles), [watcher])
     del watcher.shown[100:106]
     assert worst_jump(scene, watcher, 0) > VISIBLE
 
