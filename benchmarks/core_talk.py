@@ -68,7 +68,7 @@ async def _measure(folder: Path) -> list[Figure]:
         if rehearsal.world.speech.live:
             costs.append(time.thread_time() - start)
 
-    rehearsal.web.talk.step = timed  # type: ignore[method-assign]
+    rehearsal.web.talk.step = timed
     running = asyncio.create_task(rehearsal.run(ready.set))
     await ready.wait()
     try:

@@ -3,13 +3,13 @@
 import { socketAddress } from "./state.js";
 
 const HEARTBEAT = 1000; // milliseconds
-const SILENCE = 6000;
+const SILENCE = 6; // heartbeats, and not seconds, so that a page that was held up does not blame the line
 const [SLOW, WARY] = [350, 20000]; // a round trip, and how long it is held against the line
 const CAUSES = { 1013: "refused", 4001: "replaced" };
 
 export class TalkLine {
   #socket = null;
-  #asked = 0; // since when an answer is owed
+  #unanswered = 0;
   #pinged = 0;
   #trip = Infinity; // the last, there and back
   #slowUntil = 0;
@@ -52,13 +52,13 @@ export class TalkLine {
     const now = performance.now();
     if (!this.#socket) {
       if (now > this.#next) this.#probe();
-    } else if (this.#asked && now - this.#asked > SILENCE) this.#lose();
+    } else if (this.#unanswered > SILENCE) this.#lose();
     else if (now - this.#pinged > HEARTBEAT) this.#ping();
   }
 
   #ping() {
     this.#pinged = performance.now();
-    this.#asked ||= this.#pinged;
+    this.#unanswered++;
     this.send({ type: "ping", at: Math.round(this.#pinged) });
   }
 
@@ -85,14 +85,14 @@ export class TalkLine {
 
   #dial() {
     const socket = (this.#socket = new WebSocket(socketAddress("talk")));
-    [this.#next, this.#asked] = [Infinity, performance.now()];
+    [this.#next, this.#unanswered] = [Infinity, 0];
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.send(this.page.hello());
       this.#ping();
     };
     socket.onmessage = ({ data }) => {
-      this.#asked = this.#lostAt = 0;
+      this.#unanswered = this.#lostAt = 0;
       const message = typeof data === "string" ? JSON.parse(data) : data;
       if (message.type === "pong") this.#time(performance.now() - message.at);
       else this.page.receive(message);

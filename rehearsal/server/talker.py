@@ -4,8 +4,6 @@ import secrets
 from collections import deque
 from dataclasses import dataclass, field
 
-from websockets.asyncio.server import broadcast
-
 from ..stage_door import Quota
 from ..voices.live import Cushion, Timekeeper
 from .foyer import Visitor
@@ -52,4 +50,4 @@ class Talker:
         if backlog > _HOPELESS:
             self.connection.transport.abort()
         elif isinstance(message, str) or backlog < _BACKLOG:
-            broadcast([self.connection], message)
+            self.connection.send_now([message])

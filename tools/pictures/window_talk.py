@@ -50,4 +50,4 @@ with (
     pictures = sorted(Path(folder).glob("*.png"))
     subprocess.run(["montage", *pictures, *sheet, PACKAGE / "docs/images/talking.jpg"], check=True)
     window.until("current.status['talk']['room'] and not current.status['talk']['unwarned']")
-    photograph(window, "microphones.jpg", "253x287+543+82")
+    photograph(window, "microphones.jpg", "256x280+541+82")
