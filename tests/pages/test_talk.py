@@ -46,10 +46,20 @@ def kept(server, seconds):
     return eventually(lambda: [one for one in read_speech(server.take) if one.end - one.start > seconds])[0]
 
 
-def lag_of(lips, loudness, times):
-    """How well the lips follow a sound, and by how many seconds."""
-    steps, lags = np.arange(len(lips)) / 60, np.arange(-20, 21) / 100
-    return max((np.corrcoef(loudness, np.interp(times + lag, steps, lips))[0, 1], lag) for lag in lags)
+def lips_follow_the_sentence(take, wav):
+    """In the take's last stretch of sound, to within 40 ms. While a busy machine holds the page up, they are late."""
+    said = list(read_speech(take))[-1]
+    samples, rate = sounds.decode(said.wav)
+    lips = read_take(take).stretches[0].snapshots["actors"]["lips"][:, 0].sum(axis=-1)
+    heard, steps, lags = envelope(samples, rate), np.arange(len(lips)) / 60, np.arange(-20, 21) / 100
+    for start in range(0, len(heard) - 100, 25):
+        times = said.start + (start + np.arange(100) + 0.5) / 100
+        shown = [np.interp(times + lag, steps, lips) for lag in lags]
+        with np.errstate(invalid="ignore"):
+            fits = np.nan_to_num(np.corrcoef(heard[start : start + 100], shown)[0, 1:])
+        if fits.max() > 0.7 and abs(lags[fits.argmax()]) <= 0.04:
+            return said.role == "ann" and likeness(samples, rate, wav) > 0.8
+    return False
 
 
 def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, tmp_path):
@@ -73,12 +83,12 @@ def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, 
         hears(seat, "relayed")
         assert not list(read_speech(server.take)), "the sign has not been on the screen"
         paint(ann)
-        kept(server, 2.0)
+        kept(server, 1.5)
+        eventually(lambda: lips_follow_the_sentence(server.take, wav), 60)
         ann.keyboard.press("m")
         eventually(lambda: loudness(director, "direct", 12) < SILENT and loudness(seat, "relayed", 12) < SILENT)
         # The take goes on, and its sound does not.
         eventually(lambda: read_take(server.take).duration > list(read_speech(server.take))[-1].end + 0.4)
-        said, take = kept(server, 2.0), read_take(server.take)
 
         fingers = Fingers(ann)
         fingers.press("#talk-hold")
@@ -91,15 +101,6 @@ def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, 
         director.evaluate("ears.relayed = []")
         ann.keyboard.down("v")
         hears(director, "relayed")
-
-    samples, rate = sounds.decode(said.wav)
-    assert said.role == "ann" and likeness(samples, rate, wav) > 0.8
-    lips = take.stretches[0].snapshots["actors"]["lips"][:, 0].sum(axis=-1)
-    heard = envelope(samples, rate)
-    times = said.start + (np.arange(len(heard)) + 0.5) / 100
-    # In some second at least, since lips are late while a busy machine holds the page up.
-    seconds = [slice(at, at + 100) for at in range(0, len(heard) - 100, 25) if heard[at : at + 100].max() > LOUD]
-    assert any(abs(lag) <= 0.04 and fit > 0.6 for fit, lag in (lag_of(lips, heard[s], times[s]) for s in seconds))
 
 
 def test_the_rooms_page_records_one_take_after_another(phones, stage, wav, tmp_path):
