@@ -6,6 +6,7 @@ from pathlib import Path
 
 from _window import photograph, prepare
 from browsing import LANDSCAPE, PORTRAIT, chromium, draw, turn
+from serving import eventually
 from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
@@ -44,7 +45,7 @@ with blender_window(1400, 800) as window, chromium() as phones, tempfile.Tempora
     url = f"http://127.0.0.1:{status['local_port']}/"
     window.run("current.command('applicant', 'goto', 'center')")
     page = phones.open(f"{url}watch", status["audience_key"], size=(1100, PORTRAIT[1]))
-    page.wait_for_function("wanted.length", polling=500, timeout=300_000)
+    eventually(lambda: page.evaluate("wanted.length"), 300)  # Blender makes the scenery first
     page.locator("#open-more").click()
     page.locator("#name").fill("Sam")
     page.locator("#volunteer").check()
@@ -52,7 +53,6 @@ with blender_window(1400, 800) as window, chromium() as phones, tempfile.Tempora
     window.run(f"current.command('applicant', 'emotion', 'happy'); current.command('applicant', 'say', {_LINE!r})")
     page.locator("#subtitles p").wait_for()
     window.run("current.command('', 'freeze')")
-    page.locator("#aside:not(:empty)").wait_for()
     page.evaluate("document.querySelector('#aside').hidden = true")
     for shot, size, view in ((shots[0], None, "The whole stage"), (shots[1], PORTRAIT, "Close-up")):
         if size:
