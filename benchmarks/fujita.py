@@ -63,7 +63,7 @@ def trials(data: Path) -> dict[str, list[Array]]:
 def _carried(reports: Array, channels: list[Channel]) -> tuple[Array, int]:
     """What arrives, and the bytes that it took after the first report."""
     strands, follower, row = Strands(0, 1, channels), Follower([channels]), np.zeros(1, int)
-    arrived, spent = [], 0
+    arrived, spent = list[Array](), 0
     for report in reports:
         (chunk,) = strands.advance(row, report[None], row)
         spent += len(chunk)

@@ -1,6 +1,7 @@
 """Frames as a client has them, and the snapshot for a moment between them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +80,7 @@ class Decoder:
         return self._last
 
 
-def shares(offset: Array | float) -> tuple[Array | float, Array | float]:
+def shares(offset: Any) -> tuple[Any, Any]:
     """What the frames before and after count for, at up to half a frame from the nearest.
 
     This is a quadratic B-spline. It has no corners, and never overshoots, so a foot stops where it was put.

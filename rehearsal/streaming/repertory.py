@@ -17,6 +17,7 @@ from ..recipes import Recipe
 
 _MOST_CLIPS, _MOST_BYTES = 100_000, 2_000_000_000
 _SOLVING_SECONDS = 0.004  # after which no more are begun in one tick
+_FEW = 8
 
 
 def require_shape(array: Any, *shape: int) -> None:
@@ -51,9 +52,9 @@ class Repertory:
         if self._is_new(number):
             self._waiting.append((number, recipe))
 
-    def work(self) -> None:
+    def work(self, seconds: float = _SOLVING_SECONDS) -> None:
         """A little at a time, so that joining a large cast does not hold up the window."""
-        deadline = time.thread_time() + _SOLVING_SECONDS
+        deadline = time.thread_time() + seconds
         while self._waiting and time.thread_time() < deadline:
             number, recipe = self._waiting.popleft()
             self._keep(number, recipe.clip())
@@ -61,6 +62,8 @@ class Repertory:
     def renumber(self, numbers: Array) -> None:
         """From the server's numbers to places in `clips`. One that is not ready does not play yet."""
         used = numbers.nonzero()
+        if 0 < len(self._waiting) <= _FEW and not all(map(self._numbers.get, numbers[used].tolist())):
+            self.work(math.inf)  # or a gesture would start with a jerk
         numbers[used] = [self._numbers.get(number, 0) for number in numbers[used].tolist()]
 
     def _is_new(self, number: int) -> bool:

@@ -22,6 +22,7 @@ def test_a_remote_blender_watches_returns_learns_nothing_private_and_is_revoked(
         with pytest.raises(InvalidStatus):
             Onlooker("127.0.0.1", port, "wrong")
         leeds = Onlooker("127.0.0.1", port, server.keys["audience"])
+        eventually(lambda: leeds.poll().snapshot is not None)
         server.send("ann/gesture", "wave")
         server.send("ann/gesture", "no such gesture")
         server.send("ann/say", "One.")
