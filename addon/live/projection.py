@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import bpy
 import gpu
@@ -83,8 +84,9 @@ def _skin(thing: bpy.types.Object) -> tuple[Array, Array]:
 
 
 @cache
-def _shader() -> gpu.types.GPUShader:
-    between, recipe = gpu.types.GPUStageInterfaceInfo("theater_picture"), gpu.types.GPUShaderCreateInfo()
+def _shader() -> Any:
+    between = gpu.types.GPUStageInterfaceInfo("theater_picture")  # type: ignore[call-arg]
+    recipe = gpu.types.GPUShaderCreateInfo()
     between.smooth("VEC3", "spot")
     recipe.push_constant("MAT4", "view")
     recipe.push_constant("VEC2", "crop")
