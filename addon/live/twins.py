@@ -74,7 +74,8 @@ class Twins:
         turns[:, _SLOTS[-1]] = quat.about(X, self._gapes * pose.face[:, _OPEN])
         turns, hips = turns.reshape(len(pose), -1), (pose.root / self._scales - self._hips).tolist()
         # Blender would search its whole list of objects for each name.
-        at_hand = dict(afar.objects.items()) if (afar := bpy.data.collections.get(self._collection)) else {}
+        afar = bpy.data.collections.get(self._collection)
+        at_hand: dict[str, bpy.types.Object] = dict(afar.objects.items()) if afar else {}
         for row in rows.tolist():
             name = self.armatures[row]
             bones = (at_hand.get(name) or bpy.data.objects[name]).pose.bones

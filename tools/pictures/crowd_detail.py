@@ -2,6 +2,7 @@
 
 from math import radians
 from types import SimpleNamespace
+from typing import Any
 
 import bpy
 from _sheets import FRONT, IMAGES, look_at, save_sheet, shoot, studio
@@ -13,7 +14,8 @@ from bl_ext.user_default.virtual_theater.rehearsal.world import World
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 
 studio()
-scene, bundler = bpy.context.scene, Bundler()
+scene: Any = bpy.context.scene
+bundler = Bundler()
 for number in range(100):
     row, place = divmod(number, 10)
     add_actor(f"a{number}").location = (place * 0.9 - 4.25 + row % 2 * 0.4, row * 0.75 - 3.4, 0)
@@ -24,12 +26,13 @@ for number in range(100):
     world.obey(Command(f"a{number}", "say", ("Bravo, and all hail!",)))
 for _ in range(50):
     world.step()
-link = SimpleNamespace(snapshot=snapshot.restore(snapshot.capture(world), world.bundle), clips=world.clips, pictures={})
+state = snapshot.restore(snapshot.capture(world), world.bundle)
+link: Any = SimpleNamespace(snapshot=state, clips=world.clips, pictures={})
 look_at((0, 0, 0), FRONT, 1)
 camera, shots = scene.camera, []
 camera.data.type, camera.data.lens = "PERSP", 38
-for place, tilt in (((0, -14, 4.6), 72.5), ((-0.2, -6.6, 1.75), 83)):
-    camera.location, camera.rotation_euler = place, (radians(tilt), 0, 0)
+for eye, tilt in (((0, -14, 4.6), 72.5), ((-0.2, -6.6, 1.75), 83)):
+    camera.location, camera.rotation_euler = eye, (radians(tilt), 0, 0)
     View(scene, world.bundle, bundler.cast, set()).show(scene, link, "")
     for thing in scene.objects:
         thing.hide_render = thing.hide_get()
