@@ -19,7 +19,7 @@ bundler = Bundler()
 for number in range(100):
     row, place = divmod(number, 10)
     add_actor(f"a{number}").location = (place * 0.9 - 4.25 + row % 2 * 0.4, row * 0.75 - 3.4, 0)
-bpy.context.view_layer.update()
+scene.view_layers[0].update()
 world = World(bundler.bundle(scene))
 for number in range(100):
     world.obey(Command(f"a{number}", "gesture", (("wave", "shrug", "applaud")[number % 3],)))
