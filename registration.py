@@ -32,6 +32,7 @@ from .operators import (
     controls,
     desk,
     devices,
+    film,
     gestures,
     play,
     playing,
@@ -44,7 +45,6 @@ from .operators import (
     scripts,
     stage,
     storyboard,
-    takes,
     voices,
     walking,
 )
@@ -55,6 +55,7 @@ from .panels import bvh as bvh_panels
 from .panels import cast as cast_panels
 from .panels import controls as control_panels
 from .panels import devices as device_panels
+from .panels import film as film_panels
 from .panels import gestures as gesture_panels
 from .panels import internet as internet_panels
 from .panels import play as play_panels
@@ -113,7 +114,7 @@ MODULES: tuple[ModuleType, ...] = (
     walking,
     devices,
     controls,
-    takes,
+    film,
     remote,
     play_panels,
     script_panels,
@@ -137,6 +138,7 @@ MODULES: tuple[ModuleType, ...] = (
     program_panels,
     remote_panels,
     take_panels,
+    film_panels,
     bvh_panels,
 )
 

@@ -10,8 +10,8 @@ from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
 from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
+from .film import clear_for_baking
 from .rehearse import LiveOperator, SharedOperator
-from .takes import clear_for_baking
 
 _items: dict[str, list[tuple[str, str, str]]] = {}  # Blender does not keep an enum's strings alive
 
