@@ -55,7 +55,12 @@ def export_production(play: str, target: str, title: str | None = None) -> None:
     bundle = Bundler().bundle(scene)
     if not bundle.roles:
         raise TheaterError(f"{Path(play).name} has no actors. Add some in the Theater tab, and save it.")
-    production.write(Path(target), production.Production(bundle, make(scene, bundle)))
+    try:
+        scenery = make(scene, bundle)
+    except TheaterError as refusal:
+        announce(f"Pages and other Blenders will not see the stage. {refusal}")
+        scenery = b""
+    production.write(Path(target), production.Production(bundle, scenery))
 
 
 def export_file(file: str, scene: str, target: str) -> None:

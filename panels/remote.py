@@ -105,6 +105,7 @@ class THEATER_PT_join_role(TheaterPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, role = self.layout, current.visit.role
+        layout.enabled = current.visit.client.can_play
         layout.menu("THEATER_MT_free_roles", text=title(role) if role else "Take a Role", icon="USER")
         if not role:
             return

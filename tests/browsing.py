@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from serving import eventually
 
 PORTRAIT, LANDSCAPE = (390, 664), (750, 342)  # what an iPhone 13's browser leaves for the page
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # No name resolves, so nothing can leave this computer. `rebound.test` plays a foreign site that points at us.
 _NAMES = "--host-resolver-rules=MAP rebound.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Without a graphics card a 3D picture takes a second, so pages draw only when `draw` says.
@@ -59,7 +59,7 @@ class Phones:
 def chromium(*options):
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or shutil.which("chromium-browser")
-        arguments = [*_QUIET, _NAMES, "--disable-gpu", *options]
+        arguments = [*QUIET, _NAMES, "--disable-gpu", *options]
         browser = playwright.chromium.launch(executable_path=program, args=arguments)
         phones = Phones(browser)
         yield phones

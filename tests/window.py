@@ -109,14 +109,14 @@ class Window:
 
 
 @contextmanager
-def blender_window(width=1000, height=700, arguments=()):
-    """`arguments` may hold `--enable-event-simulate`, for `Window.event_simulate`."""
+def blender_window(width=1000, height=700, arguments=(), prefix=()):
+    """`arguments` may hold `--enable-event-simulate`, for `Window.event_simulate`. `prefix` picks a host."""
     profile = own_profile()
     ours, theirs = socket.socketpair()
     ours.settimeout(180)
     with virtual_screen(width, height) as geometry, ours, tempfile.NamedTemporaryFile() as log:
         servant = _SERVANT.format(descriptor=theirs.fileno())
-        command = [*profile.blender.command, *geometry, *arguments, "--python-expr", servant]
+        command = [*prefix, *profile.blender.command, *geometry, *arguments, "--python-expr", servant]
         with theirs:
             process = subprocess.Popen(
                 command, env=profile.environment, pass_fds=[theirs.fileno()], stdout=log, stderr=log

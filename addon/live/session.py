@@ -126,7 +126,7 @@ class Session(Viewer):
         try:
             if scenery := self.supplier.poll(scene, self._sent):
                 self.link.send(wire.SCENERY + scenery)
-        except TheaterError as failure:
+        except (TheaterError, OSError, RuntimeError) as failure:  # the last is from saving the copy
             tell(str(failure))
 
     def _hear(self, news: dict[str, Any]) -> None:

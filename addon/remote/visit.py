@@ -41,6 +41,7 @@ class Visit(Viewer):
         self._due_on_screen = True
         self._own_views: viewports.Views = {}
         self._stage_views: viewports.Views = {}
+        self._overlay = _overlay_of(bpy.context.scene)
 
     @property
     def bundle(self) -> Bundle:
@@ -68,10 +69,12 @@ class Visit(Viewer):
             self._hear(news)
         if self.device:
             self.device.poll(self.role)
-        self._fetch()
+        rendering = bpy.app.is_job_running("RENDER")  # nothing may touch the scene meanwhile
+        if not rendering:
+            self._fetch()
         if self.link.snapshot is not None:
             self._hearing.play(float(self.link.snapshot["time"]), self.bundle.rules, current.status.get("props", {}))
-            if self._scenery and not bpy.app.is_job_running("RENDER"):
+            if self._scenery and not rendering:
                 self._show(*self._scenery)
         if before != (self.client.trouble, self.progress and (self.progress[0], round(self.progress[1], 2))):
             redraw_views()
@@ -81,6 +84,8 @@ class Visit(Viewer):
         if self._stage:
             self._due_on_screen = any(marks.VISITING in window.scene for window in _windows())
             self._stage_views = viewports.remember()
+            if scene := marks.stage_scene():
+                self._overlay = _overlay_of(scene)
             viewports.restore(self._own_views)
         self._stage = self.view = None
         sweep.sweep()
@@ -138,10 +143,17 @@ class Visit(Viewer):
         self.strike()
         window = _windows()[0]
         self._stage, self._own_views = Stage(index, library, window.scene.name), viewports.remember()
+        scene = marks.stage_scene()
+        for name, value in self._overlay.items():
+            setattr(scene.theater_overlay, name, value)
         if self._due_on_screen:
-            window.scene = marks.stage_scene()
+            window.scene = scene
             viewports.face_the_stage()
             viewports.restore(self._stage_views)
+
+
+def _overlay_of(scene: Any) -> dict[str, Any]:
+    return {name: getattr(scene.theater_overlay, name) for name in type(scene.theater_overlay).__annotations__}
 
 
 def _windows() -> Any:

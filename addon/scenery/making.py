@@ -1,6 +1,7 @@
 """Makes a scene's scenery. It spoils the open file, so it runs in a Blender of its own."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,7 @@ from ..voices.packed import file_of
 from .model import Model
 from .skins import Skin, relax_face
 
+MOST_IN_FULL = 12  # actors, beyond which those with the fewest lines are sent simple, and with still faces
 MOST_FACES = 60_000  # of one piece; a denser one is thinned
 
 
@@ -39,10 +41,11 @@ def make(scene: bpy.types.Scene, bundle: Bundle) -> bytes:
     width = next((half.delta_scale.x for half in curtain.halves(scene)), 1.0)
     cameras, sounds = equipment.cameras(scene), _sounds(bundle)
     camera = next((name for name, one in cameras.items() if one == scene.camera), next(iter(cameras), ""))
+    extras = _simplify_extras(scene, bundle)
     _put_at_rest(scene, bundle)
     with tempfile.TemporaryDirectory() as scratch:
         model = Model(Path(scratch))
-        skins = {actor: Skin(actor, f"a{row}") for row, actor in enumerate(actors(scene))}
+        skins = {actor: Skin(actor, f"a{row}", actor not in extras) for row, actor in enumerate(actors(scene))}
         survey = _Survey(scene, bundle, model, skins)
         names = list(bundle.settings) or [""]
         for number, setting in enumerate(names):
@@ -71,6 +74,15 @@ def make(scene: bpy.types.Scene, bundle: Bundle) -> bytes:
     lines = sorted({name for recorded in bundle.voices.recordings.values() for name in recorded.values()})
     files = [glb, *sounds.values(), *(path_of(name).read_bytes() for name in lines)]
     return scenery.pack(replace(index, model=scenery.digest(glb)), files)
+
+
+def _simplify_extras(scene: bpy.types.Scene, bundle: Bundle) -> list[bpy.types.Object]:
+    lines = Counter(role for beat in bundle.score.beats for role in beat.roles)
+    extras = sorted(actors(scene), key=lambda actor: -lines[slug(actor.name)])[MOST_IN_FULL:]
+    for actor in extras:
+        if actor.theater_actor.is_figure and actor.theater_actor.look.detail == "FULL":
+            actor.theater_actor.look.detail = "SIMPLE"
+    return extras
 
 
 def _sounds(bundle: Bundle) -> dict[str, bytes]:

@@ -21,7 +21,8 @@ _UNSEEN = 5e-5  # metres; smaller moves are dropped, so that the exporter stores
 class Skin:
     """Its meshes stay as they were modelled, and each bone rests in the turn that undoes its way to the T-pose."""
 
-    def __init__(self, actor: bpy.types.Object, node: str) -> None:
+    def __init__(self, actor: bpy.types.Object, node: str, has_face: bool) -> None:
+        self._has_face = has_face
         self.node, self._actor, self._rig = node, actor, Rig(actor)
         measured = anatomy.measure(actor, anatomy.bone_names(actor), self._rig.scale)
         standing = Quaternion(measured.stand.tolist()).to_matrix().to_4x4() @ Matrix.Scale(self._rig.scale, 4)
@@ -54,7 +55,7 @@ class Skin:
         if matrix.is_negative:
             copy.data.flip_normals()
         rest = points_of(copy.data)
-        for unit, moves in _face_units(original, len(rest)).items():
+        for unit, moves in _face_units(original, len(rest)).items() if self._has_face else ():
             if not copy.data.shape_keys:
                 copy.shape_key_add(name="Basis")
             moves = moves @ np.array(matrix.to_3x3(), np.float32).T

@@ -76,6 +76,10 @@ class Client:
         return self._stream.trouble
 
     @property
+    def can_play(self) -> bool:
+        return self._controls.is_open and not self._controls.trouble
+
+    @property
     def roles(self) -> list[str]:
         return self.told["company"].get("roles", [])
 

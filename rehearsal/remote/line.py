@@ -20,11 +20,11 @@ _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 class Line:
     def __init__(self, address: Address, path: str, patience: float = float("inf")) -> None:
-        """It counts as lost after `patience` seconds of silence."""
+        """It counts as lost after `patience` seconds of silence, once its first message has come."""
         self._address, self._patience, self._pipe = address, patience, Pipe(address)
         self._protocol = ClientProtocol(parse_uri(address.socket_url(path)), max_size=wire.LARGEST_MESSAGE)
         self._pieces: list[Frame] = []
-        self.answered = False
+        self.answered = self._flowing = False
         request = self._protocol.connect()
         request.headers["Authorization"] = f"Bearer {address.key}"
         self._protocol.send_request(request)
@@ -63,6 +63,7 @@ class Line:
                     messages.append(whole.decode(errors="replace") if kind is Opcode.TEXT else whole)
                     self._pieces = []
         self._flush()
+        self._flowing |= bool(messages)
         if not messages:
             self._check()
         return messages
@@ -78,7 +79,7 @@ class Line:
             raise LostError(protocol.close_rcvd.reason)
         if self._pipe.ended or (self.answered and not self.is_open):
             raise LostError(f"The rehearsal at {place} has hung up.")
-        if time.monotonic() - self._pipe.heard > (self._patience if self.answered else WAKING_SECONDS):
+        if time.monotonic() - self._pipe.heard > (self._patience if self._flowing else WAKING_SECONDS):
             raise LostError(f"{place} has stopped answering. Check your network.")
 
     def _flush(self) -> None:

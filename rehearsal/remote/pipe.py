@@ -18,7 +18,7 @@ from ..child import WINDOWLESS
 from .address import Address
 
 CONNECTING_SECONDS = 6.0  # for each of a name's addresses
-_LOOKING_SECONDS = 15.0
+_LOOKING_SECONDS, _BUSY_SECONDS = 15.0, 1.0
 _MOST_AT_ONCE = 8 << 20  # bytes in one poll
 _NOT_YET = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 _LOOK_UP = "import socket, sys; print(*(one[4][0] for one in socket.getaddrinfo(sys.argv[1], 0, type=1)[:8]))"
@@ -33,7 +33,7 @@ class LostError(TheaterError):
 class Pipe:
     def __init__(self, address: Address) -> None:
         self.is_open, self.ended = False, False
-        self.heard = time.monotonic()
+        self.heard = self._polled = time.monotonic()
         self.outgoing = bytearray()
         self._address = address
         self._socket: socket.socket | None = None
@@ -41,6 +41,9 @@ class Pipe:
 
     def exchange(self) -> bytes:
         """Sends what it can, and returns what has come. The other end's last words come before `ended` is set."""
+        # While Blender was too busy to ask, the other end had nothing to answer.
+        self.heard += max(time.monotonic() - self._polled - _BUSY_SECONDS, 0.0)
+        self._polled = time.monotonic()
         if not self.is_open:
             self.is_open = next(self._opening, True)
             self.heard = time.monotonic()
