@@ -145,8 +145,7 @@ def _intake(folder: Path) -> list[Figure]:
             name = f"Intake of {_BATCH * _BATCHES:,} {kind} messages, {len(routes)} routes"
             times = (_cpu_ms(packets, *reader) for reader in ((ours.socket, ours_reads), (theirs.socket, theirs_reads)))
             figures.append(faster(name, next(times), next(times), 2, "python-osc's BlockingOSCUDPServer"))
-    rehearsal.stopping = True
-    _run(rehearsal)  # which closes its take
+    rehearsal.close()
     return figures
 
 

@@ -1,6 +1,7 @@
 """One running rehearsal: the world, its drivers and its take, stepped by the clock."""
 
 import asyncio
+import gc
 import sys
 import time
 import traceback
@@ -92,6 +93,7 @@ class Rehearsal:
             await self._listen()
             if self._private:
                 await self.web.listen_privately(self._private)
+            gc.freeze()  # or a full collection would walk all that was imported, and take two steps
             ready()
             due = time.monotonic()
             while not self.stopping:
@@ -103,14 +105,17 @@ class Rehearsal:
             self._osc.read(budget=1.0)
             self._step()
         finally:
-            self._osc.close()
-            self.devices.close()
-            self._studio.close()
-            self._loudspeaker.close()
-            self.fitter.close()
-            self.booth.assistant.close()
-            self.web.links.close()
-            self.recorder.close()
+            self.close()
+
+    def close(self) -> None:
+        self._osc.close()
+        self.devices.close()
+        self._studio.close()
+        self._loudspeaker.close()
+        self.fitter.close()
+        self.booth.assistant.close()
+        self.web.links.close()
+        self.recorder.close()
 
     async def move_to(self, host: str) -> None:
         """Listens on another address, with the same ports."""
