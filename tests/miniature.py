@@ -89,10 +89,12 @@ class _Model:
             {"pbrMetallicRoughness": paint, "emissiveFactor": COLOURS[name] if name != "wall" else [0] * 3}
         )
         self.gltf["meshes"].append(mesh)
+        if joint:  # as Blender has it
+            self.nodes[len(JOINTS)]["children"].append(len(self.nodes))
         self.nodes.append({"name": name, "mesh": number} | ({"skin": 0} if joint else {}))
 
     def glb(self):
-        scene = {"nodes": list(range(len(JOINTS), len(self.nodes)))}
+        scene = {"nodes": [at for at, node in enumerate(self.nodes) if at >= len(JOINTS) and "skin" not in node]}
         parts = {
             "asset": {"version": "2.0"},
             "nodes": self.nodes,

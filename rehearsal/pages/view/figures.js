@@ -24,6 +24,7 @@ export class Figure extends Group {
     super();
     this.bones = {}; // by joint
     armature.traverse((bone) => (this.bones[bone.name.slice(armature.name.length + 1)] = bone));
+    armature.remove(...armature.children.filter((child) => child !== this.bones.Hips)); // the meshes as they came
     this.meshes = [];
     this.bounds = new Sphere(new Vector3(), REACH);
     this.head = new Vector3();

@@ -34,7 +34,7 @@ function closeUp(figure) {
   return (_stage, seconds) => {
     head.lerp(figure.head, head.distanceTo(figure.head) > 2 ? 1 : easing(seconds, 0.35));
     const eye = ahead(side).multiplyScalar(2.3).add(head).addScaledVector(UP, 0.1);
-    return aimed(eye, head.clone().addScaledVector(UP, -0.14), 0.21, 0.21);
+    return aimed(eye, head.clone().addScaledVector(UP, -0.14), 0.19, 0.19);
   };
 }
 
