@@ -4,7 +4,7 @@ import time
 
 import bpy
 
-from ..addon.live import current
+from ..addon.live import current, pictures
 from ..addon.screens import redraw_views
 from ..addon.stage.viewing import solid_look
 from ..errors import TheaterError
@@ -35,8 +35,7 @@ class THEATER_OT_open_projector(TheaterOperator):
         for switch in space.overlay.bl_rna.properties:
             if switch.identifier.startswith("show_"):
                 setattr(space.overlay, switch.identifier, False)
-        # With overlays off altogether, EEVEE keeps no depth, and programs' pictures would not show.
-        space.overlay.show_overlays, space.show_gizmo = shading in ("MATERIAL", "RENDERED"), False
+        space.show_gizmo = False
         region = next(region for region in area.regions if region.type == "WINDOW")
         with context.temp_override(window=window, area=area, region=region):
             space.show_region_ui = space.show_region_toolbar = False
@@ -76,6 +75,10 @@ class THEATER_OT_project(bpy.types.Operator):
             redraw_views()
         if time.monotonic() - self._opened > _HINT_SECONDS and current.hints.pop(self._area, None):
             context.area.tag_redraw()
+        # With overlays off altogether, EEVEE keeps no depth, and programs' pictures would not show.
+        needed = bool(pictures.shown.pictures) and context.space_data.shading.type in ("MATERIAL", "RENDERED")
+        if context.space_data.overlay.show_overlays != needed:
+            context.space_data.overlay.show_overlays = needed
         size = (context.area.width, context.area.height)
         if size != self._size and context.space_data.region_3d.view_perspective == "CAMERA":
             self._size = size

@@ -4,6 +4,8 @@ import { CanvasTexture, Group, Mesh, MeshBasicMaterial, PlaneGeometry, Sphere, V
 import { coarsened } from "./meshes.js";
 
 const REACH = 1.5; // metres from the hips, within which the whole body stays
+const [GRAIN, FACE_GRAIN] = [0.03, 0.014]; // metres, of the coarse form
+const AT_REST = new Float32Array(52);
 const HIDDEN = 1e-3; // the scale of a head that the camera is inside
 
 /** A soft patch under the feet grounds an actor even where no lamp throws a shadow. */
@@ -55,13 +57,12 @@ export class Figure extends Group {
     [this.heading, this.weights] = [actor.heading, actor.face];
   }
 
-  /** Only a figure that is drawn `fine` moves its face. */
-  finish(fine, headless, units) {
+  finish({ whole, lively, headless }, units) {
     this.bones.Head.scale.setScalar(headless ? HIDDEN : 1);
     for (const mesh of this.meshes.filter((one) => one.parent.visible)) {
       const own = mesh.userData;
-      mesh.geometry = fine || !own.fine.userData.parts ? own.fine : (own.coarse ??= coarsened(own.fine));
-      if (fine) own.face?.show(units, this.weights);
+      mesh.geometry = whole || !own.fine.userData.parts ? own.fine : (own.coarse ??= coarsened(own.fine, own.face ? FACE_GRAIN : GRAIN));
+      own.face?.show(units, lively ? this.weights : AT_REST);
     }
   }
 }

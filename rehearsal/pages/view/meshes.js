@@ -5,7 +5,6 @@ import { mergeGeometries } from "../three/BufferGeometryUtils.js";
 import { POOL } from "./lights.js";
 
 const SHINIEST = 0.55; // a true metal would be black, with no room to mirror
-const GRAIN = 0.03; // metres: the coarse form has one vertex for each colour in a cell of this size
 const STIRRED = 0.004; // a face unit's least change that is worth showing
 
 /** Colour, roughness, metal and glow come with each vertex. Bounced light fades beyond the stage, so the house is dark. */
@@ -81,11 +80,11 @@ class Face {
   }
 }
 
-/** The same vertices, with far fewer triangles between them. */
-export function coarsened(geometry) {
+/** Far fewer triangles, between one vertex for each colour in each cell of `grain` metres. */
+export function coarsened(geometry, grain) {
   const { position, skinIndex } = geometry.attributes;
   const cells = new Map();
-  const cell = (value) => Math.round(value / GRAIN);
+  const cell = (value) => Math.round(value / grain);
   const standIns = Array.from({ length: position.count }, (_, vertex) => {
     const key = `${cell(position.getX(vertex))} ${cell(position.getY(vertex))} ${cell(position.getZ(vertex))} ${geometry.userData.parts[vertex]} ${skinIndex.getX(vertex)}`;
     if (!cells.has(key)) cells.set(key, vertex);

@@ -2,8 +2,8 @@
 
 import { BufferAttribute, BufferGeometry, DoubleSide, MathUtils, Mesh, MeshBasicMaterial, SRGBColorSpace, SkinnedMesh, Texture, Vector3 } from "../three/three.module.js";
 
-const [LINE_END, OFF_THE_SKIN] = [10, 0.0015];
-const SHARED = ["position", "normal", "skinIndex", "skinWeight"];
+const [LINE_END, OFF_THE_SKIN] = [10, 0.003]; // a byte; metres toward the eye
+const SHARED = ["position", "skinIndex", "skinWeight"];
 const attribute = (values, size) => new BufferAttribute(Float32Array.from(values), size);
 
 /** From -1 to 1 across and up a rectangle, to a place in its picture, whose first row is the top. */
@@ -50,7 +50,7 @@ class Shown {
     if (!face) return;
     this.material.side = DoubleSide; // as brows and lashes are
     this.material.onBeforeCompile = (shader) => {
-      shader.vertexShader = shader.vertexShader.replace("#include <begin_vertex>", `$&\ntransformed += normal * ${OFF_THE_SKIN};`);
+      shader.vertexShader = shader.vertexShader.replace("#include <project_vertex>", `$&\ngl_Position = projectionMatrix * vec4(mvPosition.xyz - normalize(mvPosition.xyz) * ${OFF_THE_SKIN}, 1.0);`);
     };
   }
 

@@ -7,7 +7,8 @@ import { Pictures } from "./pictures.js";
 import * as shots from "./shots.js";
 import { Stage } from "./stage.js";
 
-const FINE_FROM = 60; // pixels to a metre; a smaller figure is drawn coarse
+// Pixels to a metre. A figure under the first is drawn coarse; one over the second never is, whatever the budget.
+const [FINE_FROM, WHOLE_FROM] = [45, 110];
 const MOST_PIXELS = 3.2e6;
 const FURTHEST = 150; // metres; those who are off wait beyond it
 
@@ -67,14 +68,19 @@ export class Viewer {
     stage.show(frame, feed.latest, feed.postures.joints);
     const shot = shots.glanced(this.view(stage, seconds), this.glance);
     const [camera, high] = this.frame(shot);
-    const pixels = (figure) => this.canvas.clientHeight / (2 * high * (shot.flat ? 1 : figure.head.distanceTo(shot.eye)));
+    const pixels = (figure) => this.canvas.height / (2 * high * (shot.flat ? 1 : figure.head.distanceTo(shot.eye)));
     const forward = camera.getWorldDirection(new Vector3());
     const corner = Math.atan(high * Math.hypot(1, this.canvas.clientWidth / this.canvas.clientHeight));
     const inFront = (figure) => shot.flat || figure === shot.inside || figure.head.clone().sub(shot.eye).angleTo(forward) < corner + 0.3;
-    const nearest = stage.cast.filter((figure) => inFront(figure) && pixels(figure) > FINE_FROM).sort((a, b) => pixels(b) - pixels(a));
+    const nearest = stage.cast.filter((figure) => inFront(figure) && pixels(figure) > FINE_FROM);
+    const speaker = stage.figures.get(feed.latest.speech?.speaker);
+    nearest.sort((a, b) => (b === speaker) - (a === speaker) || pixels(b) - pixels(a));
     const fine = new Set(nearest.slice(0, this.budget.now.fine));
     this.pictures.hang(stage, fine);
-    for (const figure of stage.cast) figure.finish(fine.has(figure), figure === shot.inside, feed.postures.units);
+    for (const figure of stage.cast) {
+      const whole = fine.has(figure) || pixels(figure) > WHOLE_FROM;
+      figure.finish({ whole, lively: fine.has(figure), headless: figure === shot.inside }, feed.postures.units);
+    }
     // The next cut may be to anyone, so a view that cuts asks for the whole cast.
     if (shot.free) feed.postures.look(shot.eye.toArray(), forward.toArray(), corner);
     else feed.postures.look([0, 0, 1], [0, 1, 0], Math.PI);
