@@ -83,7 +83,9 @@ class Web:
         self.links.publish(news, status)
         with self._rehearsal.guard():
             self.audience.publish(news)
-        if self.phones.present:  # after the Blenders, whose picture is the one that everybody watches
+        if (
+            self.phones.present and not self._rehearsal.stopping
+        ):  # after the Blenders, whose picture is the one that everybody watches
             asyncio.get_running_loop().call_soon(self._serve_phones)
 
     def _serve_phones(self) -> None:
