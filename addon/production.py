@@ -1,6 +1,7 @@
 """The production's own settings, kept on its scene."""
 
 import uuid
+from pathlib import Path
 
 import bpy
 from bpy.props import (
@@ -45,7 +46,7 @@ class TheaterProduction(bpy.types.PropertyGroup):
         description="Where takes are recorded. If empty: beside the .blend, or in Documents while it is unsaved",
     )
     take: StringProperty(
-        name="Take", subtype="FILE_PATH", options=RELATIVE_PATH, description="The take to bake; at first, the newest"
+        name="Take", subtype="FILE_PATH", options=RELATIVE_PATH, description="The chosen take; at first, the newest"
     )
     baked_take: StringProperty(options={"HIDDEN"})
     subtitles: CollectionProperty(type=TheaterSubtitle)
@@ -70,6 +71,14 @@ def identify(scene: bpy.types.Scene) -> None:
     if not scene.theater.identity:
         scene.theater.identity = uuid.uuid4().hex
         scene.theater.format_version = FORMAT
+
+
+def takes_folder(scene: bpy.types.Scene) -> Path:
+    from ..storyboards.folders import recordings_folder
+
+    chosen = scene.theater.takes_folder or "//takes"
+    unsaved = chosen.startswith("//") and not bpy.data.filepath
+    return recordings_folder() if unsaved else Path(bpy.path.abspath(chosen))
 
 
 CLASSES = (TheaterSubtitle, TheaterProduction)

@@ -73,8 +73,8 @@ class THEATER_OT_bake_play(BetweenRehearsals, LongOperator):
     part: EnumProperty(name="Part", items=_parts, options={"SKIP_SAVE"}, description="What to bake")
 
     def steps(self, context: bpy.types.Context) -> Steps:
-        from ..addon.live.session import takes_folder
         from ..addon.playing.performing import bake_play
+        from ..addon.production import takes_folder
 
         clear_for_baking(context)
         return bake_play(context.scene, takes_folder(context.scene), "" if self.part == "WHOLE" else self.part)

@@ -1,7 +1,6 @@
 """One rehearsal in the director's Blender: its server, its link and its one timer."""
 
 import time
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -14,7 +13,6 @@ from ...rehearsal.keys import Keys
 from ...rehearsal.link import Link
 from ...rehearsal.server.ports import LOOPBACK
 from ...storyboards.bundle import Bundle
-from ...storyboards.folders import recordings_folder
 from ..bundling import Bundler
 from ..controls import live as controls
 from ..devices.properties import connections
@@ -22,7 +20,7 @@ from ..gestures.properties import being_edited
 from ..internet import access
 from ..playing.equipment import sound_named
 from ..playing.settings import fingerprint
-from ..production import identify
+from ..production import identify, takes_folder
 from ..rules.showing import sounding
 from ..scenery.sending import Supplier
 from ..screens import redraw_views
@@ -149,12 +147,6 @@ class Session(Viewer):
 
 def _problems(status: dict[str, Any]) -> set[str]:
     return {device["problem"] for device in status.get("devices", ())}
-
-
-def takes_folder(scene: bpy.types.Scene) -> Path:
-    chosen = scene.theater.takes_folder or "//takes"
-    unsaved = chosen.startswith("//") and not bpy.data.filepath
-    return recordings_folder() if unsaved else Path(bpy.path.abspath(chosen))
 
 
 def start(scene: bpy.types.Scene) -> None:

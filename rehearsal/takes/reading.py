@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,16 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.packing import unpack
 from ..world import STEP, Event
 from .format import APPLICATION_ID, VERSION, unsqueeze
+from .trimming import ENDLESS, Trim, trimmed
 
 LARGEST_STATE_GB = 8
+_DAMAGED = "is not a take, or is damaged. Choose another .take file."
+_FAULTS = {
+    sqlite3.SQLITE_READONLY: "or its folder is read-only. Copy it to a folder that you may write in.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened or changed where it is. Copy it to a folder that you may write in.",
+    sqlite3.SQLITE_BUSY: "is in use by another program. Try again in a moment.",
+    sqlite3.SQLITE_FULL: "cannot be changed, since its disk is full. Free some space.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,30 +61,71 @@ class Take:
 
 def read_events(path: Path) -> list[Event]:
     with opened(path) as database:
-        return _events(database)
+        return trimmed(_events(database), trim_of(database))
 
 
 def read_take(path: Path) -> Take:
+    """Between its trim marks."""
     with opened(path) as database:
-        bundles = database.execute("SELECT step, bundle, layout FROM bundles ORDER BY step").fetchall()
-        ends = [*(row[0] for row in bundles[1:]), 2**62]
+        trim = trim_of(database)
+        starts = [step for (step,) in database.execute("SELECT step FROM bundles ORDER BY step")]
         stretches, size = [], 0
-        for (step, bundle, description), end in zip(bundles, ends):
-            layout = np.dtype(_fields(json.loads(description)))
-            query = "SELECT snapshots, count FROM states WHERE step >= ? AND step < ? ORDER BY step"
-            runs = database.execute(query, (step, end)).fetchall()
-            size += sum(count for _, count in runs) * layout.itemsize
+        for start, end in zip(starts, [*starts[1:], ENDLESS]):
+            first, stop = max(start, trim.first), min(end, trim.last + 1)
+            query = "SELECT step, count, snapshots FROM states WHERE step >= ? AND step + count > ? AND step < ?"
+            runs = database.execute(f"{query} ORDER BY step", (start, first, stop)).fetchall() if first < stop else []
+            if not runs:
+                continue
+            bundle, layout = staging_at(database, start)
+            size += sum(count for _, count, _ in runs) * layout.itemsize
             if size > LARGEST_STATE_GB * 1e9:
-                raise TheaterError(f"{path.name} holds over {LARGEST_STATE_GB} GB of motion. Record shorter takes.")
-            if runs:
-                snapshots = np.frombuffer(
-                    b"".join(unsqueeze(run, count, layout).tobytes() for run, count in runs), layout
-                )
-                stretches.append(Stretch(step, unpack(Bundle, bundle), snapshots))
+                raise TheaterError(f"{path.name} holds over {LARGEST_STATE_GB} GB of motion. Trim it, or record less.")
+            kept = (unsqueeze(run, count, layout)[max(first - step, 0) : stop - step] for step, count, run in runs)
+            snapshots = np.frombuffer(b"".join(part.tobytes() for part in kept), layout)
+            stretches.append(Stretch(first - trim.first, bundle, snapshots))
         if not stretches:
             raise TheaterError(f"{path.name} ended before anything was recorded. Choose another take.")
         clips = [unpack(Clip, clip) for (clip,) in database.execute("SELECT clip FROM clips ORDER BY id")]
-        return Take(path.stem, stretches, clips, _events(database))
+        return Take(path.stem, stretches, clips, trimmed(_events(database), trim))
+
+
+def staging_at(database: sqlite3.Connection, step: int) -> tuple[Bundle, np.dtype[np.void]]:
+    """The production as it was at a step, and the layout of its snapshots."""
+    query = "SELECT bundle, layout FROM bundles WHERE step <= ? ORDER BY step DESC LIMIT 1"
+    bundle, description = database.execute(query, (step,)).fetchone()
+    return _bundle(bundle), np.dtype(_fields(json.loads(description)))
+
+
+@lru_cache(maxsize=4)
+def _bundle(packed: bytes) -> Bundle:
+    """An evening's takes mostly share one."""
+    return unpack(Bundle, packed)
+
+
+def has_table(database: sqlite3.Connection, table: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone())
+
+
+def about(database: sqlite3.Connection) -> dict[str, Any]:
+    return dict(database.execute("SELECT key, value FROM about")) if has_table(database, "about") else {}
+
+
+def last_step(database: sqlite3.Connection) -> int:
+    """-1 if nothing was recorded."""
+    last = database.execute("SELECT step + count - 1 FROM states ORDER BY step DESC LIMIT 1").fetchone()
+    return int(last[0]) if last else -1
+
+
+def trim_of(database: sqlite3.Connection) -> Trim:
+    """Marks that would leave nothing count for nothing."""
+    notes = about(database)
+    trim = Trim(int(notes.get("first") or 0), int(notes.get("last") or ENDLESS))
+    return trim if 0 <= trim.first < min(trim.last, last_step(database)) else Trim()
+
+
+def events_where(database: sqlite3.Connection, condition: str, *values: str | float) -> list[Event]:
+    rows = database.execute(f"SELECT time, role, verb, args, source FROM events WHERE {condition} ORDER BY id", values)
+    return [Event(float(time), role, verb, tuple(json.loads(args)), source) for time, role, verb, args, source in rows]
 
 
 def _fields(description: Any) -> Any:
@@ -86,8 +136,7 @@ def _fields(description: Any) -> Any:
 
 
 def _events(database: sqlite3.Connection) -> list[Event]:
-    rows = database.execute("SELECT time, role, verb, args, source FROM events ORDER BY id").fetchall()
-    return [Event(time, role, verb, tuple(json.loads(args)), source) for time, role, verb, args, source in rows]
+    return events_where(database, "1")
 
 
 @contextmanager
@@ -103,5 +152,6 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise TheaterError(f"{path.name} was made by a newer Virtual Theater. Install the newest release.")
             yield database
-    except (sqlite3.Error, zlib.error, ValueError, TypeError, RecursionError) as error:
-        raise TheaterError(f"{path.name} is not a take, or is damaged. Choose another .take file.") from error
+    except (sqlite3.Error, zlib.error, ValueError, TypeError, IndexError, OverflowError, RecursionError) as error:
+        fault = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+        raise TheaterError(f"{path.name} {fault}") from error

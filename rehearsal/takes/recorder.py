@@ -45,6 +45,7 @@ class Recorder:
         self._clips = self._tracks = 0
         self._snapshots: list[bytes] = []
         self._first_step = 0
+        self._hips: dict[str, tuple[object, ...]] = {}
         self._sounds = {""}  # the digests of those that are in the take
 
     def record(self, world: World, state: bytes, events: list[Event], soundings: Sequence[Sounding] = ()) -> None:
@@ -58,6 +59,7 @@ class Recorder:
         for at in range(self._clips, len(world.clips)):
             self._unwritten.append(("clips", (at, partial(pack, world.clips[at]))))
         self._clips = len(world.clips)
+        events = list(filter(self._is_news, events))
         self._unwritten += [("events", (None, e.time, e.role, e.verb, json.dumps(e.args), e.source)) for e in events]
         for sounding in soundings:
             self._unwritten.append(("speech", (None, *sounding)))
@@ -75,7 +77,13 @@ class Recorder:
         if not self.fault or len(self._in_flight) < _TALK_BACKLOG:
             self._unwritten.append(("talk", (None, time, role, sound)))
 
-    def close(self) -> None:
+    def note(self, key: str, value: str | int) -> None:
+        """For the table `about`."""
+        self._unwritten.append(("about", (key, value)))
+
+    def close(self, finished: bool = True) -> None:
+        """A take that is not finished is listed as recovered."""
+        self.note("unfinished", not finished)
         if self._writing:
             self._writing.exception()
         self._flush()
@@ -83,6 +91,13 @@ class Recorder:
         self._database.close()
         if self._writing and self._writing.exception():
             raise TheaterError(f"The end of {self.path.name} could not be saved ({self._writing.exception()}).")
+
+    def _is_news(self, event: Event) -> bool:
+        """A walking device that lies still repeats one sample many times a second."""
+        if event.verb != "hips":
+            return True
+        last, self._hips[event.role] = self._hips.get(event.role), event.args
+        return event.args != last
 
     def _end_run(self) -> None:
         if self._snapshots:

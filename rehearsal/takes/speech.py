@@ -5,16 +5,17 @@ import math
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..voices import live, sounds
-from ..voices.speech import Sounding
-from .reading import opened
+from .reading import has_table, opened, trim_of
+from .trimming import ENDLESS
 
 _LONGEST_PAUSE = 1.5  # seconds within one stretch of talk
 _LONGEST_STRETCH = 600.0
+Packet = tuple[str, float, int]  # its role, its time and its row in `talk`
 
 
 class Spoken(NamedTuple):
@@ -25,34 +26,52 @@ class Spoken(NamedTuple):
     wav: bytes
 
 
+class Line(NamedTuple):
+    """As `Spoken`, with its sound still in the take."""
+
+    start: float
+    end: float
+    role: str
+    offset: float
+    sound: str
+
+
 def read_speech(path: Path) -> Iterator[Spoken]:
-    """The lines that the computer spoke, then what microphones heard."""
+    """The lines that the computer spoke, then what microphones heard; both between the take's trim marks."""
     with opened(path) as database:
-        yield from _lines(database)
-        yield from _talk(database)
+        trim = trim_of(database)
+        heard = (Spoken(*line[:4], wav_of(database, line)) for line in lines(database, trim.start, trim.end))
+        query = "SELECT role, time, id FROM talk WHERE time >= ? AND time < ?"
+        packets = database.execute(query, (trim.start, trim.end)).fetchall() if has_table(database, "talk") else []
+        for one in itertools.chain(heard, talk(database, packets)):
+            start, end = max(one.start, trim.start), min(one.end, trim.end if trim.last < ENDLESS else math.inf)
+            yield Spoken(start - trim.start, end - trim.start, one.role, one.offset + start - one.start, one.wav)
 
 
-def _rows(database: sqlite3.Connection, table: str, query: str) -> list[Any]:
-    """A table that a take lacks has no rows."""
-    found = database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-    return database.execute(query).fetchall() if found else []
+def lines(database: sqlite3.Connection, since: float = 0.0, until: float = math.inf) -> list[Line]:
+    """Those that are heard at any moment between two times."""
+    if not has_table(database, "speech"):
+        return []
+    query = "SELECT time, role, sound, offset, (SELECT length(wav) FROM sounds WHERE id = sound) FROM speech"
+    found, following = [], dict[str, float]()
+    for start, role, sound, offset, size in database.execute(f"{query} ORDER BY id DESC").fetchall():
+        line, following[role] = Line(start, following.get(role, math.inf), role, offset, sound), start
+        if size and max(start, since) < line.end and start < until:
+            found.append(line)
+    return [line for line in reversed(found) if line.start >= since or silent_from(database, line) > since]
 
 
-def _lines(database: sqlite3.Connection) -> Iterator[Spoken]:
-    query = "SELECT time, role, sound, offset FROM speech ORDER BY id"
-    rows = [Sounding(*row) for row in _rows(database, "speech", query)]
-    ends, following = [], dict[str, float]()
-    for sounding in reversed(rows):
-        ends.append(following.get(sounding.role, math.inf))
-        following[sounding.role] = sounding.time
-    for (start, role, sound, offset), end in zip(rows, reversed(ends)):
-        if end > start and (kept := database.execute("SELECT wav FROM sounds WHERE id = ?", (sound,)).fetchone()):
-            yield Spoken(start, end, role, offset, kept[0])
+def wav_of(database: sqlite3.Connection, line: Line) -> bytes:
+    return bytes(database.execute("SELECT wav FROM sounds WHERE id = ?", (line.sound,)).fetchone()[0])
 
 
-def _talk(database: sqlite3.Connection) -> Iterator[Spoken]:
-    packets = _rows(database, "talk", "SELECT role, time, id FROM talk ORDER BY role, time")
-    for role, own in itertools.groupby(packets, lambda packet: packet[0]):
+def silent_from(database: sqlite3.Connection, line: Line) -> float:
+    samples, rate = sounds.decode(wav_of(database, line))
+    return min(line.start - line.offset + len(samples) / rate, line.end)
+
+
+def talk(database: sqlite3.Connection, packets: list[Packet]) -> Iterator[Spoken]:
+    for role, own in itertools.groupby(sorted(packets), lambda packet: packet[0]):
         stretch: list[tuple[float, int]] = []
         for _, time, number in own:
             if stretch and (time - stretch[-1][0] > _LONGEST_PAUSE or time - stretch[0][0] > _LONGEST_STRETCH):
