@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 
 from ..errors import TheaterError
+from ..rehearsal.child import WINDOWLESS
 from . import jobs
 
 _ADDON = __name__.removesuffix(".addon.background")
@@ -31,7 +32,9 @@ class Background:
         code = f"from {_ADDON}.addon import jobs; jobs.run({str(self._job)!r})"
         command = [bpy.app.binary_path, "-b", "--addons", _ADDON, "--python-expr", code]
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, creationflags=WINDOWLESS
+            )
 
     def finished(self) -> bool:
         """Raises TheaterError if it has failed."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import bpy
 
+from ..animations.bvh.exporting import role_path
 from ..errors import TheaterError
 from ..rehearsal import osc
 from ..rehearsal.server.ports import LOOPBACK
@@ -15,6 +16,7 @@ from ..rehearsal.walkers.marching import march
 from ..rehearsal.walkers.samples import Sample
 from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import Demonstration, example
+from ..storyboards.folders import is_same_file
 from ..storyboards.names import slug
 from .bvh import export_action
 from .cast.properties import actors
@@ -30,7 +32,7 @@ _FILM_FPS = 15  # what two cores with no graphics card render in a minute or two
 def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, str]:
     """Returns the files that it made, by what they are. Understudies perform a play that is not an example."""
     folder, name = Path(out), Path(play).stem
-    if folder / f"{name}.blend" == Path(play):
+    if is_same_file(folder / f"{name}.blend", play):
         raise TheaterError(f"The demo would be saved over {name}.blend. Choose another folder with --out.")
     announce("Building the stage and the cast")
     scene = open_play(play, title)
@@ -47,7 +49,7 @@ def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, 
             pass
     files["take"] = Path(production.take)
     for role, actor in cast.items():
-        files[f"{role} motion"] = folder / f"{role}.bvh"
+        files[f"{role} motion"] = role_path(folder, role, alone=True)
         export_action(actor, str(files[f"{role} motion"]))
     files["production"] = folder / f"{name}.blend"
     production.take = f"//{files['take'].name}"

@@ -55,10 +55,10 @@ def _installed() -> list[str]:
 
 def _is_recent(program: str) -> bool:
     try:
-        banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+        banner = subprocess.run([program, "--version"], capture_output=True, check=False).stdout
     except OSError:
         return False
-    version = re.search(r"Blender (\d+)\.(\d+)", banner)
+    version = re.search(rb"Blender (\d+)\.(\d+)", banner)
     return version is not None and (int(version[1]), int(version[2])) >= OLDEST
 
 
@@ -135,7 +135,7 @@ def _as_root(*command: str) -> list[str]:
 def _install(command: list[str], what: str) -> None:
     print(f"Installing {what}...", file=sys.stderr, flush=True)
     try:
-        subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True)
+        subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         cause = (getattr(error, "output", "") or str(error)).strip().splitlines()[-1]
         raise TheaterError(

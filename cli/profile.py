@@ -34,7 +34,7 @@ class Profile:
     def environment(self) -> dict[str, str]:
         # This Python's packages are built for another version than Blender's.
         inherited = {key: value for key, value in os.environ.items() if key not in ("PYTHONPATH", "PYTHONHOME")}
-        return inherited | {"BLENDER_USER_RESOURCES": str(self.folder)}
+        return inherited | {"BLENDER_USER_RESOURCES": str(self.folder), "PYTHONUTF8": "1"}
 
     def script_command(self, code: str) -> list[str]:
         """Runs Python in a Blender with no window."""
@@ -48,9 +48,9 @@ class Profile:
         (self.folder / "config/userpref.blend").unlink(missing_ok=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         command = self.script_command(_INSTALL.format(archive=str(archive), module=MODULE))
-        done = subprocess.run(command, env=self.environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(command, env=self.environment, capture_output=True, check=False)
         if done.returncode:
-            raise self._failure("install the add-on", done.stdout + done.stderr)
+            raise self._failure("install the add-on", (done.stdout + done.stderr).decode(errors="replace"))
 
     def call(self, function: str, **arguments: Any) -> Any:
         """Calls `module:function` of the add-on in a Blender with no window, passing JSON both ways."""
@@ -65,7 +65,7 @@ class Profile:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                text=True,
+                encoding="utf-8",
                 errors="replace",
             ) as process:
                 for line in process.stdout or ():

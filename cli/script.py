@@ -1,9 +1,7 @@
 """`theater script`"""
 
 import argparse
-import io
 import json
-import sys
 from pathlib import Path
 
 from ..storyboards.scripts.importing import read
@@ -20,8 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     imported = read(arguments.file, arguments.title)
     script = imported.script
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     if arguments.fountain:
         print(imported.text, end="")
     elif arguments.json:

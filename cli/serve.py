@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.links or revoking:
             repertory.print_links(arguments, url)
         else:
-            repertory.serve(arguments, access, _wait_for_input if arguments.until_input_closes else None)
+            repertory.serve(arguments, access, _input_waiter() if arguments.until_input_closes else None)
     elif arguments.links or revoking:
         bundle = production_of(arguments.plays[0], arguments.title).bundle
         keys = Keys(bundle.production_id)
@@ -93,12 +94,20 @@ def _serve_one(arguments: argparse.Namespace, access: Access) -> None:
             print(f"Performers scan this, or open {url}", file=sys.stderr)
             print(f"The audience opens {audience_url(first_line['url'], keys.audience)}", file=sys.stderr)
 
-    running.run(rehearsal, announce, _wait_for_input if arguments.until_input_closes else None)
+    running.run(rehearsal, announce, _input_waiter() if arguments.until_input_closes else None)
 
 
-def _wait_for_input() -> None:
-    while os.read(0, 4096):
-        pass
+def _input_waiter() -> Callable[[], None]:
+    """On Windows, a child or a library that looks at standard input hangs while a thread reads it, so it is moved."""
+    moved = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def wait() -> None:
+        while os.read(moved, 4096):
+            pass
+
+    return wait
 
 
 def _device(text: str, roles: list[str]) -> dict[str, str]:

@@ -25,3 +25,8 @@ def cache_folder(name: str) -> Path:
     folder = (Path(home, "cache") if home else platformdirs.user_cache_path("virtual-theater", appauthor=False)) / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def is_same_file(path: Path, other: str) -> bool:
+    """Comparing names is not enough: on macOS, `Play.blend` is `play.blend`."""
+    return path.is_file() and Path(other).is_file() and path.samefile(other)

@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from ...errors import TheaterError
-from ...storyboards.folders import settings_folder
+from ...storyboards.folders import is_same_file, settings_folder
 from ...storyboards.packing import pack
 from . import editing
 from .clips import clip_of
@@ -17,7 +17,7 @@ from .properties import gestures
 def write(path: Path, actions: list[bpy.types.Action]) -> None:
     if not actions:
         raise TheaterError("There are no gestures to share yet. Make one first.")
-    if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+    if is_same_file(path, bpy.data.filepath):
         raise TheaterError("That is the file you are working in. Choose another name.")
     sounds = {moment.sound for action in actions for moment in action.theater_gesture.moments if moment.sound}
     loose = [sound for sound in sounds if not sound.packed_file and Path(bpy.path.abspath(sound.filepath)).is_file()]
@@ -34,7 +34,7 @@ def write(path: Path, actions: list[bpy.types.Action]) -> None:
 
 def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     """Adds the file's gestures. Returns how many were new, and how many were here already."""
-    if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+    if is_same_file(path, bpy.data.filepath):
         raise TheaterError("That is the file you are working in. Choose another production's.")
     here = {_identity(action) for action in gestures()}
     before = {*bpy.data.actions, *bpy.data.sounds}

@@ -1,5 +1,6 @@
 """Saves poses, gestures and other BVH files with the user's options. Each function returns what to tell the user."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from ..skeleton import JOINTS
 from . import changes, layout, second_life
 from .document import Bvh
 from .writing import write
+
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # Windows has no files of these names
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Options:
 def role_path(path: Path, role: str, alone: bool) -> Path:
     """`ROLE.bvh` in a folder; otherwise the file itself, with the role added to its name if there are several."""
     if path.is_dir():
-        return path / f"{role}.bvh"
+        return path / f"{role}{'_' * bool(_DEVICE.fullmatch(role))}.bvh"
     return path if alone else path.with_name(f"{path.stem}_{role}.bvh")
 
 

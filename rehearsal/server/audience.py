@@ -5,7 +5,6 @@ A performer's page watches through here too, beside its controller's socket, and
 
 import asyncio
 import itertools
-import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,7 +26,7 @@ from .showing import Showing
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
-LARGEST_HOUSE = 60 if sys.platform == "win32" else 300  # Windows watches 512 sockets at most, the company's too
+LARGEST_HOUSE = 300
 LISTED = 40  # of the house, in the director's list
 QUOTA = 15  # messages a second
 _STEPS_PER_REVIEW, _STEPS_PER_COUNT, _STEPS_PER_ROLL_CALL = 3, 15, 120

@@ -32,6 +32,8 @@ def open_osc(host: str, port: int) -> socket.socket:
     listener = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     with suppress(OSError):  # macOS refuses a size past its limit, where Linux just caps it
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
+    if sys.platform == "win32":  # or a second server could listen on loopback, and take this computer's packets
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
     return _bound(listener, host, port, "OSC")
 
 
@@ -60,7 +62,10 @@ def _bound(listener: socket.socket, host: str, port: int, purpose: str) -> socke
             listener.listen()
     except (OSError, OverflowError, TypeError) as error:
         listener.close()
-        advice = _ADVICE.get(getattr(error, "errno", 0), _NO_SUCH_ADDRESS if 0 <= port < 65536 else _NO_SUCH_PORT)
+        code = getattr(error, "errno", 0)
+        if code == errno.EACCES and port > 1023:  # Windows' word for a port that a program or the system has reserved
+            code = errno.EADDRINUSE
+        advice = _ADVICE.get(code, _NO_SUCH_ADDRESS if 0 <= port < 65536 else _NO_SUCH_PORT)
         raise TheaterError(advice.format(host=host, port=port, purpose=purpose)) from error
     listener.setblocking(False)
     return listener

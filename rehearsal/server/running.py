@@ -8,12 +8,14 @@ from pathlib import Path
 
 from ...storyboards.production import Production
 from ..access import Access
+from . import windows
 from .rehearsal import Rehearsal
 
 
 def rehearsal_of(
     production: Production, host: str, osc_port: int, web_port: int, takes: Path, access: Access
 ) -> Rehearsal:
+    windows.sharpen_the_clock()
     rehearsal = Rehearsal(production.bundle, host, osc_port, web_port, takes, access)
     if production.scenery:
         rehearsal.library.stock(production.scenery, production.bundle.voices)
@@ -36,6 +38,5 @@ def stop_when(stop: Callable[[], None], wait: Callable[[], None] | None) -> None
 
 def run(rehearsal: Rehearsal, ready: Callable[[], None], wait: Callable[[], None] | None) -> None:
     stop_when(lambda: setattr(rehearsal, "stopping", True), wait)
-    # Windows' default loop cannot watch a UDP socket.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with asyncio.Runner(loop_factory=windows.event_loop) as runner:
         runner.run(rehearsal.run(ready))
