@@ -14,6 +14,7 @@ TASKS = {
     "test": [str(ROOT / "tools/checks.py")],
     "build": ["-c", BUILD],
     "pictures": [str(ROOT / "tools/make_pictures.py")],
+    "timings": [str(ROOT / "tools/make_timings.py")],
 }
 
 
