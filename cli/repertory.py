@@ -41,7 +41,7 @@ def print_links(arguments: argparse.Namespace, url: str) -> None:
         print(handout.links(name, f"{url}{quote(name)}/", keys))
 
 
-def serve(arguments: argparse.Namespace, access: Access, wait: Callable[[], None] | None) -> None:
+def serve(arguments: argparse.Namespace, access: Access, wait: Callable[[], object] | None) -> None:
     if arguments.title or arguments.serial or arguments.aloud:
         raise TheaterError("--title, --serial and --aloud are for one play. Serve that play by itself.")
     front, listener = FrontDoor(access), ports.open_tcp(arguments.host, arguments.http_port, "web")

@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--show-keys", action="store_true", help="add the keys to the first line of output")
     add("--until-input-closes", action="store_true", help="stop when standard input closes")
     add("--uninvited", action="store_true", help=argparse.SUPPRESS)  # until Invite Phones is pressed
+    add("--bookmark", type=Path, help=argparse.SUPPRESS)  # for a Blender that will start it again if it dies
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -77,7 +78,8 @@ def _serve_one(arguments: argparse.Namespace, access: Access) -> None:
         production = replace(production, bundle=replace(bundle, voices=replace(bundle.voices, aloud=True)))
     roles = [role.slug for role in bundle.roles]
     devices = [_device(text, roles) for text in arguments.serial]
-    rehearsal = running.rehearsal_of(production, arguments.host, arguments.osc_port, arguments.http_port, takes, access)
+    place = arguments.host, arguments.osc_port, arguments.http_port
+    rehearsal = running.rehearsal_of(production, *place, takes, access, arguments.bookmark)
     rehearsal.invited &= not arguments.uninvited
     rehearsal.devices.request({"do": "connect", "devices": devices})
 
@@ -94,18 +96,35 @@ def _serve_one(arguments: argparse.Namespace, access: Access) -> None:
             print(f"Performers scan this, or open {url}", file=sys.stderr)
             print(f"The audience opens {audience_url(first_line['url'], keys.audience)}", file=sys.stderr)
 
-    running.run(rehearsal, announce, _input_waiter() if arguments.until_input_closes else None)
+    last_words, begun = _input_waiter() if arguments.until_input_closes else None, rehearsal.recorder.path
+
+    def wait_for_blender() -> None:
+        """It says goodbye with the Takes folder as it now is, unless it was killed."""
+        assert last_words
+        folder = last_words()
+        rehearsal.abandoned = not folder
+        if Path(folder).is_absolute() and Path(folder).resolve() != begun.parent:
+            rehearsal.spare_folder = Path(folder)
+
+    running.run(rehearsal, announce, wait_for_blender if last_words and arguments.bookmark else last_words)
+    if rehearsal.abandoned:
+        arguments.bookmark.unlink()
+    if (take := rehearsal.recorder.path) != begun:
+        print(json.dumps({"take": str(take)}), flush=True)
+        raise TheaterError(f"The take could not be finished in {begun.parent}. All of it is saved as {take}")
 
 
-def _input_waiter() -> Callable[[], None]:
+def _input_waiter() -> Callable[[], str]:
     """On Windows, a child or a library that looks at standard input hangs while a thread reads it, so it is moved."""
     moved = os.dup(0)
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
 
-    def wait() -> None:
-        while os.read(moved, 4096):
-            pass
+    def wait() -> str:
+        said = b""
+        while more := os.read(moved, 4096):
+            said = (said + more)[-4096:]
+        return said.decode(errors="replace")
 
     return wait
 

@@ -59,6 +59,12 @@ class THEATER_OT_stop_rehearsal(LiveOperator):
     bl_label = "Stop Rehearsal"
     bl_options = {"UNDO"}
 
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not current.status.get("unsaved"):
+            return self.execute(context)
+        warning = "Part of the take is only in memory. Unless some disk has room for it, its motion will be lost."
+        return context.window_manager.invoke_confirm(self, event, message=warning, confirm_text="Stop", icon="WARNING")
+
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.live import session
 
@@ -94,4 +100,33 @@ class THEATER_OT_dismiss_message(TheaterOperator):
         current.message = ""
 
 
-CLASSES = (THEATER_OT_start_rehearsal, THEATER_OT_stop_rehearsal, THEATER_OT_direct, THEATER_OT_dismiss_message)
+class THEATER_OT_copy_log(TheaterOperator):
+    """Copy the whole log of faults to the clipboard"""
+
+    bl_idname = "theater.copy_log"
+    bl_label = "Copy Log"
+    bl_options = {"INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.window_manager.clipboard = "\n".join(map(str, current.log))
+
+
+class THEATER_OT_clear_log(TheaterOperator):
+    """Empty the log of faults"""
+
+    bl_idname = "theater.clear_log"
+    bl_label = "Clear"
+    bl_options = {"INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        current.log.clear()
+
+
+CLASSES = (
+    THEATER_OT_start_rehearsal,
+    THEATER_OT_stop_rehearsal,
+    THEATER_OT_direct,
+    THEATER_OT_dismiss_message,
+    THEATER_OT_copy_log,
+    THEATER_OT_clear_log,
+)

@@ -9,6 +9,7 @@ from .playing import THEATER_PT_running
 from .talk import draw_signs
 
 _ROLES_LISTED = 16  # in a larger cast, only those that a phone holds
+_LOG_SHOWN = 4
 _CHECKS = (
     ("Wrong network", "The page never opens. Put the phone on this computer's Wi-Fi, and not on a guest network."),
     ("Firewall", "It never opens on any phone. Allow Blender's Python to accept incoming connections."),
@@ -36,13 +37,41 @@ class THEATER_PT_rehearse(TheaterPanel):
             box = layout.box()
             paragraph(box, context, current.message, "ERROR")
             box.operator("theater.dismiss_message")
-        if not current.running():
+        if not current.session:
             return
-        layout.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
+        if current.session.waiting:
+            line = layout.row()
+            line.alert = True
+            line.label(text="Waiting for the server...", icon="SORTTIME")
+        elif status["unsaved"]:
+            box = layout.box()
+            box.alert = True
+            paragraph(box, context, status["unsaved"], "DISK_DRIVE")
+            box.alert = False
+            paragraph(box, context, "Or choose a folder on another disk. Stop Rehearsal then saves it there.")
+            box.prop(context.scene.theater, "takes_folder", text="")
+        else:
+            layout.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
         draw_signs(layout, context)
         row = layout.row(align=True)
         row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
         row.operator("theater.reset_stage", icon="LOOP_BACK")
+
+
+class THEATER_PT_log(TheaterPanel):
+    bl_label = "Log"
+    bl_parent_id = "THEATER_PT_rehearse"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(current.log)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for entry in reversed(current.log[-_LOG_SHOWN:]):
+            paragraph(self.layout, context, str(entry))
+        row = self.layout.row(align=True)
+        row.operator("theater.copy_log", text=f"Copy All {len(current.log)}", icon="COPYDOWN")
+        row.operator("theater.clear_log", icon="X")
 
 
 class THEATER_PT_phones(TheaterPanel):
@@ -171,6 +200,7 @@ class THEATER_PT_screen(TheaterPanel):
 CLASSES = (
     THEATER_PT_rehearse,
     THEATER_PT_running,  # first, so that GO is in sight
+    THEATER_PT_log,
     THEATER_PT_phones,
     THEATER_PT_phone_keys,
     THEATER_PT_phone_help,

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ from .access import Access
 
 _PACKAGE = Path(__file__).absolute().parents[1]
 _STARTING_SECONDS = 30
-_STOPPING_SECONDS = 10
+_STOPPING_SECONDS, _COPYING_SECONDS = 15, 300
 # By location, since an extension's folder may have any name, and its neighbours must not shadow our libraries.
 _BOOTSTRAP = """
 import importlib.util, sys
@@ -45,43 +47,79 @@ def environment() -> dict[str, str]:
 class ChildServer:
     def __init__(self, bundle: Bundle, takes: Path, osc_port: int, web_port: int, access: Access | None = None) -> None:
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        production, self._output = Path(self._scratch.name, "production.bundle"), Path(self._scratch.name, "output")
-        production.write_bytes(pack(bundle))
-        command = [*command_to_run("cli.main"), "serve", str(production)]
-        command += ["--until-input-closes", f"--takes={takes}", f"--osc-port={osc_port}", f"--http-port={web_port}"]
-        command += ["--uninvited", *(() if access is None else access.arguments())]
-        with self._output.open("wb") as output:
+        self._production, self._output = (Path(self._scratch.name, name) for name in ("production.bundle", "output"))
+        self._production.write_bytes(pack(bundle))
+        self._command = [*command_to_run("cli.main"), "serve", str(self._production), "--until-input-closes"]
+        self._command += [f"--takes={takes}", f"--bookmark={Path(self._scratch.name, 'bookmark')}"]
+        self._command += () if access is None else access.arguments()
+        self.whereabouts: dict[str, Any] = {"osc_port": osc_port, "http_port": web_port}
+        try:
+            for _ in self._start(invited=False):
+                time.sleep(0.005)
+        except TheaterError:
+            self.stop()
+            raise
+
+    def start_again(self, bundle: Bundle, invited: bool) -> Generator[None]:
+        """On the same ports, from where the last one was. It yields while it waits."""
+        with suppress(OSError):  # on a full disk it starts with the production as it was, and is sent the edits
+            draft = self._production.with_suffix(".draft")
+            draft.write_bytes(pack(bundle))
+            draft.replace(self._production)
+        yield from self._start(invited)
+
+    def kill(self) -> str:
+        """Returns what went wrong, if the server said so."""
+        self.process.kill()
+        self.process.wait()
+        if self.process.stdin:
+            self.process.stdin.close()
+        lines = [line for line in self._lines() if not line.startswith("{")]
+        self._read_from += sum(len(line) + 1 for line in self._printed())
+        if len(lines) > 1:
+            print(*lines, sep="\n", file=sys.stderr)
+        return lines[-1].strip().removeprefix("theater: ") if lines and self.process.returncode > 0 else ""
+
+    def stop(self, takes: Path | None = None, unsaved: bool = False) -> str:
+        """As `kill`, but the server ends by itself. A take that does not fit in its own folder is tried in `takes`."""
+        if self.process.poll() is None:
+            with suppress(subprocess.TimeoutExpired):
+                goodbye = f"{takes or '.'}".encode(errors="replace")
+                self.process.communicate(goodbye, _COPYING_SECONDS if unsaved else _STOPPING_SECONDS)
+        self._hear()
+        last_words = self.kill()
+        self._scratch.cleanup()
+        return last_words
+
+    def _start(self, invited: bool) -> Generator[None]:
+        ports = (f"--{name}-port={self.whereabouts[f'{name}_port']}" for name in ("osc", "http"))
+        # Added to, since a file that has begun still has room for a few lines when the disk is full.
+        with self._output.open("ab") as output:
+            self._read_from = output.tell()
             self.process = subprocess.Popen(
-                command,
+                [*self._command, *ports, "--host=0.0.0.0" if invited else "--uninvited"],
                 env=environment(),
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
                 creationflags=WINDOWLESS,
             )
-        self.whereabouts = self._first_line()
+        deadline = time.monotonic() + _STARTING_SECONDS
+        while not self._hear():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise TheaterError(self.kill() or "The rehearsal server did not start. Try again.")
+            yield
+
+    def _printed(self) -> list[bytes]:
+        """This process's lines. A cleaner of temporary files may have been at them."""
+        return self._output.read_bytes()[self._read_from :].split(b"\n")[:-1] if self._output.exists() else []
 
     def _lines(self) -> list[str]:
-        return self._output.read_text("utf-8", "replace").split("\n")[:-1]
+        return [line.decode(errors="replace") for line in self._printed()]
 
-    def _first_line(self) -> dict[str, Any]:
-        deadline = time.monotonic() + _STARTING_SECONDS
-        while self.process.poll() is None and time.monotonic() < deadline:
-            for line in self._lines():
-                if line.startswith("{"):
-                    return json.loads(line)
-            time.sleep(0.005)
-        raise TheaterError(self.stop() or "The rehearsal server did not start. Try again.")
-
-    def stop(self) -> str:
-        """Returns what went wrong, if the server said so."""
-        try:
-            self.process.communicate(timeout=_STOPPING_SECONDS)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
-        lines = [line for line in self._lines() if not line.startswith("{")]
-        if len(lines) > 1:
-            print(*lines, sep="\n", file=sys.stderr)
-        self._scratch.cleanup()
-        return lines[-1].strip().removeprefix("theater: ") if lines and self.process.returncode > 0 else ""
+    def _hear(self) -> bool:
+        """Whether it has said where it is."""
+        said = [json.loads(line) for line in self._lines() if line.startswith('{"')]
+        for place in said:
+            self.whereabouts |= place
+        return bool(said)

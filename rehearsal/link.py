@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Generator
 from typing import Any
 
 from ..animations.clip import Clip
@@ -13,26 +14,31 @@ from . import snapshot, wire
 from .pictures import Picture, keep_newest
 from .remote.address import Address
 from .remote.line import Line
-from .remote.pipe import LostError
 
 _OPENING_SECONDS = 10
-LOST = "The rehearsal server has stopped. The take is saved up to that moment; press Start Rehearsal to go on."
 
 
 class Link:
-    def __init__(self, host: str, port: int, key: str) -> None:
+    def __init__(self, host: str, port: int, key: str, wait: bool = True) -> None:
+        """A caller that does not `wait` runs `opening` itself."""
         self.bundle = Bundle()
         self.clips: list[Clip] = []
         self.snapshot: Array | None = None
         self.pictures: dict[str, Picture] = {}
         self._early: list[dict[str, Any]] = []
+        self.silence = 0.0  # seconds of polling in vain; a computer that slept or was busy counts for little
+        self._polled = time.monotonic()
         self._line = Line(Address(host, port, key), wire.PATH)
+        for _ in self.opening() if wait else ():
+            time.sleep(0.002)
+
+    def opening(self) -> Generator[None]:
         deadline = time.monotonic() + _OPENING_SECONDS
         try:
             while not any(news["type"] == "status" for news in self._early):
                 if time.monotonic() > deadline:
                     raise TheaterError("The rehearsal server did not accept this Blender. Start the rehearsal again.")
-                time.sleep(0.002)
+                yield
                 self._early = self.poll()
         except TheaterError:
             self.close()
@@ -44,11 +50,9 @@ class Link:
         self._line.send(message if isinstance(message, bytes) else json.dumps(message))
 
     def poll(self) -> list[dict[str, Any]]:
-        """Brings the bundle, clips and snapshot up to date, and returns the other news in order."""
-        try:
-            messages = self._line.poll()
-        except LostError as error:
-            raise TheaterError(LOST) from error
+        """Brings the bundle, clips and snapshot up to date, and returns the other news in order. Or LostError."""
+        messages, now = self._line.poll(), time.monotonic()
+        self.silence, self._polled = 0.0 if messages else self.silence + min(now - self._polled, 1.0), now
         news, self._early, newest = self._early, [], None
         for message in messages:
             if isinstance(message, str):

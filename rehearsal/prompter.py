@@ -120,6 +120,17 @@ class Prompter:
         for role, stance in picture.stances.items():
             bear(world, role, stance)
 
+    def bookmark(self) -> tuple[int, bool, bool, bool]:
+        """What `go_on` needs."""
+        return self.place if self._current is None else self._current, self.running, self._holding, self._adrift
+
+    def go_on(self, place: int, running: bool, holding: bool, adrift: bool) -> None:
+        """In another world, from the start of the beat that was being played. No one is moved."""
+        self.place, self._silenced = min(place, len(self._score.beats)), self._world.time
+        if running and self.state != "ended":
+            self._go("")
+        self._holding, self._adrift = holding, adrift
+
     def study(self) -> None:
         """Marks one more beat of a long play through, so that a restart from any line will be quick."""
         beats = self._score.beats

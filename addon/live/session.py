@@ -1,17 +1,18 @@
 """One rehearsal in the director's Blender: its server, its link and its one timer."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ...errors import TheaterError
 from ...rehearsal import wire
-from ...rehearsal.child import ChildServer
 from ...rehearsal.feedback import palette
-from ...rehearsal.keys import Keys
+from ...rehearsal.incidents import Incidents
+from ...rehearsal.keeper import Keeper
 from ...rehearsal.link import Link
-from ...rehearsal.server.ports import LOOPBACK
+from ...rehearsal.takes.recorder import FREE_SPACE, SAVED_AGAIN
 from ...storyboards.bundle import Bundle
 from ..bundling import Bundler
 from ..controls import live as controls
@@ -32,6 +33,7 @@ from .view import View
 from .viewer import TICK, Viewer, tell
 
 _REVIEW_SECONDS = 0.5
+_WORRYING_SECONDS = 2.0
 
 
 class Session(Viewer):
@@ -50,13 +52,12 @@ class Session(Viewer):
         self._devices: list[dict[str, Any]] = []
         self.supplier = Supplier()
         production = scene.theater
-        key = Keys(self.production_id).director
-        self.server = ChildServer(self._sent, takes_folder(scene), production.osc_port, production.web_port, access())
-        try:
-            self.link = Link(LOOPBACK, self.server.whereabouts["local_port"], key)
-        except (TheaterError, OSError):
-            self.server.stop()
-            raise
+        self.takes = takes_folder(scene)
+        self.keeper = Keeper(self._sent, self.takes, production.osc_port, production.web_port, access())
+        self.server, self.link = self.keeper.server, self.keeper.link
+        self.waiting = False  # for a server that is silent, or is being started again
+        self._incidents = Incidents()
+        self._scene_name, self._set_back = scene.name, False
 
     @property
     def scene(self) -> bpy.types.Scene | None:
@@ -73,15 +74,35 @@ class Session(Viewer):
     def own_gestures(self) -> list[str]:
         return list(dict.fromkeys([*self._sent.variants, *self._sent.gestures]))
 
+    def carry_on(self, reopened: bool = False) -> None:
+        """After an undo or a redo, or with the same file opened again."""
+        self._set_back = True
+        if reopened:
+            self._bundler = Bundler()
+            self.supplier.close()
+            self.supplier = Supplier()
+            scenes = sorted(bpy.data.scenes, key=lambda scene: scene.name != self._scene_name)
+            same = (
+                one for one in scenes if (one.theater.identity or one.name) in (self.production_id, self._scene_name)
+            )
+            self._scene_uid = next((scene.session_uid for scene in same), -1)
+
     def tick(self) -> None:
         scene = self.scene
         if not scene:
             raise TheaterError("The rehearsal stopped because its scene is gone. Its take is saved.")
-        for news in self.link.poll():
+        for news in self.keeper.poll(self._sent, current.invited):
             self._hear(news)
+        if self.waiting != (self.keeper.restarting or self.link.silence > _WORRYING_SECONDS):
+            self.waiting = not self.waiting
+            redraw_views()
+        if self.keeper.restarting:
+            return
         # Nothing may touch the scene under a render, and stand-ins can only be made in the one being shown.
         if scene != bpy.context.scene or bpy.app.is_job_running("RENDER") or self.link.snapshot is None:
             return
+        if self._set_back:
+            self._claim(scene)
         if current.status.get("invited") or current.status.get("scenery_wanted"):
             self._supply(scene)
         view = self.view
@@ -95,6 +116,15 @@ class Session(Viewer):
         """Passes edits on at once, ahead of a command that depends on them."""
         if self.scene and self.view:
             self._review(self.scene, not self.view.intact())
+
+    def _claim(self, scene: bpy.types.Scene) -> None:
+        """Does again what starting did to the scene, so that the phones' keys hold and no baked take shows."""
+        self._set_back, production = False, scene.theater
+        if not production.identity:
+            identify(scene)
+            production.identity = self.production_id
+        put_take_away(scene)
+        production.take = self.server.whereabouts["take"]
 
     def _review(self, scene: bpy.types.Scene, stale: bool, glance: bool = False) -> None:
         """Passes the director's edits on to the server and to the stand-ins."""
@@ -134,6 +164,8 @@ class Session(Viewer):
                     current.message = ""
                 if news["play"]["state"] != current.status.get("play", news["play"])["state"]:
                     current.code_shown = False
+                for incident in self._incidents.since_last(news):
+                    current.note(incident)
                 current.status = news
                 current.house_open = news["house"]["open"] and news["invited"]  # her phone may open and close it too
                 music = sounding(self.link.bundle.rules, news["props"])
@@ -141,8 +173,26 @@ class Session(Viewer):
                 redraw_views()
             case {"type": "sound", "text": name} if sound := sound_named(name):
                 self.sounds.play(sound.name, file_of(sound))
+            case {"type": "lost", "hung": hung}:
+                current.note(f"The rehearsal server {'hung' if hung else 'stopped'}. Starting it again.")
+            case {"type": "restarted"}:
+                self._take_up_the_new_server()
+            case {"type": "notice", "text": text} if text == SAVED_AGAIN or text.endswith(FREE_SPACE):
+                pass  # the panel shows these by themselves
             case _:
                 super()._hear(news)
+
+    def _take_up_the_new_server(self) -> None:
+        self.link, self._devices, self.next_review = self.keeper.link, [], 0.0
+        self.link.send(self._sent)
+        if current.invited != self.server.whereabouts["invited"]:
+            self.link.send({"type": "invite", "open": current.invited})
+        self.supplier.close()
+        self.supplier = Supplier()
+        self._incidents.restarted()
+        take = Path(self.server.whereabouts["take"])
+        where = "the same take" if str(take) == current.status.get("take") else f"a new take, {take.stem}"
+        current.note(f"The server is back, and the rehearsal goes on in {where}.")
 
 
 def _problems(status: dict[str, Any]) -> set[str]:
@@ -154,11 +204,12 @@ def start(scene: bpy.types.Scene) -> None:
     put_take_away(scene)
     scene.theater.take = current.session.server.whereabouts["take"]  # for a file saved before the stop
     current.message = ""
+    current.log.clear()
     current.code_shown = False
     current.send({"type": "house", "open": current.house_open})
     if current.invited:
         current.send({"type": "invite", "open": True})
-    bpy.app.timers.register(tick)
+    bpy.app.timers.register(tick, persistent=True)
     tick()
 
 
@@ -171,6 +222,7 @@ def tick() -> float | None:
         current.session.tick()
     except TheaterError as fault:
         current.message = str(fault)
+        current.note(current.message)
         stop()
         return None
     except Exception:
@@ -182,13 +234,15 @@ def tick() -> float | None:
 
 
 def stop() -> None:
+    unsaved = bool(current.status.get("unsaved"))
     session, current.session, current.status = current.session, None, {}
     if not session:
         return
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
-    current.message = session.server.stop() or current.message
-    session.link.close()
+    if last_words := session.keeper.stop(takes_folder(session.scene) if session.scene else session.takes, unsaved):
+        current.message = last_words
+        current.note(last_words)
     session.supplier.close()
     session.sounds.close()
     sweep.sweep()

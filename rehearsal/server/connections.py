@@ -72,29 +72,33 @@ class Connections:
                 crowd = rivals if len(rivals) > MOST_FROM_ONE_HOST else self._open
                 self._close(next(one for one in crowd if not self._door.roles_of(one.peer.sender)))
 
-    def read(self, budget: float) -> None:
+    def read(self, budget: float) -> bool:
+        """Returns whether the time ran out first."""
+        more = False
         for connection in list(self._open):
             connection.flush()
             try:
-                self._read(connection, time.perf_counter() + budget / len(self._open))
+                more |= self._read(connection, time.perf_counter() + budget / len(self._open))
             except EOFError:
                 self._close(connection)
             except TheaterError as fault:
                 self._intake.refuse(connection.peer, fault)
                 self._close(connection)
+        return more
 
     def close(self, keep_local: bool = False) -> None:
         for connection in list(self._open):
             if not (keep_local and is_local(connection.peer.host)):
                 self._close(connection)
 
-    def _read(self, connection: _Connection, deadline: float) -> None:
+    def _read(self, connection: _Connection, deadline: float) -> bool:
         connection.credit = min(connection.credit + ROLE_QUOTA * STEP, 2 * ROLE_QUOTA)
         while connection.credit > 0 and (packet := connection.next_packet()) is not None:
             messages = self._intake.receive(packet, connection.peer)
             connection.credit -= 0 if is_local(connection.peer.host) else max(messages, 1)
             if time.perf_counter() > deadline:
-                return
+                return True
+        return False
 
     def _close(self, connection: _Connection) -> None:
         self._open.remove(connection)

@@ -30,6 +30,7 @@ class Intake:
         self._world, self._door, self._devices = world, door, devices
         self.replies, self.trackers = Replies(world, door), Trackers(world, door)
         self.port_problems: dict[int, str] = {}
+        self.garbage = (0, "")  # how often something unreadable has come from the company, and from whom last
         self._monitor = Monitor()
         self._controls, self._bindings = Controls(), Bindings(())
         self._lesson: Lesson | None = None
@@ -97,10 +98,15 @@ class Intake:
             self.replies.refuse(peer, reason)
             self._world.notify("", reason)
             address, values = message or ("", ())
+            if not message:
+                self.note_garbage("this computer" if peer.local else peer.host)
             self._monitor.note(peer.sender, address, values, reason, True, now)
         else:
             reason = f"{peer.host} is not admitted. Admit it at the stage door, or give it a layout or a key."
             self._monitor.note("", "", (), reason, True, now)
+
+    def note_garbage(self, who: str) -> None:
+        self.garbage = (self.garbage[0] + 1, who)
 
     def request(self, request: dict[str, Any]) -> None:
         """The director's JSON."""

@@ -16,6 +16,7 @@ from .peers import Peer
 from .trackers import MOST_TRACKERS
 
 _READING_BUDGET = 0.004  # seconds, so that a flood cannot hold up a step
+_DRAINING_BUDGET = 4.0  # seconds of the processor's time, not of the clock's
 _PEERS_KEPT = 1024
 _RETRY_SECONDS = 0.5
 _BUSY = "Another program has {} port {}. Close it, or choose another port."
@@ -29,13 +30,14 @@ class Datagrams:
         self.host, self.port = self.socket.getsockname()
         self._peers: dict[tuple[str, int], Peer] = {}
 
-    def read(self, budget: float) -> None:
+    def read(self, budget: float) -> bool:
+        """Returns whether the time ran out first."""
         deadline, peers = time.perf_counter() + budget, self._peers
         while time.perf_counter() < deadline:
             try:
                 packet, origin = self.socket.recvfrom(65_536)
             except BlockingIOError:
-                return
+                return False
             except ConnectionError:  # Windows reports here that an earlier reply found no listener
                 continue
             if origin not in peers:
@@ -43,6 +45,7 @@ class Datagrams:
                 host, port = origin
                 peers[origin] = Peer(host, host, port, self.port, partial(self._send, host))
             self._intake.receive(packet, peers[origin])
+        return True
 
     def _send(self, host: str, packet: bytes, port: int) -> None:
         with suppress(OSError):
@@ -101,6 +104,15 @@ class OscPorts:
         if self._tcp:
             self._connections.accept(self._tcp)
         self._connections.read(budget)
+
+    def drain(self) -> None:
+        """Reads all that has arrived, however busy the computer is. Only a flood that never ends is cut off."""
+        deadline, more = time.thread_time() + _DRAINING_BUDGET, True
+        while more and time.thread_time() < deadline:
+            with self._guard():
+                if self._tcp:
+                    self._connections.accept(self._tcp)
+                more = any([self._connections.read(0.1), *(one.read(0.1) for one in self._udp.values())])
 
     def unbind(self) -> None:
         """TCP connections stay."""

@@ -69,6 +69,11 @@ class Phones:
             finally:
                 self._part(phone)
 
+    def remember(self, guests: list[Guest]) -> None:
+        """Those whom the server before this one knew."""
+        self.guests = {guest.sender: guest for guest in guests}
+        self._numbers = itertools.count(max((guest.number for guest in guests), default=0) + 1)
+
     def welcome(self, sender: str) -> None:
         """The director has admitted it. A guest from the house has only the role that she gives it."""
         if sender in self._rehearsal.web.audience.on_stage:
@@ -211,6 +216,8 @@ class Phones:
 
     def _hear(self, phone: Phone, message: Message) -> None:
         phone.heard, phone.stalled = time.monotonic(), False
+        if not message and phone.inside:
+            self._rehearsal.intake.note_garbage(phone.guest.who)
         with self._rehearsal.guard():
             try:
                 self._answer(phone, message)

@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,13 @@ from ..assistant import Assistant
 from ..keys import Keys
 from ..playing.outbox import send_cues
 from ..stage_door import StageDoor, is_local
-from ..takes.recorder import Recorder
+from ..takes.recorder import SAVED_AGAIN, Recorder
 from ..voices.loudspeaker import Loudspeaker
 from ..voices.studio import Studio
 from ..walkers.devices import Devices
 from ..world import STEP, World
 from . import ports
+from .bookmark import Bookmark
 from .booth import Booth
 from .connections import Connections
 from .desk import Desk
@@ -45,8 +46,16 @@ _SHOWN_EVENTS = (*SPOKEN, "sound")
 
 class Rehearsal:
     def __init__(
-        self, bundle: Bundle, host: str, osc_port: int, web_port: int, takes: Path, access: Access | None = None
+        self,
+        bundle: Bundle,
+        host: str,
+        osc_port: int,
+        web_port: int,
+        takes: Path,
+        access: Access | None = None,
+        bookmark: Path | None = None,
     ) -> None:
+        """If an earlier server has left its place in the `bookmark` file, this one goes on from there."""
         self.access = access = Access() if access is None else access
         self.world = World(bundle)
         self.world.prompter.call_beginners()
@@ -55,6 +64,9 @@ class Rehearsal:
         self.intake = Intake(self.world, self.door, self.devices)
         self.desk = Desk(self)
         self.stopping = False
+        self.abandoned = False  # by a Blender that was killed
+        self.spare_folder: Path | None = None  # for a take that does not fit in its own
+        self.fault = ""  # the newest of our own
         self.began = time.monotonic()  # when the take's clock read zero
         self._osc = OscPorts(self.intake, Connections(self.intake, self.door, self.desk.dismiss), self.guard)
         self.post, self.booth = Post(), Booth(self)
@@ -65,10 +77,14 @@ class Rehearsal:
         self._bind(host, osc_port, web_port)
         self.invited = self._host != ports.LOOPBACK or bool(access)
         self._private = ports.open_private(web_port) if access else None
-        self.recorder = Recorder(takes, bundle.title)
+        self._bookmark = Bookmark(bookmark) if bookmark else None
+        self.recorder = Recorder(takes, bundle.title, live=True, take=self._bookmark and self._bookmark.take)
+        self._unsaved = ""
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
         self.fitter = self.world.fittings.assistant = Assistant()
+        if self._bookmark and self._bookmark.found:
+            self._bookmark.go_on(self)
         self._capture()
 
     @property
@@ -102,7 +118,7 @@ class Rehearsal:
                 await asyncio.sleep(max(due - time.monotonic(), 0))
                 self._step()
             # What arrived before the stop belongs to the take.
-            self._osc.read(budget=1.0)
+            self._osc.drain()
             self._step()
         finally:
             self.close()
@@ -115,7 +131,7 @@ class Rehearsal:
         self.fitter.close()
         self.booth.assistant.close()
         self.web.links.close()
-        self.recorder.close()
+        self.recorder.close(not self.abandoned, self.spare_folder)
 
     async def move_to(self, host: str) -> None:
         """Listens on another address, with the same ports."""
@@ -148,7 +164,10 @@ class Rehearsal:
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        """The show goes on: a fault in one command or step is reported, and ends nothing."""
+        """The show goes on: a fault in one command or step is reported, and ends nothing.
+
+        Every command is obeyed in here and answered later, so none is seen to take effect before it is safe.
+        """
         try:
             yield
         except TheaterError as refusal:
@@ -156,8 +175,12 @@ class Rehearsal:
         except Exception as fault:
             message = f"Something went wrong ({fault!r:.100}). The rehearsal goes on; please report this."
             if message not in self._noticed:
-                traceback.print_exc()
+                with suppress(OSError):  # the disk may be full
+                    traceback.print_exc()
+            self.fault = message
             self.world.notify("", message)
+        finally:
+            self.recorder.witness(self.world.events)
 
     def _bind(self, host: str, osc_port: int, web_port: int) -> None:
         self._osc.bind(host, osc_port)
@@ -203,8 +226,12 @@ class Rehearsal:
                 self._loudspeaker.follow(sounding)
         send_cues(world, events)
         self.web.programs.hear(events)
-        if self.recorder.fault:
-            world.notify("", self.recorder.fault)
+        if self.recorder.fault != self._unsaved:
+            self._unsaved = self.recorder.fault
+            world.notify("", self._unsaved or SAVED_AGAIN)
+        if self._bookmark:
+            with self.guard():
+                self._bookmark.move_on(self)
         news = [
             {
                 "type": event.verb,

@@ -13,16 +13,22 @@ from .rehearsal import Rehearsal
 
 
 def rehearsal_of(
-    production: Production, host: str, osc_port: int, web_port: int, takes: Path, access: Access
+    production: Production,
+    host: str,
+    osc_port: int,
+    web_port: int,
+    takes: Path,
+    access: Access,
+    bookmark: Path | None = None,
 ) -> Rehearsal:
     windows.sharpen_the_clock()
-    rehearsal = Rehearsal(production.bundle, host, osc_port, web_port, takes, access)
+    rehearsal = Rehearsal(production.bundle, host, osc_port, web_port, takes, access, bookmark)
     if production.scenery:
         rehearsal.library.stock(production.scenery, production.bundle.voices)
     return rehearsal
 
 
-def stop_when(stop: Callable[[], None], wait: Callable[[], None] | None) -> None:
+def stop_when(stop: Callable[[], None], wait: Callable[[], object] | None) -> None:
     """On Ctrl+C, at the system's request, or once `wait` returns."""
 
     def watch() -> None:
@@ -36,7 +42,7 @@ def stop_when(stop: Callable[[], None], wait: Callable[[], None] | None) -> None
         threading.Thread(target=watch, daemon=True).start()
 
 
-def run(rehearsal: Rehearsal, ready: Callable[[], None], wait: Callable[[], None] | None) -> None:
+def run(rehearsal: Rehearsal, ready: Callable[[], None], wait: Callable[[], object] | None) -> None:
     stop_when(lambda: setattr(rehearsal, "stopping", True), wait)
     with asyncio.Runner(loop_factory=windows.event_loop) as runner:
         runner.run(rehearsal.run(ready))

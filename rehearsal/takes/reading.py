@@ -18,6 +18,7 @@ from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from ...storyboards.packing import unpack
 from ..world import STEP, Event
+from . import journal
 from .format import APPLICATION_ID, VERSION, unsqueeze
 from .trimming import ENDLESS, Trim, trimmed
 
@@ -61,7 +62,7 @@ class Take:
 
 def read_events(path: Path) -> list[Event]:
     with opened(path) as database:
-        return trimmed(_events(database), trim_of(database))
+        return trimmed(_events(path, database), trim_of(database))
 
 
 def read_take(path: Path) -> Take:
@@ -86,7 +87,7 @@ def read_take(path: Path) -> Take:
         if not stretches:
             raise TheaterError(f"{path.name} ended before anything was recorded. Choose another take.")
         clips = [unpack(Clip, clip) for (clip,) in database.execute("SELECT clip FROM clips ORDER BY id")]
-        return Take(path.stem, stretches, clips, trimmed(_events(database), trim))
+        return Take(path.stem, stretches, clips, trimmed(_events(path, database), trim))
 
 
 def staging_at(database: sqlite3.Connection, step: int) -> tuple[Bundle, np.dtype[np.void]]:
@@ -125,7 +126,7 @@ def trim_of(database: sqlite3.Connection) -> Trim:
 
 def events_where(database: sqlite3.Connection, condition: str, *values: str | float) -> list[Event]:
     rows = database.execute(f"SELECT time, role, verb, args, source FROM events WHERE {condition} ORDER BY id", values)
-    return [Event(float(time), role, verb, tuple(json.loads(args)), source) for time, role, verb, args, source in rows]
+    return [_event(*row) for row in rows]
 
 
 def _fields(description: Any) -> Any:
@@ -135,8 +136,12 @@ def _fields(description: Any) -> Any:
     return [(name, _fields(kind), *map(tuple, shape)) for name, kind, *shape in description]
 
 
-def _events(database: sqlite3.Connection) -> list[Event]:
-    return events_where(database, "1")
+def _events(path: Path, database: sqlite3.Connection) -> list[Event]:
+    return events_where(database, "1") + [_event(*row[1:]) for row in journal.missing(path, database)]
+
+
+def _event(time: float, role: str, verb: str, args: str, source: str) -> Event:
+    return Event(float(time), role, verb, tuple(json.loads(args)), source)
 
 
 @contextmanager

@@ -141,7 +141,7 @@ def test_a_busy_port_and_an_empty_cast_are_explained(scene):
     assert not current.running()
 
 
-def test_faults_reach_the_panel_and_a_dead_server_leaves_its_take(scene):
+def test_faults_reach_the_panel_and_a_dead_server_is_started_again(scene):
     device = scene.theater_devices.add()
     device.actor, device.port = bpy.data.objects["Ann"], "/dev/ttyMISSING"
     before = inventory()
@@ -150,15 +150,28 @@ def test_faults_reach_the_panel_and_a_dead_server_leaves_its_take(scene):
     send("ann/say", "Still here.")
     send("ann/gesture/levitate")
     until(lambda: "no gesture 'levitate'" in current.message)
-    heard = current.session.link.snapshot["time"]
-    until(lambda: current.session.link.snapshot["time"] > heard + 0.5)
-    current.session.server.process.kill()
-    until(lambda: not current.running())
-    assert "has stopped" in current.message
-    assert [event.args for event in read_events(Path(scene.theater.take)) if event.source == "performer"] == [
-        ("Still here.",)
-    ]
+    take, stopped = current.status["take"], current.session.server.process
+    stopped.kill()
+    until(lambda: current.log and "the same take" in current.log[-1].text)
+    assert "server stopped" in current.log[-2].text
+    send("ann/say", "And again.")
+    until(lambda: ("Ann", "And again.") in being_said(scene) and current.status["devices"])
+    bpy.ops.theater.stop_rehearsal()
+    said = [event.args for event in read_events(Path(take)) if event.source == "performer"]
+    assert (scene.theater.take, said) == (take, [("Still here.",), ("And again.",)])
     assert inventory() == before
+
+
+def test_a_rehearsal_outlasts_reverting_to_a_file_that_was_saved_before_it(scene, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "play.blend"))
+    add_actor("Bob", detail="SIMPLE")
+    bpy.ops.theater.start_rehearsal()
+    identity = scene.theater.identity
+    bpy.ops.wm.revert_mainfile()
+    until(lambda: "~Ann" in bpy.data.objects and len(current.session.link.bundle.roles) == 1)
+    assert bpy.context.scene.theater.identity == identity
+    assert bpy.app.timers.is_registered(session.tick)
+    assert "opened again" in current.log[-1].text
 
 
 def test_the_example_leaves_the_users_own_scene_alone(scene):

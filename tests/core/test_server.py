@@ -125,7 +125,7 @@ def test_a_killed_server_loses_under_half_a_second(server):
     server.process.wait()
     assert server.commands() == [("ann", "say", "Remember me.")]
     assert read_take(server.take).duration > link.snapshot["time"] - 0.5
-    with pytest.raises(TheaterError, match="has stopped"):
+    with pytest.raises(TheaterError, match="has hung up"):
         link.poll()
     link.close()
 

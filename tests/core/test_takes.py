@@ -64,10 +64,10 @@ def test_a_take_replays_what_was_seen_through_a_freeze_and_a_cast_change(recorde
 
 def test_a_disk_that_fills_and_frees_up_loses_nothing(tmp_path):
     recorder, world = Recorder(tmp_path, "Full"), World(BUNDLE)
-    recorder._database.execute("PRAGMA max_page_count = 1")
+    recorder._writer.database.execute("PRAGMA max_page_count = 1")
     eventually(lambda: len(record(recorder, world, 10)) and recorder.fault)
     assert "disk" in recorder.fault
-    recorder._writer.submit(recorder._database.execute, "PRAGMA max_page_count = 100000").result()
+    recorder._thread.submit(recorder._writer.database.execute, "PRAGMA max_page_count = 100000").result()
     recorder.close()
     assert sum(len(stretch.snapshots) for stretch in read_take(recorder.path).stretches) == world.steps
 
