@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -15,33 +16,48 @@ from . import versions
 CONSTANT, LINEAR = 0, 1
 ROTATION_CHANNELS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 _METRES_PER_RADIAN = 0.2  # a tolerance of one degree lets the hips stray by 3.5 mm
+Name = tuple[str, int, str]  # a curve's path, index and group
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """Curves that are ready to write. Working them out changes nothing in the file."""
+
+    names: Sequence[Name]
+    points: list[Array]  # for each curve, its frames and values by turns
+
+    def write(self, curves: Any, interpolation: int = LINEAR, handles: bool = True) -> None:
+        # Blender copies bytes ten times faster than ints.
+        kinds = np.full(max(map(len, self.points), default=0), interpolation, dtype=np.uint8)
+        for name, points in zip(self.names, self.points):
+            _fill(curve := versions.new_curve(curves, *name), points, kinds)
+            if handles:
+                curve.keyframe_points.handles_recalc()
+
+
+def choose_keys(names: Sequence[Name], frames: Array, rows: Array, kept: Array | None = None) -> Keys:
+    """From a row of values for each curve: all, or those that are `kept`, less any inside a run of equal values."""
+    frames, points = np.asarray(frames, np.float32), []
+    for number, row in enumerate(np.asarray(rows, np.float32)):
+        at = slice(None) if kept is None else np.flatnonzero(kept[number])
+        keys = quat.joined(frames[at], values := row[at])
+        needed, changes = np.ones(len(values), bool), values[1:] != values[:-1]
+        needed[1:-1] = changes[1:] | changes[:-1]
+        points.append(keys.view(np.int64)[:, 0][needed].view(np.float32))
+    return Keys(names, points)
 
 
 def write_curves(
     curves: Any, path: str, frames: Array, values: Array, group: str = "", interpolation: int = LINEAR
 ) -> None:
-    """One curve for each column of `values` (frames, columns). Keys inside a run of equal values are left out."""
+    """One curve for each column of `values` (frames, columns)."""
     columns = np.asarray(values, dtype=np.float32).reshape(len(frames), -1).T
-    for curve in write_many(
-        curves, [(path, index, group) for index in range(len(columns))], frames, columns, interpolation
-    ):
-        curve.keyframe_points.handles_recalc()
+    choose_keys([(path, index, group) for index in range(len(columns))], frames, columns).write(curves, interpolation)
 
 
-def write_many(
-    curves: Any, names: Sequence[tuple[str, int, str]], frames: Array, rows: Array, interpolation: int = LINEAR
-) -> list[Any]:
-    """A curve for each path, index and group, from its row of values. Their unused handles are left unset."""
-    points = np.empty((*rows.shape, 2), dtype=np.float32)
-    points[..., 0], points[..., 1] = frames, rows
-    needed = np.ones(rows.shape, dtype=bool)
-    changes = rows[:, 1:] != rows[:, :-1]
-    needed[:, 1:-1] = changes[:, 1:] | changes[:, :-1]
-    made = [versions.new_curve(curves, *name) for name in names]
-    kinds = np.full(len(frames), interpolation, dtype=np.uint8)  # Blender copies bytes ten times faster than ints
-    for curve, keys, kept in zip(made, points.view(np.int64)[..., 0], needed):
-        _fill(curve, keys[kept].view(np.float32), kinds)
-    return made
+def write_many(curves: Any, names: Sequence[Name], frames: Array, rows: Array) -> None:
+    """A curve for each name, from its row of values. Their unused handles are left unset."""
+    choose_keys(names, frames, rows).write(curves, handles=False)
 
 
 def _fill(curve: bpy.types.FCurve, points: Array, kinds: Array) -> None:

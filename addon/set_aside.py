@@ -3,11 +3,14 @@
 import bpy
 
 from . import doubles, versions
+from .baked_actions import is_polished
 
 _BEFORE = "theater_before_take"
 _CAMERA = "theater_camera_before_take"
 _RANGE = "theater_range_before_take"
 CUED, UNCUED = "~Cue", "~Auto"  # the markers of a take's camera cues, and of the stretches with none
+# Her own strips and blending would otherwise be mixed into the take.
+_UNMIXED = {"use_nla": False, "action_blend_type": "REPLACE", "action_influence": 1.0}
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
@@ -62,9 +65,14 @@ def set_aside(scene: bpy.types.Scene, thing: bpy.types.Object) -> None:
 
 
 def _remember(owner: bpy.types.ID, before: dict[str, object]) -> None:
-    action = owner.animation_data and owner.animation_data.action
-    # The reference counts as a user, so the Action is saved with the file.
-    owner[_BEFORE] = before | ({"action": action} if action else {})
+    if animation := owner.animation_data:
+        animation.use_tweak_mode = False  # in which the Action is a strip's, and cannot be changed
+        if animation.action:  # the reference counts as a user, so the Action is saved with the file
+            before |= {"action": animation.action, "slot": versions.slot_of(animation)}
+        before["mixing"] = {name: getattr(animation, name) for name in _UNMIXED}
+        for name, value in _UNMIXED.items():
+            setattr(animation, name, value)
+    owner[_BEFORE] = before
     versions.assign_action(owner, None)
 
 
@@ -106,7 +114,11 @@ def put_take_away(scene: bpy.types.Scene) -> None:
     if _RANGE in scene:
         scene.frame_start, scene.frame_end = scene[_RANGE]
         del scene[_RANGE]
-    doubles.remove([thing for thing in scene.objects if doubles.BAKED in thing])
+    made = [thing for thing in scene.objects if doubles.BAKED in thing]
+    for action in [thing.animation_data and thing.animation_data.action for thing in made]:
+        if action and is_polished(action):
+            action.use_fake_user = True
+    doubles.remove(made)
     if scene.sequence_editor:
         for strip in [strip for strip in versions.strips_of(scene) if doubles.BAKED in strip]:
             versions.strips_of(scene).remove(strip)
@@ -117,7 +129,9 @@ def put_take_away(scene: bpy.types.Scene) -> None:
 def _restore_action(owner: bpy.types.ID, keep: bool = True) -> None:
     baked, earlier = owner.animation_data and owner.animation_data.action, owner[_BEFORE].get("action")
     if baked and baked != earlier:
-        baked.use_fake_user = keep  # she may have polished it by hand
-    versions.assign_action(owner, earlier)
+        baked.use_fake_user = keep or is_polished(baked)
+    versions.assign_action(owner, earlier, owner[_BEFORE].get("slot", ""))
+    for name, value in owner[_BEFORE].get("mixing", {}).items():
+        setattr(owner.animation_data, name, value)
     del owner[_BEFORE]
     owner.update_tag()

@@ -30,9 +30,16 @@ def new_curve(curves: Any, path: str, index: int, group: str) -> bpy.types.FCurv
     return curves.new(path, index=index)
 
 
-def assign_action(owner: bpy.types.ID, action: bpy.types.Action | None) -> None:
+def slot_of(animation: bpy.types.AnimData) -> str:
+    """Which part of an Action that several things share is this one's."""
+    return animation.action_slot.identifier if SLOTTED_ACTIONS and animation.action_slot else ""
+
+
+def assign_action(owner: bpy.types.ID, action: bpy.types.Action | None, slot: str = "") -> None:
     animation = owner.animation_data or owner.animation_data_create()
     animation.action = action
+    if SLOTTED_ACTIONS and action and slot in action.slots:
+        animation.action_slot = action.slots[slot]
     if SLOTTED_ACTIONS and action and not animation.action_slot and animation.action_suitable_slots:
         animation.action_slot = animation.action_suitable_slots[0]
 

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...animations import quat
+from ...animations.keys import needed_keys
 from ...animations.quat import Array
 from ...animations.skeleton import INDEX
 from ...rehearsal.playing.stagecraft import AUTOMATIC, Fade, fade_seconds
@@ -21,6 +22,7 @@ from ..stage.lights import FULL, channels
 from . import equipment, scenery, settings, stage_cues
 
 _FULLY_LIT = 2.4  # the channels' levels, added up
+_THING_SHARE = 0.2  # of the tolerance, for each of place, turn and size: enough for a point 1.5 m from the base
 _FADE_KEYS = 12
 _FADES_REMEMBERED = 8
 
@@ -35,11 +37,26 @@ def key(owner: bpy.types.ID, name: str, frames: Array, values: Array, interpolat
     versions.assign_action(owner, action)
 
 
+def tolerance_of(scene: bpy.types.Scene) -> float:
+    """In metres."""
+    return float(scene.theater.bake_tolerance) / 1000
+
+
 def key_places(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, places: Array) -> list[bpy.types.Object]:
     """Of a double, from positions and quaternions (frames, 7). Returns its family."""
-    key(thing, "location", frames, places[:, :3])
-    key(thing, "rotation_quaternion", frames, quat.continuous(places[:, 3:]))
+    _key_within(thing, "location", frames, places[:, :3], tolerance_of(scene) * _THING_SHARE)
+    turns = quat.continuous(places[:, 3:])
+    _key_within(thing, "rotation_quaternion", frames, turns, tolerance_of(scene) * _THING_SHARE / 2)
     return keep(doubles.families(scene, [thing])[0])
+
+
+def key_scales(scene: bpy.types.Scene, thing: bpy.types.Object, frames: Array, scales: Array) -> None:
+    _key_within(thing, "scale", frames, scales, tolerance_of(scene) * _THING_SHARE)
+
+
+def _key_within(thing: bpy.types.Object, name: str, frames: Array, values: Array, tolerance: float) -> None:
+    kept = needed_keys(frames, values, tolerance) if tolerance else slice(None)
+    key(thing, name, frames[kept], values[kept])
 
 
 def key_presence(things: Iterable[bpy.types.Object], frames: Array, there: Array) -> None:

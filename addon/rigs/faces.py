@@ -8,10 +8,12 @@ import numpy as np
 
 from ...animations.face import UNITS
 from ...animations.quat import Array
+from ...animations.thinning import sparse_keys
 from .. import versions
-from ..curves import read_curve, write_curves
+from ..curves import Keys, choose_keys, read_curve
 
 UNSEEN = 0.002  # a change of weight that no one would notice
+_WEIGHT_PER_METRE = 3.0  # a tolerance of 10 mm lets a shape key be out by 3%, which is under a millimetre of jaw
 _SMILE = {"mouthSmileLeft": 0.6, "mouthSmileRight": 0.6}
 _FROWN = {"browDownLeft": 0.6, "browDownRight": 0.6}
 _GRIEF = {"mouthFrownLeft": 0.7, "mouthFrownRight": 0.7}
@@ -96,12 +98,23 @@ def _paths(keys: bpy.types.Key) -> tuple[list[str], Array]:
     return [keys.key_blocks[slot].path_from_id("value") for slot in slots.tolist()], matrix
 
 
-def key_faces(armature: bpy.types.Object, name: str, frames: Array, weights: Array) -> None:
+def choose_face_keys(armature: bpy.types.Object, frames: Array, weights: Array, tolerance: float) -> list[Keys]:
+    """For each of `face_keys`. The tolerance is in metres."""
+    chosen, by_names = [], {}
     for keys in face_keys(armature):
+        paths, matrix = _paths(keys)
+        if (names := tuple(keys.key_blocks.keys())) not in by_names:
+            values = np.minimum(weights.astype(np.float32) @ matrix.astype(np.float32), 1.0)
+            kept = sparse_keys(values, tolerance * _WEIGHT_PER_METRE).T if tolerance else None
+            by_names[names] = choose_keys([(path, 0, "Face") for path in paths], frames, values.T, kept)
+        chosen.append(by_names[names])
+    return chosen
+
+
+def key_faces(armature: bpy.types.Object, name: str, chosen: list[Keys]) -> None:
+    for keys, curves in zip(face_keys(armature), chosen):
         expression = bpy.data.actions.new(f"{name} face")
-        curves, (paths, matrix) = versions.curves_of(expression, "KEY", create=True), _paths(keys)
-        for path, values in zip(paths, np.minimum(weights @ matrix, 1.0).T):
-            write_curves(curves, path, frames, values, "Face")
+        curves.write(versions.curves_of(expression, "KEY", create=True))
         versions.assign_action(keys, expression)
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...animations import face, quat, skeleton
+from ...animations import face, quat, skeleton, thinning
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...animations.skeleton import JOINTS, PARENTS
 from .. import versions
-from ..curves import CONSTANT, bone_path, rotation_channel, spelled, write_curves
+from ..curves import CONSTANT, Keys, Name, bone_path, choose_keys, rotation_channel, spelled, write_curves
 from ..doubles import STAND_IN
 from . import anatomy, faces, rigify
 from .faces import face_keys
@@ -188,21 +188,47 @@ class Rig:
 
     def key(self, armature: bpy.types.Object, name: str, frames: Array, pose: Pose) -> bpy.types.Action:
         """Gives the armature a new Action with a row at each frame, and its face another."""
+        faces.key_faces(armature, name, faces.choose_face_keys(armature, frames, pose.face, 0.0))
+        return self.write(armature, name, frames[0], self.choose_keys(frames, pose))
+
+    def choose_keys(self, frames: Array, pose: Pose, tolerance: float = 0.0) -> list[Keys]:
+        """With a tolerance, in metres, only those that it needs (see thinning.py). Frames must then be even."""
         rotations, locations = self._solve(pose)
-        action = bpy.data.actions.new(name)
-        curves = versions.curves_of(action, create=True)
-        keyed = set()
+        values = np.zeros((4 * len(JOINTS) + 3, len(frames)), np.float32)
+        values[:-3:4], values[-3:] = 1.0, locations.pop(0).T
+        names, rows = self._names(0, "location", 3), [-3, -2, -1]
         for joint, mode, turns in zip(self._present.tolist(), self._modes, rotations.swapaxes(0, 1)):
-            bone = self.bone_names[joint]
-            moved = {"location": locations[joint]} if joint in locations else {}
-            for channel, values in (moved | {rotation_channel(mode): spelled(turns, mode)}).items():
-                write_curves(curves, bone_path(bone, channel), frames, values, bone)
-                keyed.add(bone_path(bone, channel))
+            own = spelled(turns, mode).T
+            values[4 * joint : 4 * joint + len(own)] = own
+            names += self._names(joint, rotation_channel(mode), len(own))
+            rows += range(4 * joint, 4 * joint + len(own))
+        kept = thinning.body_keys(self.body, values.T, tolerance, self.scale, self._spelling()) if tolerance else None
+        chosen = [choose_keys(names, frames, values[rows], None if kept is None else kept.T[rows])]
+        for joint, places in locations.items():
+            kept = thinning.sparse_keys(places, thinning.certain_slack(tolerance) / self.scale).T if tolerance else None
+            chosen.append(choose_keys(self._names(joint, "location", 3), frames, places.T, kept))
+        return chosen
+
+    def _names(self, joint: int, channel: str, count: int) -> list[Name]:
+        return [(bone_path(self.bone_names[joint], channel), index, self.bone_names[joint]) for index in range(count)]
+
+    def _spelling(self) -> thinning.Spelling | None:
+        if not self._regular or self._not_quaternions:
+            return None
+        to_joints = np.tile(np.eye(4), (len(JOINTS), 1, 1))
+        to_joints[self._present] = self._to_channels[self._present].swapaxes(1, 2)
+        return thinning.Spelling(to_joints, np.linalg.inv(self._to_armature @ self._to_hips))
+
+    def write(self, armature: bpy.types.Object, name: str, start: float, chosen: list[Keys]) -> bpy.types.Action:
+        """Gives the armature a new Action."""
+        action = bpy.data.actions.new(name)
+        curves, keyed = versions.curves_of(action, create=True), {name[0] for keys in chosen for name in keys.names}
+        for keys in chosen:
+            keys.write(curves)
         for bone, path, value in self._held(armature):
             if path not in keyed:
-                write_curves(curves, path, frames[:1], np.array([value]), bone, CONSTANT)
+                write_curves(curves, path, np.array([start]), np.array([value]), bone, CONSTANT)
         versions.assign_action(armature, action)
-        faces.key_faces(armature, name, frames, pose.face)
         return action
 
     def _held(self, armature: bpy.types.Object) -> Iterator[tuple[str, str, Any]]:
