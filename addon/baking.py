@@ -12,17 +12,19 @@ from ..animations.quat import Array
 from ..errors import TheaterError
 from ..rehearsal.playing.wings import is_away
 from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
-from ..rehearsal.takes.reading import Take, read_take
+from ..rehearsal.takes.reading import Take, opened, read_take, trim_of
 from ..rehearsal.takes.speech import read_speech
 from ..storyboards.names import title
 from ..storyboards.speech import SPOKEN, subtitles
-from . import doubles
+from . import baked_actions, doubles
 from .blocking import picture
 from .bundling import Bundler, Member
+from .film.subject import BAKED_TRIM
 from .held import new_card, new_prop
 from .playing import keying
 from .playing.equipment import sound_named
 from .playing.settings import VERSIONS
+from .rigs import faces
 from .rules.showing import key_states
 from .set_aside import fit_timeline, hide_behind_double, put_take_away, set_aside
 from .sound_strips import lay_sound
@@ -41,7 +43,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
 
     Frame 1 is the take's start. Roles that are no longer in the cast are left out.
     """
-    take, speech = read_take(path), list(read_speech(path))
+    take, speech, trim = read_take(path), list(read_speech(path)), _trim(path)
     picture.put_away(scene)  # Actions are made for where the actors' objects stand
     scene.view_layers[0].update()
     cast = {role: member for role, member in Bundler().measure(scene).items() if role in take.roles}
@@ -50,14 +52,19 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
         raise TheaterError(f"No one in this take ({roles}) is in this cast. Open the .blend it was rehearsed in.")
     fps = scene.render.fps / scene.render.fps_base
     times = take.frame_times(fps)
-    played = {}
+    frames, tolerance = np.arange(1.0, len(times) + 1), keying.tolerance_of(scene)
+    played, bodies = {}, {}
     for number, (role, member) in enumerate(cast.items()):
         yield number / len(cast)
         played[role] = performance(take, role, times, member.body)
         _still_while_away(played[role])
+        yield (number + 0.6) / len(cast)
+        bodies[role] = member.rig.choose_keys(frames, played[role].pose, tolerance)
+    yield 1.0
 
     put_take_away(scene)
-    frames = np.arange(1.0, len(times) + 1)
+    baked_actions.discard_earlier(take.name)
+    own_actions = set(bpy.data.actions)
     for member in cast.values():
         set_aside(scene, scene.objects[member.name])
     on = keying.settings_of(scene, take, times)
@@ -65,16 +72,30 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     # Costumes come before the actors' keys, so that their faces are keyed too.
     keying.key_settings(scene, on, frames, carried)
     for role, member in cast.items():
-        member.rig.key(scene.objects[member.name], f"{take.name} {role}", frames, played[role].pose)
+        actor, name = scene.objects[member.name], f"{take.name} {role}"
+        member.rig.write(actor, name, 1.0, bodies.pop(role))
+        faces.key_faces(actor, name, faces.choose_face_keys(actor, frames, played[role].pose.face, tolerance))
     key_states(scene, take, times, fps)
     keying.key_fades(scene, take, fps)
     keying.key_cameras(scene, take, played, frames, fps)
     _bake_speech(scene, take, cast, played, fps)
     _bake_sounds(scene, take, fps)
     lay_voices(scene, speech, fps)
-    scene.theater.baked_take = take.name
+    baked_actions.stamp(set(bpy.data.actions) - own_actions, take.name)
+    scene.theater.baked_take, scene[BAKED_TRIM] = take.name, trim
     fit_timeline(scene, len(times))
     scene.frame_set(1)
+
+
+def is_trimmed_anew(scene: bpy.types.Scene, path: Path) -> bool:
+    """Since it was baked."""
+    return BAKED_TRIM in scene and path.is_file() and scene[BAKED_TRIM] != _trim(path)
+
+
+def _trim(path: Path) -> str:
+    with opened(path) as database:
+        trim = trim_of(database)
+    return f"{trim.first} {trim.last}"
 
 
 def _still_while_away(part: Performance) -> None:
@@ -104,7 +125,7 @@ def _bake_things(
             (family,) = doubles.families(scene, [originals[prop]])
             copies = keying.key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
             if resting["growth"].any():
-                keying.key(copies[0], "scale", frames, holding.prop_scales(resting))
+                keying.key_scales(scene, copies[0], frames, holding.prop_scales(resting))
             keying.key_presence(copies, frames, keying.presence(scene, family[0], on))
             for original in family:
                 hide_behind_double(original)

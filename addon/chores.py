@@ -1,4 +1,4 @@
-"""The film, the storyboard and the production file that are being made in the background, as their panels see them."""
+"""The films, exports, storyboards and production files that are being made in the background, as their panels see them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,5 +58,6 @@ class Chore:
 
 
 FILM = Chore("film", "addon.headless:film_file", "Try the Draft look.")
+EXPORT = Chore("export", "addon.headless:export_chosen", "Try the BVH files alone, or a shorter take.")
 STORYBOARD = Chore("storyboard", "addon.storyboard.printing:print_file", "Try Ground Plans Only.")
 PRODUCTION = Chore("production file", "addon.headless:export_file", "Try again.")

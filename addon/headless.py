@@ -10,12 +10,14 @@ from ..storyboards import production
 from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import example
 from ..storyboards.scripts import importing
-from .baking import bake
+from .baking import bake, is_trimmed_anew
 from .blocking.scores import score_of
 from .blocking.staging import stage_play
 from .bundling import Bundler
 from .examples import load_example
+from .film.export import export_performance
 from .film.render import render_film
+from .film.subject import TIMELINE, subject_of
 from .jobs import announce
 from .playing.performing import bake_play
 from .scenery.making import make
@@ -71,18 +73,43 @@ def export_file(file: str, scene: str, target: str) -> None:
     production.write(Path(file).parent / target, production.Production(bundle, make(shown, bundle)))
 
 
-def film_take(play: str, take: str | None, target: str, look: str, title: str | None = None, part: str = "") -> None:
-    """With no take, the play as it is blocked, or the scene of it that `part` names."""
+def _perform(scene: bpy.types.Scene, take: str | None, part: str = "") -> None:
+    """Bakes the take, or with none the play as it is blocked, or the scene of it that `part` names."""
+    announce("Baking the take" if take else "Performing the play")
+    with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as scratch:
+        for _ in bake(scene, Path(take)) if take else bake_play(scene, Path(scratch), part):
+            pass
+
+
+def _open_performed(play: str, take: str | None, title: str | None, part: str) -> bpy.types.Scene:
     scene = open_play(play, title)
-    with tempfile.TemporaryDirectory() as scratch:
-        if take or score_of(scene).beats or not scene.theater.baked_take:
-            announce("Baking the take" if take else "Performing the play")
-            for _ in bake(scene, Path(take)) if take else bake_play(scene, Path(scratch), part):
-                pass
+    if take or score_of(scene).beats or not scene.theater.baked_take:
+        _perform(scene, take, part)
+    return scene
+
+
+def film_take(play: str, take: str | None, target: str, look: str, title: str | None = None, part: str = "") -> None:
+    scene = _open_performed(play, take, title, part)
     render_film(scene, Path(target), look, scene.theater.film_cuts)
 
 
-def film_file(file: str, scene: str, target: str) -> None:
+def export_take(play: str, take: str | None, target: str, formats: list[str], title: str, part: str) -> list[str]:
+    return export_performance(_open_performed(play, take, title, part), Path(target), formats)
+
+
+def _open_chosen(file: str, scene: str, take: str) -> bpy.types.Scene:
+    """A copy of the director's file, with what her panel has chosen in the timeline."""
     open_play(file)
-    filmed = bpy.context.window.scene = bpy.data.scenes[scene]
+    shown = bpy.context.window.scene = bpy.data.scenes[scene]
+    if subject_of(shown) != TIMELINE or is_trimmed_anew(shown, Path(take)):
+        _perform(shown, take)
+    return shown
+
+
+def film_file(file: str, scene: str, take: str, target: str) -> None:
+    filmed = _open_chosen(file, scene, take)
     render_film(filmed, Path(target), filmed.theater.film_look, filmed.theater.film_cuts)
+
+
+def export_chosen(file: str, scene: str, take: str, target: str, formats: list[str]) -> None:
+    export_performance(_open_chosen(file, scene, take), Path(target), formats)

@@ -51,6 +51,16 @@ class TheaterProduction(bpy.types.PropertyGroup):
     baked_take: StringProperty(options={"HIDDEN"})
     subtitles: CollectionProperty(type=TheaterSubtitle)
 
+    bake_tolerance: FloatProperty(
+        name="Within (mm)",
+        default=10.0,
+        min=0.0,
+        max=100.0,
+        step=100,
+        precision=1,
+        description="Baking leaves out keys, but no fingertip, joint or prop strays further than this from what was "
+        "performed, and no standing foot by more than 0.3 of it. Zero keys every frame",
+    )
     film_look: EnumProperty(
         name="Look",
         description="How the film is rendered",
@@ -60,6 +70,11 @@ class TheaterProduction(bpy.types.PropertyGroup):
             ("SCENE", "My Render Settings", "The engine and size in Blender's own Render and Output tabs", 2),
         ],
         default="DRAFT",
+    )
+    film_subtitles: BoolProperty(
+        name="Subtitles in the Picture",
+        default=True,
+        description="Print the lines in the film itself. An .srt file is saved beside it either way",
     )
     film_cuts: BoolProperty(
         name="Cut to Speakers", default=True, description="Cut from the scene's camera to whoever is speaking"

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--role", default="", help="one role of a take or .blend (default: the whole cast)")
     parser.add_argument("--gesture", default="", help="a gesture of a .blend")
     parser.add_argument("--action", default="", help="an action of a .blend (default: each actor's own)")
+    parser.add_argument("--force", action="store_true", help="replace the roles' files from an earlier export")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -35,7 +36,13 @@ def run(arguments: argparse.Namespace) -> None:
     is_motion_file = kind not in (".take", ".blend") and (bool(kind) or source.is_file())
     skeleton = (arguments.skeleton or ("source" if is_motion_file else "theater")).upper()
     options = exporting.Options(
-        skeleton, arguments.fps, arguments.units or "", arguments.up or "", arguments.in_place, arguments.fingers
+        skeleton,
+        arguments.fps,
+        arguments.units or "",
+        arguments.up or "",
+        arguments.in_place,
+        arguments.fingers,
+        arguments.force,
     )
     if (arguments.gesture or arguments.action) and kind != ".blend":
         raise TheaterError("--gesture and --action choose from a .blend file. Give one as IN.")

@@ -18,6 +18,7 @@ COMMANDS = {
     "script": "list a script's roles and speeches",
     "storyboard": "print a play: its storyboard, the actors' sides and the cue sheet",
     "render": "film a take",
+    "export": "save a performance as BVH files and as glTF",
     "bvh": "convert a BVH file",
     "walk": "replay a walking device's log as speeds and headings",
     "bench": "measure our figures beside their baselines",

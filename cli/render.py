@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from ..errors import TheaterError
 from ..rehearsal.takes.reading import opened
@@ -9,12 +10,25 @@ from .plays import PLAY_HELP, TITLE_HELP, located
 from .profile import own_profile
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_performance_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("play", metavar="PLAY", help=PLAY_HELP)
     parser.add_argument("--title", metavar="T", help=TITLE_HELP)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--take", type=Path, metavar="FILE", help="default: the play as it is blocked")
-    what.add_argument("--scene", default="", metavar="NAME", help="film this scene alone")
+    what.add_argument("--scene", default="", metavar="NAME", help="this scene of the play alone")
+
+
+def performance_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Checked before Blender builds a whole play."""
+    if arguments.take:
+        with opened(arguments.take):
+            pass
+    play, take = located(arguments.play, arguments.title), arguments.take and arguments.take.resolve()
+    return {"play": play, "take": take, "title": arguments.title, "part": arguments.scene}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_performance_arguments(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.mp4")
     parser.add_argument(
         "--look",
@@ -27,10 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out.suffix.lower() != ".mp4":
         raise TheaterError(f"Films are MP4 files, and --out is '{arguments.out}'. End it with .mp4.")
-    if arguments.take:
-        with opened(arguments.take):  # refused before Blender builds a whole play
-            pass
-    take, target = arguments.take and arguments.take.resolve(), arguments.out.resolve()
-    play = {"play": located(arguments.play, arguments.title), "title": arguments.title, "part": arguments.scene}
-    own_profile().call("addon.headless:film_take", take=take, target=target, look=arguments.look.upper(), **play)
+    target, shown = arguments.out.resolve(), performance_of(arguments)
+    own_profile().call("addon.headless:film_take", target=target, look=arguments.look.upper(), **shown)
     print(target)

@@ -180,6 +180,9 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
     )
     in_place: BoolProperty(name="In Place", description="Keep the hips over the origin instead of travelling")
     fingers: BoolProperty(name="Fingers", description="Include the finger joints of Bento avatars")
+    overwrite: BoolProperty(
+        name="Overwrite", description="Replace the roles' files from an earlier export", options={"SKIP_SAVE"}
+    )
     chosen: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})  # the file browser has closed
 
     def _what(self) -> str:
@@ -218,7 +221,7 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
         else:
             layout.prop(self, self.what.lower())
         details = ("fingers",) if self.skeleton == "SECONDLIFE" else ("units", "up")
-        for name in ("whole_cast", "skeleton", "fps", *details, "in_place"):
+        for name in ("whole_cast", *["overwrite"] * self.whole_cast, "skeleton", "fps", *details, "in_place"):
             layout.prop(self, name)
 
     def _cast(self, context: bpy.types.Context, what: str) -> list[bpy.types.Object]:
@@ -244,7 +247,7 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
         if not self.filepath:
             raise TheaterError("Choose a file to write.")
         unit, up = self.units.replace("AUTO", "").lower(), self.up.replace("AUTO", "")
-        options = Options(self.skeleton, self.fps, unit, up, self.in_place, self.fingers)
+        options = Options(self.skeleton, self.fps, unit, up, self.in_place, self.fingers, self.overwrite)
         context.view_layer.update()
         cast, report = self._cast(context, what), []
         files = export(Path(bpy.path.abspath(self.filepath)), options, cast, **{what.lower(): name})

@@ -141,7 +141,13 @@ def export_gesture(armature: bpy.types.Object | None, name: str, path: Path, opt
 
 
 def export(
-    path: Path, options: Options, cast: Sequence[bpy.types.Object], action: str = "", gesture: str = "", take: str = ""
+    path: Path,
+    options: Options,
+    cast: Sequence[bpy.types.Object],
+    action: str = "",
+    gesture: str = "",
+    take: str = "",
+    span: Sequence[float] | None = None,
 ) -> Iterator[list[str]]:
     """A file for each of the cast, which for a gesture or a take may be empty: an average body, or every role."""
     alone, by_role = len(cast) <= 1, {slug(actor.name): actor for actor in cast}
@@ -154,8 +160,9 @@ def export(
         own = on_own_bones if options.skeleton == "SOURCE" else None
         yield from export_take(Path(take), path, options, list(by_role), own)
     elif gesture:
-        for role, actor in by_role.items() or [(slug(gesture), None)]:
-            yield export_gesture(actor, gesture, exporting.role_path(path, role, alone), options)
+        files = exporting.role_paths(path, by_role or [slug(gesture)], options)
+        for actor, file in zip(by_role.values() or [None], files):
+            yield export_gesture(actor, gesture, file, options)
     else:
         if action and action not in bpy.data.actions:
             raise TheaterError(f"There is no action '{action[:40]}'. Choose one from the list.")
@@ -164,9 +171,11 @@ def export(
         if not alone and not ranges:
             raise TheaterError("No actor has an action to export. Bake a take, or key a pose first.")
         # Files of the same frames line up in other programs.
-        span = None if alone or chosen else (min(first for first, _ in ranges), max(last for _, last in ranges))
-        for role, actor in by_role.items():
-            yield export_action(actor, exporting.role_path(path, role or "armature", alone), options, chosen, span)
+        if not (span or alone or chosen):
+            span = min(first for first, _ in ranges), max(last for _, last in ranges)
+        files = exporting.role_paths(path, [role or "armature" for role in by_role], options)
+        for actor, file in zip(by_role.values(), files):
+            yield export_action(actor, file, options, chosen, span)
 
 
 def export_file(blend: str, out: str, options: dict[str, Any], role: str, action: str, gesture: str) -> list[str]:

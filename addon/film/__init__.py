@@ -1,1 +1,1 @@
-"""Filming a baked take."""
+"""Filming and exporting a performance."""

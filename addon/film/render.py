@@ -1,7 +1,5 @@
 """Renders the timeline as an MP4 with subtitles. It changes the open file, so it runs in a Blender of its own."""
 
-import itertools
-import math
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,46 +8,36 @@ import bpy
 
 from ...errors import TheaterError
 from .. import versions
-from ..jobs import announce
 from ..playing.keying import keyed_brightness
 from ..stage.viewing import solid_look
-from ..subtitles import baked_at, wrapped
 from ..voices.packed import file_of
+from .captions import lay_captions, save_captions
+from .progress import announcing
 from .shots import cut_to_speakers
 
 _SIZES = {"DRAFT": (640, 360), "LIT": (1280, 720)}
-_LETTERS_PER_ROW = 54
 _PICTURE_CHANNEL, _SUBTITLE_CHANNEL, _SOUND_CHANNEL = 1, 2, 3
 
 
 def render_film(scene: bpy.types.Scene, target: Path, look: str, cuts: bool) -> None:
     if not scene.camera:
         raise TheaterError("There is no camera to film with. Press Build Stage, or add a camera.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=target.parent).close()  # a folder that cannot be written in fails now, not in an hour
     _set_look(scene, look)
     if cuts:
         cut_to_speakers(scene)
     film = _edit(scene)
-    percent = -1
-
-    def report(*_arguments: object) -> None:
-        nonlocal percent
-        done = (film.frame_current - film.frame_start) / (film.frame_end - film.frame_start + 1)
-        if (reached := int(done * 20) * 5) > percent:
-            percent = reached
-            announce(f"Filming {percent}%")
-
-    bpy.app.handlers.render_pre.append(report)
-    target.parent.mkdir(parents=True, exist_ok=True)
     # Rendered elsewhere first, so that a film that fails or is cancelled never replaces a good one.
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as scratch:
         film.render.filepath = str(Path(scratch, "film.mp4"))
         try:
-            bpy.ops.render.render(animation=True, scene=film.name)
+            with announcing("Filming", film, bpy.app.handlers.render_pre):
+                bpy.ops.render.render(animation=True, scene=film.name)
         except RuntimeError as error:
             raise TheaterError(f"The film could not be rendered ({str(error).strip()}).") from error
-        finally:
-            bpy.app.handlers.render_pre.remove(report)
         shutil.move(film.render.filepath, target)
+    save_captions(scene, target.with_suffix(".srt"))
 
 
 def _set_look(scene: bpy.types.Scene, look: str) -> None:
@@ -95,15 +83,6 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
             copy = strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(sound.frame_start))
             versions.trim_strip(copy, *versions.strip_span(sound))
             copy.volume = sound.volume
-    # A strip's own font is a typewriter's.
-    interface_font = Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")
-    font = bpy.data.fonts.load(str(interface_font)) if interface_font.is_file() else None
-    changes = sorted({math.ceil(frame) for line in scene.theater.subtitles for frame in (line.start, line.end)})
-    for start, end in itertools.pairwise(changes):
-        if said := baked_at(scene, start):
-            strip = versions.new_subtitle_strip(film, _SUBTITLE_CHANNEL, start, end)
-            strip.text = "\n".join(wrapped(said, _LETTERS_PER_ROW))
-            strip.font_size, strip.location = render.resolution_y / 20, (0.5, 0.05)
-            strip.font = font
-            strip.use_box, strip.box_color = True, (0, 0, 0, 0.75)
+    if scene.theater.film_subtitles:
+        lay_captions(scene, film, _SUBTITLE_CHANNEL)
     return film

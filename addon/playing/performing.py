@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from ...rehearsal.playing.recording import record_play
+from ...rehearsal.playing.recording_child import record_in_child
 from ...storyboards.names import known
 from ..baking import bake
 from .plays import bundler
@@ -18,8 +18,8 @@ def bake_play(scene: bpy.types.Scene, folder: Path, scene_name: str = "") -> Ite
     """Records the understudies in the whole play, or in one scene of it, and bakes that take. Yields its progress."""
     bundle = bundler.bundle(scene)
     parts = {part.slug: range(part.start, part.stop) for part in bundle.score.scenes}
-    beats = parts[known("scene", scene_name, parts)] if scene_name else None
-    with closing(record_play(bundle, folder, beats)) as recording:
+    beats = parts[known("scene", scene_name, parts)] if scene_name else range(len(bundle.score.beats))
+    with closing(record_in_child(bundle, folder, beats)) as recording:
         try:
             while True:
                 yield next(recording) * _RECORDING

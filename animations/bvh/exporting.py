@@ -1,6 +1,7 @@
 """Saves poses, gestures and other BVH files with the user's options. Each function returns what to tell the user."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ class Options:
     up: str = ""  # Y or Z; empty keeps a file's own, and is otherwise Y
     in_place: bool = False
     fingers: bool = False  # Second Life's Bento hands
+    overwrite: bool = False  # files that are named after roles, and so were not named by the user
 
     def __post_init__(self) -> None:
         if self.fps and not 1 <= self.fps <= 1000:
@@ -46,6 +48,14 @@ def role_path(path: Path, role: str, alone: bool) -> Path:
     if path.is_dir():
         return path / f"{role}{'_' * bool(_DEVICE.fullmatch(role))}.bvh"
     return path if alone else path.with_name(f"{path.stem}_{role}.bvh")
+
+
+def role_paths(path: Path, roles: Collection[str], options: Options) -> list[Path]:
+    """Refuses before anything is written, if a file that the user did not name is in the way."""
+    paths = [role_path(path, role, len(roles) == 1) for role in roles]
+    if not options.overwrite and (taken := [one for one in paths if one != path and one.exists()]):
+        raise TheaterError(f"{taken[0]} is there already. Choose another place, or allow it with Overwrite (--force).")
+    return paths
 
 
 def save(path: Path, bvh: Bvh) -> list[str]:

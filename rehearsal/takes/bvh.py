@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ...animations.bvh.changes import check_length
-from ...animations.bvh.exporting import Options, role_path, save_pose
+from ...animations.bvh.exporting import Options, role_paths, save_pose
 from ...animations.pose import Pose
 from ...storyboards.names import known
 from .performance import performance
@@ -21,8 +21,8 @@ def export_take(
     take, fps = read_take(file), options.fps or USUAL_FPS
     check_length(take.duration * fps)
     roles = [known("role", role, take.roles) for role in roles] or take.roles
-    for role in roles:
-        played, target = performance(take, role, take.frame_times(fps)), role_path(path, role, len(roles) == 1)
+    for role, target in zip(roles, role_paths(path, roles, options)):
+        played = performance(take, role, take.frame_times(fps))
         yield (
             save(role, played.pose, fps, target) if save else save_pose(target, played.body, played.pose, fps, options)
         )

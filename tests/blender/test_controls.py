@@ -94,6 +94,7 @@ def test_a_tracker_is_seen_live_baked_and_recorded_as_a_gesture(phone):
     assert abs(clip.rotations[-1, INDEX["LeftArm"]] @ (0.7071, 0, -0.7071, 0)) > 0.999
     assert clip.face[-1, UNITS.index("jawOpen")] == pytest.approx(0.7, abs=0.01)
     scene.render.fps = 60
+    bpy.context.scene.theater.bake_tolerance = 0
     bpy.ops.theater.bake_take()
     scene.frame_set(step + 1)
     assert np.abs(hand("Ann") - seen).max() < 1e-4

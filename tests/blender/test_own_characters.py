@@ -154,6 +154,7 @@ def test_a_guests_take_is_the_same_baked_or_not_and_on_either_skeleton(guest, tm
     take, files = str(recorder.path), [tmp_path / f"{name}.bvh" for name in "abc"]
     bpy.ops.theater.export_bvh(filepath=str(files[0]), take=take, fps=24)
     bpy.ops.theater.export_bvh(filepath=str(files[1]), take=take, fps=24, skeleton="SOURCE")
+    bpy.context.scene.theater.bake_tolerance = 0
     bpy.ops.theater.bake_take(filepath=take)
     bpy.context.view_layer.objects.active = guest
     bpy.ops.theater.export_bvh(filepath=str(files[2]))

@@ -73,7 +73,7 @@ def test_a_take_bakes_to_what_was_seen_live_and_can_be_put_away(scene):
     bpy.ops.theater.stop_rehearsal()
     assert inventory() == before
 
-    scene.render.fps = 60
+    scene.render.fps, scene.theater.bake_tolerance = 60, 0
     bpy.ops.theater.bake_take(filepath=scene.theater.take)
     for step, live in seen.items():
         scene.frame_set(step + 1)

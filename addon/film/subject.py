@@ -1,0 +1,31 @@
+"""What Render Film and Export Performance show, so that no one need bake first."""
+
+from pathlib import Path
+
+import bpy
+
+TIMELINE, TAKE, PLAY = "TIMELINE", "TAKE", "PLAY"
+BAKED_TRIM = "theater_baked_trim"  # on the scene: the trim marks that the take had when it was baked
+
+
+def subject_of(scene: bpy.types.Scene) -> str:
+    """The timeline if the chosen take is in it, else that take, else the play as it is blocked, if there is one."""
+    production = scene.theater
+    if production.baked_take and Path(production.take or "").stem in ("", production.baked_take):
+        return TIMELINE
+    return TAKE if production.take else PLAY if production.script else ""
+
+
+def name_of(scene: bpy.types.Scene) -> str:
+    """For its files."""
+    production = scene.theater
+    return bpy.path.clean_name(Path(production.take).stem or production.baked_take or production.title)[:80]
+
+
+def free_path(path: Path) -> Path:
+    """`path`, or with a number added if something is there."""
+    found, number = path, 1
+    while found.exists():
+        number += 1
+        found = path.with_name(f"{path.stem}_{number}{path.suffix}")
+    return found
