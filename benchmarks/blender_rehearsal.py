@@ -7,6 +7,7 @@ asks for them. Means include the reviews of the production, and a tick counts as
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from math import radians
 from pathlib import Path
 from typing import NamedTuple
@@ -132,5 +133,6 @@ def _bone_by_bone(scene: bpy.types.Scene) -> float:
 def _baked(scene: bpy.types.Scene) -> float:
     """A frame of the take that has just been rehearsed."""
     list(bake(scene, Path(scene.theater.take)))
-    frames = iter(range(scene.frame_end - _PLAYED_FRAMES, scene.frame_end))
-    return best_ms(lambda: scene.frame_set(next(frames)), repeats=_PLAYED_FRAMES)
+    scene.frame_set(scene.frame_end - _PLAYED_FRAMES - 1)  # the first frame builds the relations
+    frames = range(scene.frame_end - _PLAYED_FRAMES, scene.frame_end)
+    return float(np.mean([best_ms(partial(scene.frame_set, frame), repeats=1) for frame in frames]))
