@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from . import quat
 from .quat import Array
 from .skeleton import LOWER_BODY
 
@@ -39,6 +40,12 @@ class Clip:
         """As one row, since a crowd plays hundreds of clips at once: six of timing, three of rank, and the mask."""
         timing = self.fps, self.duration, self.loop_start, self.loop_end, self.ease_in, self.ease_out
         return np.array([*timing, self.priority, self.gaze, self.face is not None, *self.mask.tolist()])
+
+    @cached_property
+    def table(self) -> Array:
+        """Each frame as one row, so that one straight line joins it to the next: the rotations, root and face."""
+        face = np.zeros((len(self.root), 52)) if self.face is None else self.face
+        return np.hstack([quat.continuous(self.rotations).reshape(len(face), -1), self.root, face], dtype=np.float32)
 
     @cached_property
     def moves_legs(self) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .quat import Array
+from .quat import Array, clamp
 
 _NAMES = """
 browDownLeft browDownRight browInnerUp browOuterUpLeft browOuterUpRight cheekPuff cheekSquintLeft
@@ -116,6 +116,7 @@ _LOOKS = np.array(
 _LIDS = _units(eyeBlink=1)
 _EYE_SHAPES = _units(eyeBlink=1, eyeWide=1, eyeSquint=1)
 _BLINK_EVERY, _CLOSING, _SHUT, _OPENING = 3.8, 0.07, 0.04, 0.14  # seconds
+_BLINK = np.cumsum([0.0, _CLOSING, _SHUT, _OPENING]), np.array([0.0, 1.0, 1.0, 0.0])
 
 
 class Speaking(NamedTuple):
@@ -141,8 +142,8 @@ def expression(emotions: Array, eyes: Array, speaking: Speaking, time: Array, se
 def with_eyes(face: Array, eyes: Array, blink: Array) -> Array:
     """Turns the eyes by `eyes` (rows, 2), in radians, and shuts them by `blink` (rows,)."""
     turn = eyes / EYE_REACH
-    face = face + np.maximum(np.hstack([turn, -turn]), 0.0) @ _LOOKS
-    return np.clip(face + blink[:, None] * (_LIDS - face * _EYE_SHAPES), 0.0, 1.0)
+    face = face + np.maximum(np.concatenate([turn, -turn], axis=1), 0.0) @ _LOOKS
+    return clamp(face + blink[:, None] * (_LIDS - face * _EYE_SHAPES), 0.0, 1.0)
 
 
 def _chance(count: Array, seed: Array, stream: int) -> Array:
@@ -157,7 +158,7 @@ def _blink(time: Array, seed: Array) -> Array:
     """One blink in every stretch of time, at a moment of its own, and never as a take opens."""
     count, since = np.divmod(time, _BLINK_EVERY)
     since = since - 0.3 - _chance(count, seed, 0) * (_BLINK_EVERY - 0.6)
-    return np.interp(since, np.cumsum([0.0, _CLOSING, _SHUT, _OPENING]), [0.0, 1.0, 1.0, 0.0])
+    return np.interp(since, *_BLINK)
 
 
 def _stress(time: Array, seed: Array) -> Array:

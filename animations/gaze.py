@@ -6,12 +6,12 @@ from . import quat
 from .body import Body
 from .face import EYE_REACH
 from .pose import Pose
-from .quat import Array, Z
+from .quat import Array, Z, clamp
 from .skeleton import INDEX
 
 HEAD_SHARE = 0.8  # the eyes do the rest
 LIMITS = np.radians([95.0, 40.0])
-_JOINTS = [INDEX[name] for name in ("Spine2", "Neck", "Head")]
+_JOINTS = slice(INDEX["Spine2"], INDEX["Head"] + 1)  # with the neck between
 _TOLD_SHARES = np.array([0.15, 0.35, 0.5])
 _OWN_SHARES = np.array([0.0, 0.42, 0.58])  # the chest stays, so that a gesture's hands do
 _EYES_ABOVE_HEAD_JOINT = 0.08
@@ -52,12 +52,12 @@ def look(pose: Pose, state: Array, time: Array, bodies: Body, freedom: Array) ->
     tipped = quat.from_vector(quat.joined(pitch[:, None] * shares, lean[:, None] * shares, 0.0))
     turns = quat.multiply(quat.about(Z, yaw[:, None] * shares), tipped)
     pose.rotations[:, _JOINTS] = quat.multiply(turns, pose.rotations[:, _JOINTS])
-    return np.clip(eyes * freedom[:, None], -EYE_REACH, EYE_REACH)
+    return clamp(eyes * freedom[:, None], -EYE_REACH, EYE_REACH)
 
 
 def _wander(time: Array, seed: Array) -> Array:
     """Eyes rest on a spot, then jump a little way to another."""
     start = time + seed * 0.61
     count, phase = np.divmod(start / _FIXATION + 0.3 * np.sin(start * 1.7), 1.0)
-    before, after = (_WANDER * np.sin(np.outer(spot, (2.4, 4.1)) + seed[:, None]) for spot in (count - 1, count))
+    before, after = _WANDER * np.sin(np.array([count - 1, count])[..., None] * (2.4, 4.1) + seed[:, None])
     return before + (after - before) * np.minimum(phase * _FIXATION / _SACCADE, 1.0)[:, None]

@@ -15,7 +15,7 @@ from .face import UNITS
 from .gait.legs import SIDE
 from .gestures.hands import FINGER_JOINTS, shape
 from .pose import Pose
-from .quat import Array, X, Y, Z
+from .quat import Array, X, Y, Z, clamp
 from .skeleton import INDEX, both
 
 # A hand's numbers. Its wrist is so many arm lengths from its shoulder. At no roll the palm faces in, and a positive
@@ -50,18 +50,18 @@ _SMILE = 0.7 * np.char.startswith(UNITS, "mouthSmile") + 0.35 * np.char.startswi
 
 
 def face(state: Array) -> Array:
-    return np.outer(state["brows"], _BROWS) + np.outer(state["smile"], _SMILE)
+    return state["brows"][:, None] * _BROWS + state["smile"][:, None] * _SMILE
 
 
 def use_arms(pose: Pose, state: Array, bodies: Body, clips: Sequence[Clip], taken: Array) -> None:
     """`taken` (rows, 52) is how fully gestures and trackers have each joint."""
     free = 1.0 - taken[:, _SHOULDERS].max(axis=1)
-    if len(rows := np.flatnonzero(state["posturing"] * free * state["posture"])):
+    if len(rows := (state["posturing"] * free * state["posture"]).nonzero()[0]):
         postures = [clips[number - 1] for number in state["posture"][rows].tolist()]
         weight = np.array([clip.mask for clip in postures]) * (state["posturing"] * free)[rows, None]
         held = np.array([clip.rotations[0] for clip in postures])
         pose.rotations[rows] = quat.blend(pose.rotations[rows], held, weight)
-    raised = np.clip(state["hands"][..., RAISED] * free[:, None], 0.0, 1.0)
+    raised = clamp(state["hands"][..., RAISED] * free[:, None], 0.0, 1.0)
     if len(rows := np.flatnonzero(raised.any(axis=1))):
         pose.rotations[rows] = _talk(pose.rotations[rows], state[rows], bodies.rows(rows), raised[rows])
 

@@ -28,6 +28,11 @@ ACTOR = np.dtype(
     ]
 )
 
+# For sums: numpy is slow on fields that are packed tight, and on mixing sizes of float.
+ROOMY = np.dtype(
+    [(name, "f8" if kind.startswith("<f") else kind, *shape) for name, kind, *shape in ACTOR.descr], align=True
+)
+
 # Where a prop rests while no one holds it. Rows follow the ground plan's props.
 PROP = np.dtype(
     [

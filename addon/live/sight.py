@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...animations import quat
 from ...animations.quat import Array, Z
@@ -16,7 +17,7 @@ _FACE, _REACH = 0.85, 0.8  # in heights: above the floor, and how far from the w
 
 
 class Viewpoint(NamedTuple):
-    matrix: Array  # (4, 4), from the stage to clip space
+    matrix: Matrix  # from the stage to clip space
     pixels: float  # of the picture's height
 
 
@@ -26,12 +27,12 @@ def viewpoints(scene: bpy.types.Scene) -> Iterator[Viewpoint]:
         shape = {"scale_x": render.pixel_aspect_x, "scale_y": render.pixel_aspect_y}
         graph = bpy.context.view_layer.depsgraph
         lens = camera.calc_matrix_camera(graph, x=render.resolution_x, y=render.resolution_y, **shape)
-        yield Viewpoint(np.array(lens @ camera.matrix_world.normalized().inverted_safe()), render.resolution_y)
+        yield Viewpoint(lens @ camera.matrix_world.normalized().inverted_safe(), render.resolution_y)
     for window in () if bpy.app.background else bpy.context.window_manager.windows:
         for area in window.screen.areas if window.scene == scene else ():
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if region.type == "WINDOW":
-                    yield Viewpoint(np.array(region.data.perspective_matrix), region.height)
+                    yield Viewpoint(region.data.perspective_matrix.copy(), region.height)
 
 
 def sizes(views: list[Viewpoint], feet: Array, heights: Array, margin: float) -> Array:
@@ -40,7 +41,8 @@ def sizes(views: list[Viewpoint], feet: Array, heights: Array, margin: float) ->
     One whose face is at the edge of the picture, or out of it, counts for less.
     """
     largest, faces = np.zeros(len(feet)), feet + heights[:, None] * (_FACE * Z)
-    for matrix, pixels in views:
+    for view in views:
+        matrix, pixels = np.array(view.matrix), view.pixels
         planes = _BOUNDS @ matrix
         planes /= np.maximum(quat.length(planes[:, :3]), 1e-12)
         inside = planes[:, :3] @ faces.T + planes[:, 3:]

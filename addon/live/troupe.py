@@ -21,9 +21,11 @@ from ..playing import live, settings
 from . import sight
 from .detail import Chooser
 from .faces import MixedFace, mixed_faces
+from .resting import Resting
 from .twins import Twins
 
 _STRAY = 0.5  # metres that an unseen actor may be from their stand-in, which then catches up
+_LOOK_SECONDS = 0.25  # between choices of detail, while the views stay still and no one goes far
 
 
 class Troupe:
@@ -44,7 +46,10 @@ class Troupe:
         self._faces: dict[int, list[MixedFace]] = {}
         self._looks: dict[int, str] = {}  # of figures whose twins are yet to be made
         self._twins, self._twinned = Twins(size), np.zeros(size, bool)
-        self._chooser = Chooser(size)
+        self._chooser, self._resting = Chooser(size), Resting(size)
+        self._sizes = np.zeros(size)  # on screen
+        self._looked: tuple[object, ...] = ()  # through what, and at whom
+        self._next_look, self._looked_at = 0.0, np.zeros((size, 3))
         self._shown_at = np.full((size, 3), np.inf)
 
     def enter(self, scene: bpy.types.Scene, setting: str, families: dict[str, list[bpy.types.Object]]) -> None:
@@ -60,6 +65,7 @@ class Troupe:
         self._faces = mixed_faces(copies)
         for row, family in copies.items():
             self._visible[row] = [thing.name for thing in family if not thing.hide_get()]
+            self._resting.enabled[row] = [thing.name for thing in family if not thing.hide_viewport]
             self.names.update(thing.name for thing in family)
 
     def _families(self, scene: bpy.types.Scene) -> dict[int, list[bpy.types.Object]]:
@@ -76,6 +82,7 @@ class Troupe:
         places = actors["position"].astype(float)
         simple = self._look(scene, places)
         simple[self.never_simple] = False
+        self._resting.update(time.monotonic(), (self._present & ~simple) | followed, self._sizes)
         due = self.seen | (simple != self.simple) | (np.abs(places - self._shown_at).max(axis=1) > _STRAY)
         due &= self._present
         in_full = (due & ~simple) | followed
@@ -105,16 +112,20 @@ class Troupe:
 
     def _look(self, scene: bpy.types.Scene, places: Array) -> Array:
         """Finds who is seen, and returns who is to be shown as a twin."""
-        detail, views = scene.theater_overlay.detail, list(sight.viewpoints(scene))
+        detail, views, now = scene.theater_overlay.detail, list(sight.viewpoints(scene)), time.monotonic()
+        through = detail, views, len(self.never_simple)
+        if through == self._looked and now < self._next_look and np.abs(places - self._looked_at).max() < _STRAY / 2:
+            return self.simple.copy()
+        self._looked, self._looked_at, self._next_look = through, places, now + _LOOK_SECONDS
         self.seen = self._present & ~is_away(places)
         if detail == "FULL" or (detail == "AUTO" and not views):
             return np.zeros(len(places), bool)
         if views:
-            sizes = sight.sizes(views, places, self.bodies.height, _STRAY) * self.seen
-            self.seen = sizes > 0
+            self._sizes = sight.sizes(views, places, self.bodies.height, _STRAY) * self.seen
+            self.seen = self._sizes > 0
         simple = self._present
         if detail == "AUTO":
-            simple = simple & ~self._chooser.choose(time.monotonic(), sizes * (self._twinned | bool(self._looks)))
+            simple = simple & ~self._chooser.choose(now, self._sizes * (self._twinned | bool(self._looks)))
         if self._looks and simple.any():
             # All at once, since Blender sorts out the whole scene again for each new object.
             families, looks, self._looks = self._families(scene), self._looks, {}

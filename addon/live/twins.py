@@ -24,7 +24,7 @@ class Twins:
     def __init__(self, size: int) -> None:
         self.armatures, self.meshes = [""] * size, [""] * size
         self._collection = ""
-        self._before, self._after = quat.identity(size, len(KEPT)), quat.identity(size, len(KEPT))
+        self._before, self._after = np.array([quat.identity(size, len(BONES))] * 2, np.float32)
         self._hips, self._gapes, self._scales = np.zeros((size, 3)), np.zeros(size), np.ones((size, 1))
 
     def make(self, scene: bpy.types.Scene, models: dict[int, tuple[list[bpy.types.Object], str]]) -> None:
@@ -50,7 +50,8 @@ class Twins:
             meshes.paint(part.data, model.surface, paints, look["blush"])
             part.parent = part.modifiers.new("Armature", "ARMATURE").object = armature
             skeletons[armature], self.armatures[row], self.meshes[row] = model.joints, armature.name, part.name
-            self._before[row, 1:], self._after[row] = quat.inverse(model.turns[PARENTS[KEPT[1:]]]), model.turns[KEPT]
+            self._before[row, _SLOTS[1:-1]] = quat.inverse(model.turns[PARENTS[KEPT[1:]]])
+            self._after[row, _SLOTS[:-1]] = model.turns[KEPT]
             self._hips[row], self._gapes[row], self._scales[row] = model.joints[0], model.gape, scale
         if skeletons:
             with _editing(list(skeletons)):
@@ -59,18 +60,19 @@ class Twins:
         made = [bpy.data.objects[name] for row in models for name in (self.armatures[row], self.meshes[row]) if name]
         afar = bpy.data.collections.new("~Afar")
         afar[doubles.STAND_IN], self._collection = True, afar.name
+        afar.children.link(skins := bpy.data.collections.new("~Afar bodies"))
+        skins[doubles.STAND_IN] = True
         for thing in made:
             thing.hide_select = True
-            afar.objects.link(thing)
+            (skins if thing.parent else afar).objects.link(thing)
         scene.collection.children.link(afar)
         for thing in made:
             thing.hide_set(True)
 
     def show(self, rows: Array, pose: Pose) -> None:
         """`pose` has the whole cast."""
-        straight = quat.multiply(pose.rotations.take(KEPT, axis=1), self._after)
-        turns = np.zeros((len(pose), len(BONES), 4), np.float32)
-        turns[:, _SLOTS[:-1]] = quat.multiply(self._before, straight)
+        straight = quat.multiply(pose.rotations.take(_JOINTS, axis=1).astype(np.float32), self._after)
+        turns = quat.multiply(self._before, straight)
         turns[:, _SLOTS[-1]] = quat.about(X, self._gapes * pose.face[:, _OPEN])
         turns, hips = turns.reshape(len(pose), -1), (pose.root / self._scales - self._hips).tolist()
         # Blender would search its whole list of objects for each name.
@@ -88,6 +90,7 @@ def _depth_first(bone: int) -> list[int]:
 
 
 _SLOTS = np.argsort(_depth_first(0))  # each bone's place in a pose
+_JOINTS = np.append(KEPT, 0)[_depth_first(0)]  # in that order; the jaw has none
 
 
 def _new(name: str, data: bpy.types.ID) -> bpy.types.Object:

@@ -32,6 +32,7 @@ class View:
         self._followers = Followers(self.troupe, {cast[role].name: row for role, row in self._rows.items()})
         self._props = list(bundle.plan.of_kind("prop").values())
         self._cards: dict[tuple[int, int, int], str] = {}  # by row, hand and digit
+        self._checked: tuple[object, ...] = ()  # the names as they were when last found intact
         props = prop_objects(scene)
         self._prop_names = [
             props[piece.slug].name if piece.slug in props and not piece.fixed else "" for piece in self._props
@@ -55,9 +56,12 @@ class View:
         sweep.rest_collections(scene)
 
     def intact(self) -> bool:
-        present = set(bpy.data.objects.keys())
-        named = self._stand_ins.values(), self._cards.values(), self.troupe.names, self._followers.names()
-        return all(map(present.issuperset, named))
+        present, added = bpy.data.objects.keys(), [*self._cards.values(), *self._followers.names()]
+        if (checked := (present, added, len(self.troupe.names))) != self._checked:
+            if not set(present).issuperset((*self._stand_ins.values(), *self.troupe.names, *added)):
+                return False
+            self._checked = checked
+        return True
 
     def show(self, scene: bpy.types.Scene, link: Link, speaker: str) -> None:
         snapshot, followers = link.snapshot, self._followers
@@ -95,8 +99,11 @@ class View:
 
     def _show_things(self, scene: bpy.types.Scene, snapshot: Array, pose: Pose) -> None:
         objects, actors = bpy.data.objects, snapshot["actors"]
+        rows = holding.has_hands_full(actors).nonzero()[0]
+        if not (len(rows) or self._props or self._cards):
+            return
         grasps, pinches = np.zeros((2, len(actors), 2, 7))
-        if len(rows := np.flatnonzero(holding.has_hands_full(actors))):
+        if len(rows):
             grasps[rows], pinches[rows] = holding.grips(
                 pose.rows(rows), self._bodies.rows(rows), actors["heading"][rows]
             )

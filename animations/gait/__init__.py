@@ -35,6 +35,7 @@ FIELDS = [
     ("reach", "f4", 3),  # where the grip goes, in the actor's own view
     ("reach_hand", "u1"),
 ]
+_HARD = 1e-5  # metres of softness in a limit that must hold
 _AT_EASE = quat.identity(1, 52)
 _AT_EASE[0, FINGER_JOINTS] = arms.RELAXED
 
@@ -45,24 +46,28 @@ def carriage(
     bodies: Body,
     fingers: Array | None = None,
     feet: legs.Footing | None = None,
-    with_legs: bool = True,
+    planted: bool = False,
 ) -> Pose:
-    """The idle, gait or seat of each row, on the stage. Legs may be left out where `plant_feet` will have them all."""
-    rotations = np.repeat(_AT_EASE, len(state), axis=0)
-    root, angles = trunk.carry(state, time, bodies)
-    rotations[:, trunk.JOINTS] = quat.from_vector(angles)
+    """The idle, gait or seat of each row, on the stage. If `planted`, it is as `plant_feet` would leave it."""
+    rotations = _AT_EASE.repeat(len(state), axis=0)
+    root, angles, turns = trunk.carry(state, time, bodies)
+    rotations[:, trunk.JOINTS] = turns
     feet = feet or legs.footing(state, bodies)
     span = legs.spans(root, rotations[:, 0], feet, bodies)
     sink = legs.within_reach(span, feet, bodies)
     root[:, 2] -= sink
     rotations[:, arms.JOINTS] = arms.hang(state, time, bodies, angles)
     busy = arms.busy(state)
-    if with_legs or busy.any():
+    if not planted or busy.any():
         rotations[:, legs.JOINTS] = legs.solve(span, sink, rotations[:, 0], feet, bodies)
-    if len(closing := np.flatnonzero((busy | (state["running"] > 0)) & (True if fingers is None else fingers))):
+    if len(closing := ((busy | (state["running"] > 0)) & (True if fingers is None else fingers)).nonzero()[0]):
         rotations[closing[:, None, None], FINGER_JOINTS] = arms.fingers(state[closing])
-    if len(rows := np.flatnonzero(busy)):
+    if len(rows := busy.nonzero()[0]):
         rotations[rows[:, None], arms.JOINTS] = arms.place(rotations[rows], root[rows], state[rows], bodies.rows(rows))
+    if planted:
+        rest = legs.within_reach(span - sink[:, None, None] * quat.Z, feet, bodies, _HARD)
+        root[:, 2] -= rest
+        rotations[:, legs.JOINTS] = legs.solve(span, sink + rest, rotations[:, 0], feet, bodies)
 
     heading = state["heading"].astype(float)
     rotations[:, 0] = quat.multiply(quat.about(quat.Z, heading), rotations[:, 0])
@@ -76,7 +81,7 @@ def plant_feet(pose: Pose, state: Array, bodies: Body, weight: Array, feet: legs
     feet = feet or legs.footing(state, bodies)
     span = legs.spans(_turned(pose.root - state["position"], back), hips, feet, bodies)
     # A gesture may have carried the hips out of the legs' reach.
-    sink = weight * legs.within_reach(span, feet, bodies, softness=1e-5)
+    sink = weight * legs.within_reach(span, feet, bodies, _HARD)
     pose.root[:, 2] -= sink
     planted = legs.solve(span, sink, hips, feet, bodies)
     if (weight < 1).any():

@@ -1,6 +1,6 @@
 """Arms that hang and swing, rest on the thighs, carry and reach."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from .. import holding, ik, landmarks, quat
 from ..body import Body, stack
 from ..gestures.hands import FINGER_JOINTS, shape
 from ..pose import Pose
-from ..quat import Array, X, Y, Z
+from ..quat import Array, X, Y, Z, clamp
 from ..reference import REFERENCE
 from ..skeleton import INDEX, both
 from .curves import ease, mix
@@ -28,15 +28,7 @@ _RESTING = quat.blend(_RESTING, np.array([shape("flat", side) for side in (0, 1)
 
 def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     """The rotations of JOINTS (rows, 6, 4), for arms left to themselves. `trunk` is as trunk.carry gives it."""
-    joints = bodies.joints
-    shoulder, elbow, wrist = (joints[:, pair[0], 0] for pair in (_SHOULDERS, _ELBOWS, _WRISTS))
-    skin = landmarks.of(bodies)
-    hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
-    clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.035 - shoulder) / (elbow - shoulder))
-    clear = np.clip(clear, 0.12, 0.6)
-    # Where a wide waist holds the elbow out, the forearm hangs back in toward the hip.
-    spare = shoulder + clear * (wrist - shoulder) - hip - 0.085
-    drop = np.clip(spare / (wrist - elbow), 0.0, np.minimum(clear - 0.08, 0.22))[:, None]
+    clear, drop = _clearance(bodies)
     striding, running, brisk, drunk = (state[name][:, None] for name in ("striding", "running", "brisk", "drunk"))
     spread = clear[:, None] + 0.025 * striding + 0.13 * running + 0.13 * drunk
     spread += 0.15 * state["reaching"][:, None]
@@ -52,8 +44,22 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
 
     upper = _swung(-swing, SIDE * (np.pi / 2 - spread), 0.22 + 0.25 * running * forward)
     lower = quat.multiply(quat.from_vector(quat.joined(0 * bend, SIDE * drop, -SIDE * bend)), _FOREARM_ROLL)
-    hands = np.repeat(_LOOSE_WRISTS, len(state), axis=0)
+    hands = _LOOSE_WRISTS.repeat(len(state), axis=0)
     return np.concatenate([upper, lower, hands], axis=1)
+
+
+@lru_cache(maxsize=2)  # a cast is posed again and again
+def _clearance(bodies: Body) -> tuple[Array, Array]:
+    """How far the arms hang out from the body, and the forearms back in."""
+    joints = bodies.joints
+    shoulder, elbow, wrist = (joints[:, pair[0], 0] for pair in (_SHOULDERS, _ELBOWS, _WRISTS))
+    skin = landmarks.of(bodies)
+    hip, waist = skin["hip_side"][:, 0], skin["belly_side"][:, 0]
+    clear = np.maximum((hip + 0.075 - shoulder) / (wrist - shoulder), (waist + 0.035 - shoulder) / (elbow - shoulder))
+    clear = clamp(clear, 0.12, 0.6)
+    # Where a wide waist holds the elbow out, the forearm hangs back in toward the hip.
+    spare = shoulder + clear * (wrist - shoulder) - hip - 0.085
+    return clear, clamp(spare / (wrist - elbow), 0.0, np.minimum(clear - 0.08, 0.22))[:, None]
 
 
 def _swung(swing: Array, lift: Array, twist: Array) -> Array:
@@ -139,6 +145,6 @@ def _on_thighs(rotations: Array, root: Array, shoulders: Array, arm: Array, bodi
     nearest = quat.dot(offset, along)
     slide = nearest + np.sqrt(np.maximum((0.93 * arm) ** 2 - quat.dot(offset, offset) + nearest**2, 0.0))
     length = quat.length(joints[:, KNEES] - joints[:, HIPS])
-    wrists = start + along * np.clip(slide, 0.3 * length, 0.52 * length)
+    wrists = start + along * clamp(slide, 0.3 * length, 0.52 * length)
     hands = quat.aim(_OUTWARD, Z, along - 0.22 * _OUTWARD - 0.08 * top, top + 0.1 * _OUTWARD)
     return wrists, hands

@@ -1,5 +1,6 @@
 """From footprints to the legs' rotations."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,25 @@ class Footing(NamedTuple):
     lift: Array
 
 
+class _Build(NamedTuple):
+    """Both legs (rows, 2) at rest."""
+
+    sockets: Array  # from the pelvis to the hip joints
+    ankles: Array
+    ball: Array  # from the ankle
+    heel: Array
+    knee_height: Array
+    thigh: Array
+    shin: Array
+
+
+@lru_cache(maxsize=2)  # a cast is posed again and again
+def _build(bodies: Body) -> _Build:
+    hips, knees, ankles, toes = (bodies.joints.take(pair, axis=1) for pair in (HIPS, KNEES, ANKLES, TOES))
+    thigh, shin = hips[..., 2] - knees[..., 2], knees[..., 2] - ankles[..., 2]
+    return _Build(hips - bodies.joints[:, :1], ankles, toes - ankles, heel(bodies), knees[..., 2], thigh, shin)
+
+
 def seated_hips(seat_height: Array, leg: Array) -> Array:
     """The height of the hip joints of someone sitting."""
     return seat_height + 0.075 * leg
@@ -40,37 +60,37 @@ def heel(bodies: Body) -> Array:
 
 
 def footing(state: Array, bodies: Body) -> Footing:
-    leg, ankles = bodies.leg_length[:, None], bodies.joints[:, ANKLES]
+    leg, build = bodies.leg_length[:, None], _build(bodies)
     yaw = state["foot_yaw"] + SIDE * TOE_OUT
     # On a seat too high for the legs, the heels rise, and then the feet leave the floor for its rung.
-    short = seated_hips(state["seat_height"][:, None], leg) - bodies.joints[:, KNEES, 2] - 0.085 * leg
+    short = seated_hips(state["seat_height"][:, None], leg) - build.knee_height - 0.085 * leg
     short = np.maximum(short, 0.0) * ease(state["seated"], 0.65, 1.0)[:, None]
     pitch = state["foot_pitch"] + np.minimum(short * 8, 0.36)
     perched = 1.25 * np.maximum(short - 0.07, 0.0)
     lift = state["foot_lift"] + perched
 
     # The foot rolls about its ball when the heel is up, and about its heel when the toes are.
-    pivot = np.where(pitch[..., None] > 0, bodies.joints[:, TOES] - ankles, heel(bodies))
+    pivot = np.where(pitch[..., None] > 0, build.ball, build.heel)
     cos, sin = np.cos(pitch), np.sin(pitch)
-    back = ankles[..., 1] + pivot[..., 1] * (1 - cos) + pivot[..., 2] * sin
+    back = build.ankles[..., 1] + pivot[..., 1] * (1 - cos) + pivot[..., 2] * sin
     up = pivot[..., 2] * (1 - cos) - pivot[..., 1] * sin
     places = state["feet"].astype(float)
     places[..., 0] += SIDE * STANCE * leg - back * np.sin(yaw)
     places[..., 1] += back * np.cos(yaw) + np.minimum(0.85 * perched, 0.2)
-    places[..., 2] += ankles[..., 2] + up + lift
+    places[..., 2] += build.ankles[..., 2] + up + lift
     # Toes lie flat until there is room under them.
     return Footing(places, yaw, pitch, np.minimum(pitch, lift / (0.075 * leg)), lift)
 
 
 def spans(root: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
     """From each ankle to its hip joint (rows, 2, 3)."""
-    return root[:, None] + quat.rotate(hips[:, None], bodies.joints[:, HIPS] - bodies.joints[:, :1]) - feet.ankles
+    return root[:, None] + quat.rotate(hips[:, None], _build(bodies).sockets) - feet.ankles
 
 
 def within_reach(span: Array, feet: Footing, bodies: Body, softness: float = 0.003) -> Array:
     """How far the hips must sink (rows,) for both legs to reach. It sets in softly, so the knees never snap."""
-    joints = bodies.joints
-    longest = _STRAIGHTEST * (joints[:, HIPS, 2] - joints[:, ANKLES, 2])
+    build = _build(bodies)
+    longest = _STRAIGHTEST * (build.thigh + build.shin)
     level = span[..., 0] ** 2 + span[..., 1] ** 2
     # A foot in the air can fall short.
     excess = (span[..., 2] - 0.7 * feet.lift - np.sqrt(np.maximum(longest**2 - level, 0.3 * longest**2))) / softness
@@ -79,9 +99,8 @@ def within_reach(span: Array, feet: Footing, bodies: Body, softness: float = 0.0
 
 def solve(span: Array, sink: Array, hips: Array, feet: Footing, bodies: Body) -> Array:
     """The rotations of JOINTS (rows, 8, 4). Legs hang straight in the T-pose, so this is simpler than ik.two_bone."""
-    joints = bodies.joints
     reach = sink[:, None, None] * Z - span
-    thigh, shin = joints[:, HIPS, 2] - joints[:, KNEES, 2], joints[:, KNEES, 2] - joints[:, ANKLES, 2]
+    *_, thigh, shin = _build(bodies)
     far = np.maximum(quat.length(reach)[..., 0], 1e-9)
     x, y, z = reach[..., 0] / far, reach[..., 1] / far, reach[..., 2] / far
     far = np.maximum(np.minimum(far, _STRAIGHTEST * (thigh + shin)), np.abs(thigh - shin) + 1e-6)
@@ -103,5 +122,6 @@ def solve(span: Array, sink: Array, hips: Array, feet: Footing, bodies: Body) ->
 
 def _turned(yaw: Array, pitch: Array) -> Array:
     """The rotation that pitches about X, and then turns about Z."""
-    cos, sin, level, tipped = np.cos(yaw / 2), np.sin(yaw / 2), np.cos(pitch / 2), np.sin(pitch / 2)
+    halves = np.array([yaw, pitch]) / 2
+    (cos, level), (sin, tipped) = np.cos(halves), np.sin(halves)
     return quat.joined(cos * level, cos * tipped, sin * tipped, sin * level)

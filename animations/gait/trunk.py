@@ -43,8 +43,8 @@ def weight_shift(state: Array, time: Array) -> Array:
     return mix(np.tanh(2.5 * drift(state, time, 23.0, 1)), 1.5 * np.sign(state["stance"]), np.abs(state["stance"]))
 
 
-def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
-    """The hips' place (rows, 3), and the rotation vectors of JOINTS (rows, 8, 3), in the actor's own view."""
+def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array, Array]:
+    """The hips' place (rows, 3), and JOINTS as rotation vectors and as rotations, in the actor's own view."""
     leg, seated = bodies.leg_length, state["seated"].astype(float)
     striding, running, drunk = state["striding"], state["running"], state["drunk"]
     upright = 1 - ease(seated, 0.0, 0.4)
@@ -101,14 +101,15 @@ def carry(state: Array, time: Array, bodies: Body) -> tuple[Array, Array]:
     sockets[:, 1] += 0.25 * crouch
     sockets[:, 2] -= state["dip"] + crouch + leg * (0.008 * state["weary"] + 0.012 * drunk)
     sockets[:, 2] = mix(sockets[:, 2], seated_hips(state["seat_height"], leg), ease(seated, 0.04, 0.86))
-    return sockets + quat.rotate(quat.from_vector(angles[:, 0]), above), angles
+    turns = quat.from_vector(angles)
+    return sockets + quat.rotate(turns[:, 0], above), angles, turns
 
 
 def _stoop(state: Array, bodies: Body) -> tuple[Array, Array, Array]:
     """The bend, crouch and twist that bring a shoulder within an arm's length of what its hand reaches for."""
-    weight = ease(state["reaching"])
-    if not weight.any():
+    if not state["reaching"].any():
         return np.zeros(len(state)), np.zeros(len(state)), np.zeros(len(state))
+    weight = ease(state["reaching"])
     joints, leg, seated = bodies.joints, bodies.leg_length, state["seated"]
     shoulder = joints[:, INDEX["LeftArm"]]
     arm, back = joints[:, INDEX["LeftHand"], 0] - shoulder[:, 0] + 0.02, shoulder[:, 2] - leg

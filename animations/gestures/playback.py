@@ -13,7 +13,7 @@ from .. import quat
 from ..body import Body
 from ..clip import Clip
 from ..pose import Pose
-from ..quat import Array, Z
+from ..quat import Array, Z, clamp
 from ..skeleton import INDEX, JOINTS, LOWER_BODY
 from .hands import FINGER_JOINTS
 
@@ -21,6 +21,7 @@ SLOTS = 4
 FADE = 0.45  # seconds, for a gesture that is cut short
 SPINE = np.array([INDEX[name] for name in ("Spine", "Spine1", "Spine2")])
 _NOT_FINGERS = ~np.isin(np.arange(len(JOINTS)), FINGER_JOINTS)
+_COLUMNS = slice(0, 208), slice(208, 211), slice(211, None)  # of Clip.table
 _SHORTEST_EASE = 0.08
 _SEAM = 0.25  # seconds over which a loop's end is reconciled with its start
 _WALKING = 0.35  # from this speed on, the gait has the legs to itself
@@ -55,7 +56,7 @@ class Timing(NamedTuple):
         fps, duration, start, end, ease_in, ease_out = settings[:, :6].T
         end = np.minimum(end, duration)
         eases = np.maximum([ease_in, ease_out], _SHORTEST_EASE)
-        return cls(fps, duration, np.clip(start, 0.0, np.maximum(end, 0.0)), end, *eases)
+        return cls(fps, duration, np.maximum(np.minimum(start, end), 0.0), end, *eases)
 
 
 class Progress(NamedTuple):
@@ -80,11 +81,11 @@ def progress(
     left = length + delay - elapsed
     fading = np.where(fade > 0, fade + FADE - time, np.inf)
     weight = smooth(elapsed / (timing.ease_in + linger)) * smooth(left / timing.ease_out) * smooth(fading / FADE)
-    return Progress(np.clip(at, 0.0, timing.duration), inside & (span > 1e-6), np.minimum(left, fading), weight)
+    return Progress(clamp(at, 0.0, timing.duration), inside & (span > 1e-6), np.minimum(left, fading), weight)
 
 
 def smooth(x: Array) -> Array:
-    x = np.minimum(np.maximum(x, 0.0), 1.0)
+    x = clamp(x, 0.0, 1.0)
     return x * x * (3.0 - 2.0 * x)
 
 
@@ -108,13 +109,14 @@ def play(
     if not len(rows):
         return taken
     numbers = state["gesture_clip"][rows, slots]
-    by_clip = np.argsort(numbers)
+    by_clip = numbers.argsort()
     rows, slots, numbers = rows[by_clip], slots[by_clip], numbers[by_clip]
     start, release, fade, linger = (
         state[f"gesture_{name}"][rows, slots] for name in ("start", "release", "fade", "linger")
     )
-    playing, spans = _runs(clips, numbers)
-    settings = np.repeat([clip.settings for clip in playing], [span.stop - span.start for span in spans], axis=0)
+    firsts = np.concatenate([[True], numbers[1:] != numbers[:-1]])
+    playing, which = [clips[number] for number in (numbers[firsts] - 1).tolist()], firsts.cumsum() - 1
+    settings = np.concatenate([clip.settings for clip in playing]).reshape(len(playing), -1).take(which, axis=0)
     timing, (priority, gaze, has_face), masks = Timing.read(settings), settings[:, 6:9].T, settings[:, 9:]
     now = progress(timing, time[rows], start, release, fade, linger)
 
@@ -122,41 +124,36 @@ def play(
     if fingers is not None:
         masks *= fingers[rows, None] | _NOT_FINGERS
     weights, with_hips = masks * now.weight[:, None], masks[:, :1]
-    layer = _sampled(clips, numbers, timing, now, weights > 0)
+    layer = _sampled(playing, which, timing, now)
     if weights[:, 0].any():
         travel = state["gesture_travel"][rows, slots]
         _put_on_stage(layer, state["position"][rows], state["heading"][rows], travel, bodies, rows)
-    claims = np.ones_like(weights)
+    claims = np.ones(weights.shape)
     claims[:, INDEX["Head"]] -= gaze
 
     order = np.lexsort((slots, start, priority, rows))
     depth = np.arange(len(rows)) - np.searchsorted(rows[order], rows[order])
-    face, back = np.zeros_like(pose.face), pose.rotations[:, SPINE]
+    face, back = np.zeros(pose.face.shape), pose.rotations.take(SPINE, axis=1)
     for level in range(depth.max() + 1):
         entries = order[depth == level]
         to, weight = rows[entries], weights[entries]
         # The spine makes up for a pelvis that sways or sits. A clip that leaves the hips alone bends it further.
-        own, hips = layer.rotations[entries[:, None], SPINE], weight[:, :1]
+        own, hips = quat.normalized(_picked(layer.rotations, entries[:, None], SPINE)), weight[:, :1]
         bent = quat.multiply(back[to], own)
         if with_hips[entries].any():
             bent, back[to] = quat.blend(bent, own, with_hips[entries]), quat.blend(back[to], own, hips)
             pose.root[to] += (layer.root[entries] - pose.root[to]) * hips
         layer.rotations[entries[:, None], SPINE] = bent
-        entry, joint = np.nonzero(weight)
+        entry, joint = np.divmod(used := (weight != 0).ravel().nonzero()[0], len(JOINTS))
         under, over = _picked(pose.rotations, to[entry], joint), _picked(layer.rotations, entries[entry], joint)
-        pose.rotations[to[entry], joint] = _over(under, over, weight[entry, joint], joint == 0)
+        pose.rotations[to[entry], joint] = _over(under, quat.normalized(over), weight.take(used), joint == 0)
         before = taken[to]
         taken[to] = before + (claims[entries] - before) * weight
         entries = entries[has_face[entries] > 0]
-        face[rows[entries]] += (layer.face[entries] - face[rows[entries]]) * now.weight[entries, None]
+        before = face.take(rows[entries], axis=0)
+        face[rows[entries]] = before + (layer.face.take(entries, axis=0) - before) * now.weight[entries, None]
     pose.face += face
     return taken
-
-
-def _runs(clips: Sequence[Clip], numbers: Array) -> tuple[list[Clip], list[slice]]:
-    """Each clip that sorted `numbers` name, and its stretch of them."""
-    starts = [0, *(np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist()]
-    return [clips[n - 1] for n in numbers[starts].tolist()], list(map(slice, starts, [*starts[1:], len(numbers)]))
 
 
 def _picked(rotations: Array, rows: Array, joints: Array) -> Array:
@@ -164,39 +161,29 @@ def _picked(rotations: Array, rows: Array, joints: Array) -> Array:
     return rotations.reshape(-1, 4).take(rows * len(JOINTS) + joints, axis=0)
 
 
-def _sampled(clips: Sequence[Clip], numbers: Array, timing: Timing, now: Progress, used: Array) -> Pose:
-    pose = _frames(clips, numbers, now.at * timing.fps, used)
-    again = np.flatnonzero(now.repeating)
-    if len(again):
+def _sampled(playing: list[Clip], which: Array, timing: Timing, now: Progress) -> Pose:
+    pose = _frames(playing, which, now.at * timing.fps)
+    if len(again := now.repeating.nonzero()[0]):
         # A loop that does not end as it began carries the difference into the next round, where it dies away.
-        first, last = (_frames(clips, numbers[again], (t * timing.fps)[again], used[again]) for t in timing[2:4])
+        first, last = (_frames(playing, which[again], (t * timing.fps)[again]) for t in timing[2:4])
         since, span = (now.at - timing.loop_start)[again, None], (timing.loop_end - timing.loop_start)[again, None]
         share = 1.0 - smooth(since / np.minimum(span, _SEAM))
-        gap = quat.blend(quat.IDENTITY, quat.multiply(last.rotations, quat.inverse(first.rotations)), share)
-        pose.rotations[again] = quat.multiply(gap, pose.rotations[again])
+        gap = quat.normalized(quat.multiply(last.rotations, quat.inverse(first.rotations)))
+        pose.rotations[again] = quat.multiply(quat.blend(quat.IDENTITY, gap, share), pose.rotations[again])
         pose.face[again] += (last.face - first.face) * share
         pose.root[again] += (last.root - first.root) * (1.0 - since / span)
     return pose
 
 
-def _frames(clips: Sequence[Clip], numbers: Array, frame: Array, used: Array) -> Pose:
-    """Each clip at a fractional frame, with the root as the clip has it. Only `used` joints (rows, 52) are exact."""
-    pairs, part = quat.joined(frame, frame + 1).astype(int), frame % 1.0
-    playing, spans = _runs(clips, numbers)
-    wanted = [pairs[span] for span in spans]
-    turns = np.concatenate([clip.rotations.take(at, 0, None, "clip") for clip, at in zip(playing, wanted)])
-    root, face = np.zeros((len(frame), 2, 3)), np.zeros((len(frame), 2, 52))
-    if used[:, 0].any():
-        root[:] = np.concatenate([clip.root.take(at, 0, None, "clip") for clip, at in zip(playing, wanted)])
-    for clip, span, at in zip(playing, spans, wanted):
-        if clip.face is not None:
-            face[span] = clip.face.take(at, 0, None, "clip")
-    used = used.copy()
-    used[:, SPINE] |= used[:, :1]
-    rotations, (row, joint) = turns[:, 0].astype(float), np.nonzero(used)
-    rotations[row, joint] = quat.blend(_picked(turns, 2 * row, joint), _picked(turns, 2 * row + 1, joint), part[row])
-    root, face = (pair[:, 0] + (pair[:, 1] - pair[:, 0]) * part[:, None] for pair in (root, face))
-    return Pose(rotations, root, face)
+def _frames(playing: list[Clip], which: Array, frame: Array) -> Pose:
+    """The clips that sorted `which` names, at fractional frames. Rotations are left for the caller to normalize."""
+    pairs, ends = quat.joined(frame, frame + 1).astype(int), np.bincount(which).cumsum().tolist()
+    rows = np.concatenate(
+        [clip.table.take(pairs[a:b], 0, None, "clip") for clip, a, b in zip(playing, [0, *ends], ends)]
+    )
+    mixed = rows[:, 0] + (rows[:, 1] - rows[:, 0]) * (frame % 1.0).astype(np.float32)[:, None]
+    rotations, root, face = (mixed[:, part].astype(float) for part in _COLUMNS)
+    return Pose(rotations.reshape(len(frame), -1, 4), root, face)
 
 
 def _put_on_stage(layer: Pose, position: Array, heading: Array, travel: Array, bodies: Body, rows: Array) -> None:
