@@ -1,13 +1,17 @@
 """One actor's proportions on the canonical skeleton, and how any rest pose is straightened into them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from . import quat
 from .quat import Array, X, Y, Z
 from .skeleton import FINGERS, INDEX, PARENTS, SIDES, below, joint_positions
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,12 @@ def stack(bodies: Sequence[Body]) -> Body:
         np.array([body.tips for body in bodies]).reshape(-1, len(PARENTS), 3),
         {name: np.array([body.landmarks[name] for body in bodies]) for name in shared},
     )
+
+
+def once_per_body(measure: Callable[[Body], T]) -> Callable[[Body], T]:
+    """A cache that lasts as long as the body, since a cast is posed again and again."""
+    known: WeakKeyDictionary[Body, T] = WeakKeyDictionary()
+    return lambda body: known[body] if body in known else known.setdefault(body, measure(body))
 
 
 def straighten(joints: Array, tips: Array) -> tuple[Body, Array]:

@@ -1,5 +1,7 @@
 """Shows the server's snapshots on stand-ins. It keeps names, never references, since undo invalidates those."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 
@@ -63,7 +65,10 @@ class View:
             self._checked = checked
         return True
 
-    def show(self, scene: bpy.types.Scene, link: Link, speaker: str) -> None:
+    def show(self, scene: bpy.types.Scene, link: Link, speaker: str, status: dict[str, Any] | None = None) -> None:
+        """`status` has the stage cues and the props' states. By default it is the running rehearsal's."""
+        status = current.status if status is None else status
+        cues = status["play"]["stage"] if status.get("play") else None
         snapshot, followers = link.snapshot, self._followers
         actors = snapshot["actors"]
         if not len(actors):
@@ -76,18 +81,17 @@ class View:
         cut = False
         if row is not None and row != followers.speaker and not is_away(actors["position"][row]):
             cut = followers.cut_to(scene, row, float(actors["heading"][row]))
-        self._show_cast(scene, link)
+        self._show_cast(scene, link, cues)
         if cut or camera != scene.camera:
             bpy.context.view_layer.update()
-            self._show_cast(scene, link)  # others are in view now
+            self._show_cast(scene, link, cues)  # others are in view now
         self._show_things(scene, snapshot, self.troupe.pose)
         pictures.show(link, {role: self.troupe.stand_ins[row] for role, row in pictured.items()})
-        show_states(scene, self.bundle.rules, current.status.get("props", {}))
+        show_states(scene, self.bundle.rules, status.get("props", {}))
 
-    def _show_cast(self, scene: bpy.types.Scene, link: Link) -> None:
+    def _show_cast(self, scene: bpy.types.Scene, link: Link, cues: dict[str, Any] | None) -> None:
         """With the lights and the cameras that are on them."""
         actors, followers = link.snapshot["actors"], self._followers
-        cues = current.status["play"]["stage"] if current.status.get("play") else None
         filmed = self._rows.get("".join(cues["camera"][1:])) if cues else None
         needed = np.zeros(len(actors), bool)
         needed[[row for row in (filmed, followers.speaker) if row is not None]] = True

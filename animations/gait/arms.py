@@ -1,11 +1,11 @@
 """Arms that hang and swing, rest on the thighs, carry and reach."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from .. import holding, ik, landmarks, quat
-from ..body import Body, stack
+from ..body import Body, once_per_body, stack
 from ..gestures.hands import FINGER_JOINTS, shape
 from ..pose import Pose
 from ..quat import Array, X, Y, Z, clamp
@@ -48,7 +48,7 @@ def hang(state: Array, time: Array, bodies: Body, trunk: Array) -> Array:
     return np.concatenate([upper, lower, hands], axis=1)
 
 
-@lru_cache(maxsize=2)  # a cast is posed again and again
+@once_per_body
 def _clearance(bodies: Body) -> tuple[Array, Array]:
     """How far the arms hang out from the body, and the forearms back in."""
     joints = bodies.joints

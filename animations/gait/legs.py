@@ -1,12 +1,11 @@
 """From footprints to the legs' rotations."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import quat
-from ..body import Body
+from ..body import Body, once_per_body
 from ..quat import Array, X, Y, Z
 from ..skeleton import both
 from .curves import ease
@@ -42,7 +41,7 @@ class _Build(NamedTuple):
     shin: Array
 
 
-@lru_cache(maxsize=2)  # a cast is posed again and again
+@once_per_body
 def _build(bodies: Body) -> _Build:
     hips, knees, ankles, toes = (bodies.joints.take(pair, axis=1) for pair in (HIPS, KNEES, ANKLES, TOES))
     thigh, shin = hips[..., 2] - knees[..., 2], knees[..., 2] - ankles[..., 2]

@@ -11,7 +11,7 @@ from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
 from bl_ext.user_default.virtual_theater.addon.cast import distant
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.cast.figure import data
-from bl_ext.user_default.virtual_theater.addon.live import detail, sweep
+from bl_ext.user_default.virtual_theater.addon.live import detail, resting, sweep
 from bl_ext.user_default.virtual_theater.addon.live.view import View
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.addon.stage import doors, following, parts
@@ -174,6 +174,21 @@ def test_the_far_are_simplified_unless_reworked_and_nothing_is_left_behind(scene
     bpy.data.armatures.remove(bpy.data.armatures["~Ann afar"])
     sweep.sweep()
     assert inventory() == before
+
+
+def test_a_replaced_stand_in_rests_and_is_back_in_the_frame_that_needs_it(scene, monkeypatch):
+    for module, name, value in ((detail, "SMALL_COMPANY", 1), (resting, "_WORTH_RESTING", 1), (resting, "_READY", 0)):
+        monkeypatch.setattr(module, name, value)
+    watch(0, 60)
+    live = Live().after(0).tell("ann", "gesture", "wave").after(0.8)
+    assert all(bpy.data.objects[name].hide_viewport for name in ("~Ann", "~Ann body", "~Bob face"))
+    watch(-3)
+    live.after(0)
+    assert [bpy.data.objects[name].visible_get() for name in ("~Ann body", "~Ann afar body")] == [True, False]
+    assert joint("~Ann", "RightHand")[2] > 1.2
+    assert np.linalg.norm(points("~Ann body") - joint("~Ann", "RightHand"), axis=1).min() < 0.05
+    assert bpy.data.objects["~Bob"].hide_viewport
+    assert not bpy.data.objects["Ann"].hide_viewport
 
 
 def test_every_simple_part_wears_paints_of_the_full_one():
