@@ -22,6 +22,8 @@ from .addon.rigs import properties as rig_properties
 from .addon.rules import properties as rule_properties
 from .addon.stage import properties as stage_properties
 from .addon.storyboard import properties as paper_properties
+from .addon.takes import hooks as take_hooks
+from .addon.takes import properties as take_properties
 from .addon.voices import properties as voice_properties
 from .operators import (
     audience,
@@ -40,11 +42,13 @@ from .operators import (
     projector,
     rehearse,
     remote,
+    replay,
     rigs,
     rules,
     scripts,
     stage,
     storyboard,
+    takes,
     voices,
     walking,
 )
@@ -88,11 +92,13 @@ MODULES: tuple[ModuleType, ...] = (
     voice_properties,
     paper_properties,
     remote_properties,
+    take_properties,
     showing,
     internet,
     subtitles,
     pictures,
     guards,
+    take_hooks,
     play,
     scripts,
     rules,
@@ -114,6 +120,8 @@ MODULES: tuple[ModuleType, ...] = (
     walking,
     devices,
     controls,
+    takes,
+    replay,
     film,
     remote,
     play_panels,

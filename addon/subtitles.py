@@ -8,6 +8,7 @@ import bpy
 
 from .live import current
 from .remote.marks import VISITING
+from .takes import screening
 
 LINES_AT_ONCE = 3
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()
@@ -15,7 +16,7 @@ _handles: list[Any] = []
 
 
 def _viewer_of(scene: bpy.types.Scene) -> Any:
-    return current.visit if VISITING in scene else current.session
+    return current.visit if VISITING in scene else current.session or screening.showing()
 
 
 def being_said(scene: bpy.types.Scene) -> list[tuple[str, str]]:

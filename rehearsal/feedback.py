@@ -160,6 +160,8 @@ def feedback(world: World, role: str) -> Feedback:
 
 def _is_due(world: World, role: str) -> bool:
     """With the play standing by, a company runs its lines by itself, each when the one before has ended."""
+    if world.redo:
+        return role in world.redo.awaited()
     if world.prompter.running:
         return role in world.prompter.status()["waiting_for"]
     return not any(map(world.speech.speaks_for, world.rows))

@@ -98,7 +98,7 @@ class Prompter:
             "now": self._shown(self._current if speaking else None),
             "next": self._shown(self.next_line("")),
             "silenced": self._silenced,
-            "waiting_for": self._awaited(),
+            "waiting_for": world.redo.awaited() if world.redo else self._awaited(),
             "held": dict(world.understudies.holders),
             "stage": world.stagecraft.status(),
         }

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -29,6 +29,9 @@ from .rules import HouseRules
 from .tracking import Tracking
 from .voices.speech import Speech
 from .walkers import Walkers
+
+if TYPE_CHECKING:
+    from .takes.redo import Redo
 
 STEPS_PER_SECOND = 60
 STEP = 1 / STEPS_PER_SECOND
@@ -71,6 +74,7 @@ class World:
         self.recipes: dict[int, Recipe] = {}  # of the clips that came from the library, by index
         self.events: list[Event] = []  # the server empties these two
         self.notices: list[tuple[str, str]] = []
+        self.redo: Redo | None = None
         self.fittings = Fittings(self)
         self.speech = Speech(self)
         self.movement = Movement(self)
@@ -108,6 +112,11 @@ class World:
     def seconds(self) -> float:
         return self.steps * STEP
 
+    @property
+    def recorded(self) -> frozenset[str]:
+        """The roles that an earlier take is playing."""
+        return self.redo.recorded if self.redo else frozenset()
+
     def revise(self, bundle: Bundle) -> None:
         """Takes in the director's edits. Actors carry on from where they are, and so do props she has not moved."""
         self._restage(bundle.in_setting(self.bundle.setting))
@@ -143,6 +152,8 @@ class World:
     def obey(self, command: Command, source: str = "performer") -> None:
         """Carries a command out and records it, or refuses it with TheaterError."""
         role = known("role", command.role, self.rows) if command.role else ""
+        if self.redo and self.redo.screen(role, command, source):
+            return
         consequences = len(self.events)
         if (
             role
@@ -158,18 +169,27 @@ class World:
 
     def step(self) -> None:
         self.steps += 1
-        if not self.frozen:
-            self.time += STEP
-            for part in self._parts:
-                part.step(STEP)
+        if self.frozen:
+            return
+        if self.redo:
+            self.redo.step(self._act)
+        else:
+            self._act()
 
     def report(self, role: str, verb: str, *args: Value) -> None:
         """Records something that the world did by itself."""
-        self.events.append(Event(self.steps * STEP, role, verb, args, "world"))
+        if role not in self.recorded:
+            self.events.append(Event(self.steps * STEP, role, verb, args, "world"))
 
     def notify(self, role: str, message: str) -> None:
         """Tells the director, and that role's performer, of a problem that came up after a command was accepted."""
-        self.notices.append((role, message))
+        if role not in self.recorded:
+            self.notices.append((role, message))
+
+    def _act(self) -> None:
+        self.time += STEP
+        for part in self._parts:
+            part.step(STEP)
 
     def _take_over(self, role: str, command: Command) -> None:
         """The understudy stops first, so as not to undo the command. One that is refused takes no role."""
@@ -198,3 +218,5 @@ class World:
     def _freeze(self, _role: str) -> None:
         self.frozen = not self.frozen
         self.speech.follow_freeze()
+        if self.redo:
+            self.redo.follow_freeze()

@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...errors import TheaterError
@@ -26,6 +27,7 @@ class Desk:
     def __init__(self, rehearsal: "Rehearsal") -> None:
         self._rehearsal = rehearsal
         self._playing: dict[str, str] = {}  # the senders for whom understudies have stood down, by role
+        self._called = ""
         self.trouble = Trouble(rehearsal.access.public_url)
 
     async def handle(self, message: str | bytes, local: bool) -> None:
@@ -48,6 +50,10 @@ class Desk:
                     rehearsal.world.driving.submit(given)
             case {"type": "devices"} if local:  # these name ports and files on this computer
                 rehearsal.devices.request(request)
+            case {"type": "redo", "take": str(take), "roles": list(roles)} if local and not rehearsal.world.redo:
+                from ..takes.redo import Redo
+
+                rehearsal.world.redo = Redo(rehearsal.world, Path(take), roles, rehearsal.recorder.note)
             case {"type": "osc"}:
                 rehearsal.intake.request(request)
             case {"type": "invite", "open": bool(is_open)} if local:
@@ -183,7 +189,19 @@ class Desk:
             "devices": rehearsal.devices.status(),
             "osc": rehearsal.intake.status(),
             "talk": rehearsal.web.talk.status(),
+            "redo": self._count_in(),
         }
+
+    def _count_in(self) -> dict[str, Any]:
+        """Returns how a redo stands, and tells its performers of each change."""
+        rehearsal = self._rehearsal
+        if not (redo := rehearsal.world.redo):
+            return {}
+        if (call := redo.call()) != self._called:
+            self._called = call
+            for role in redo.free:
+                rehearsal.web.phones.tell(role, call)
+        return redo.status()
 
     def _holder(self, role: str, now: float) -> dict[str, Any]:
         """An OSC app answers no ping, so its signal is how lately it was heard."""

@@ -126,7 +126,7 @@ class Talk:
             if one.standing and due:
                 one.standing = self._standing(one, roles)
             one.role = one.wanted if one.wanted in roles else next(iter(roles), "")
-            one.silenced = one.role in door.muted
+            one.silenced = one.role in door.muted or one.role in world.recorded
             one.warned &= self.recording
             if not one.standing or now - one.heard > _GONE:
                 one.standing = ""

@@ -34,7 +34,8 @@ class Views:
         self._stage = encoded(programme.stage(world))
         company = {
             "type": "company",
-            "holders": {role: rehearsal.desk.who(admission.sender) for role, admission in door.admitted.items()},
+            "holders": {role: rehearsal.desk.who(admission.sender) for role, admission in door.admitted.items()}
+            | dict.fromkeys(world.recorded, "the recording"),
             "muted": sorted(door.muted),
             "frozen": world.frozen,
         }

@@ -20,7 +20,7 @@ from ...storyboards.packing import unpack
 from ..world import STEP, Event
 from . import journal
 from .format import APPLICATION_ID, VERSION, unsqueeze
-from .trimming import ENDLESS, Trim, trimmed
+from .trimming import ENDLESS, WHOLE, Trim, trimmed
 
 LARGEST_STATE_GB = 8
 _DAMAGED = "is not a take, or is damaged. Choose another .take file."
@@ -121,7 +121,7 @@ def trim_of(database: sqlite3.Connection) -> Trim:
     """Marks that would leave nothing count for nothing."""
     notes = about(database)
     trim = Trim(int(notes.get("first") or 0), int(notes.get("last") or ENDLESS))
-    return trim if 0 <= trim.first < min(trim.last, last_step(database)) else Trim()
+    return trim if 0 <= trim.first < min(trim.last, last_step(database)) else WHOLE
 
 
 def events_where(database: sqlite3.Connection, condition: str, *values: str | float) -> list[Event]:

@@ -27,9 +27,12 @@ class Trim(NamedTuple):
         return self.last * STEP
 
 
+WHOLE = Trim()
+
+
 def trimmed(events: list[Event], trim: Trim) -> list[Event]:
     """On a clock that reads zero at the first mark."""
-    if trim == Trim():
+    if trim == WHOLE:
         return events
     first = bisect_left(events, trim.start, key=lambda event: event.time)
     kept = [event._replace(time=event.time - trim.start) for event in events[first:] if event.time <= trim.end]

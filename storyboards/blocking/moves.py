@@ -35,7 +35,7 @@ def cues_for(
     gone = [cue for cue in own if cue.verb in (_MOVES if drag.moved else ("face",))]
     here = drag.at
     x, y = round(here.real, 2), round(here.imag, 2)
-    seat, mark = (_under(here, plan.of_kind(kind)) for kind in ("seat", "mark"))
+    seat = _under(here, plan.of_kind("seat"))
     if opens_scene and not enters:
         where: tuple[Value, ...] = (x, y, float(round(math.degrees(drag.heading))))
         where = ("off",) if not drag.is_on else (seat,) if seat else where
@@ -51,7 +51,7 @@ def cues_for(
     elif drag.moved:
         if not drag.was_on and not enters:
             steps.append(("enter", (_nearest_door(here, plan),)))
-        steps.append(("sit", (seat,)) if seat else ("goto", (mark,)) if mark else ("move", (x, y)))
+        steps.append(("sit", (seat,)) if seat else walk_to(here, plan))
     if drag.is_on and not seat:
         faced = [cue.args for cue in gone[-1:] if cue.verb == "face"]
         # A mark only gave a direction, which would be another one from the new place.
@@ -66,6 +66,12 @@ def cues_for(
         replace(rest if number else first, role=drag.role, verb=verb, args=args)
         for number, (verb, args) in enumerate(steps)
     ]
+
+
+def walk_to(at: complex, plan: GroundPlan) -> tuple[str, tuple[Value, ...]]:
+    """A cue's verb and arguments."""
+    mark = _under(at, plan.of_kind("mark"))
+    return ("goto", (mark,)) if mark else ("move", (round(at.real, 2), round(at.imag, 2)))
 
 
 def _at(piece: Piece) -> complex:

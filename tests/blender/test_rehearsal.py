@@ -1,7 +1,6 @@
 """The rehearsal as a script with no window runs it."""
 
 import socket
-import time
 from pathlib import Path
 
 import bpy
@@ -15,6 +14,7 @@ from bl_ext.user_default.virtual_theater.addon.versions import strips_of
 from bl_ext.user_default.virtual_theater.rehearsal import osc
 from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_events
 from bl_ext.user_default.virtual_theater.rehearsal.voices.sounds import encode
+from stand_ins import inventory, joints, until
 
 
 @pytest.fixture
@@ -30,31 +30,6 @@ def scene():
 def send(address, *values):
     with socket.socket(type=socket.SOCK_DGRAM) as phone:
         phone.sendto(osc.encode(f"/theater/{address}", *values), ("127.0.0.1", current.status["osc_port"]))
-
-
-def until(condition):
-    deadline = time.monotonic() + 20
-    session.tick()
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.01)
-        session.tick()
-
-
-def joints(name):
-    bpy.context.view_layer.update()
-    actor = bpy.data.objects[name]
-    return np.array([actor.matrix_world @ bone.head for bone in actor.pose.bones])
-
-
-def inventory():
-    return {
-        "objects": [
-            (o.name, o.hide_get(), o.select_get(), o.hide_render, "theater_hidden" in o) for o in bpy.data.objects
-        ],
-        "data": [len(kind) for kind in (bpy.data.meshes, bpy.data.shape_keys, bpy.data.armatures)],
-        "pose": joints("Ann").round(5).tolist(),
-    }
 
 
 def test_a_take_bakes_to_what_was_seen_live_and_can_be_put_away(scene):

@@ -1,0 +1,1 @@
+"""Takes in Blender: their list, and replay."""

@@ -1,0 +1,128 @@
+"""The Takes panel's list, replay, redo and blocking, as a script with no window uses them."""
+
+import shutil
+import time
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.virtual_theater.addon.blocking.scores import score_of
+from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
+from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
+from bl_ext.user_default.virtual_theater.addon.live import current, session
+from bl_ext.user_default.virtual_theater.addon.production import identify
+from bl_ext.user_default.virtual_theater.addon.scripts import set_script
+from bl_ext.user_default.virtual_theater.addon.subtitles import being_said
+from bl_ext.user_default.virtual_theater.addon.takes import listing, screening
+from bl_ext.user_default.virtual_theater.rehearsal import snapshot
+from bl_ext.user_default.virtual_theater.rehearsal.takes.performance import performance
+from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_take
+from bl_ext.user_default.virtual_theater.rehearsal.takes.recorder import Recorder
+from bl_ext.user_default.virtual_theater.rehearsal.world import World
+from bl_ext.user_default.virtual_theater.storyboards.commands import Command
+from stand_ins import inventory, joints, until
+
+COMMANDS = {
+    5: Command("ann", "move", (2.0, -1.0)),
+    6: Command("ann", "line"),
+    30: Command("ben", "gesture", ("wave",)),
+    100: Command("ben", "line"),
+}
+
+
+@pytest.fixture
+def scene(tmp_path):
+    scene = bpy.context.scene
+    scene.theater.osc_port, scene.theater.web_port, scene.theater.takes_folder = 0, 0, str(tmp_path)
+    add_actor("Ann", detail="SIMPLE")
+    add_actor("Ben", detail="SIMPLE").location.x = -1.5
+    set_script(scene, "Evening", "# Dusk\n\nANN\nGood evening to you.\n\nBEN\nAnd to you.\n")
+    identify(scene)
+    bpy.context.view_layer.update()
+    world, recorder = World(Bundler().bundle(scene)), Recorder(tmp_path, "Evening")
+    for step in range(181):
+        recorder.record(world, snapshot.capture(world), world.events)
+        world.events = []
+        if step in COMMANDS:
+            world.obey(COMMANDS[step])
+        world.step()
+    recorder.close()
+    scene.theater.take = str(recorder.path)
+    yield scene
+    session.stop()
+    screening.end()
+
+
+def test_a_take_is_labelled_replayed_trimmed_blocked_and_deleted(scene, tmp_path):
+    take, fields, before = Path(scene.theater.take), bpy.context.window_manager.theater_takes, inventory()
+    shutil.copy(Path(__file__).parents[1] / "fixtures/version-1.take", tmp_path)
+    (tmp_path / "broken_2020-01-01_00-00-00.take").write_text("Not a take")
+    listing.refresh(scene)
+    assert [(one.scenes, bool(one.problem)) for one in listing.entries] == [(("Dusk",), False), ((), True)]
+    fields.title, fields.notes = "First try", "Ben is late."
+    bpy.ops.theater.rate_take(stars=3)
+    assert (fields.chosen, fields.title, fields.notes, listing.chosen(scene).rating) == (
+        0,
+        "First try",
+        "Ben is late.",
+        3,
+    )
+
+    bpy.ops.theater.replay_take()
+    replay = screening.replay
+    while replay.time < 0.2:
+        time.sleep(0.02)
+        replay.tick()
+    bpy.ops.theater.replay_take()
+    for percent in (80, 20):
+        fields.position = percent
+        assert replay.tick() is None, "a paused replay needs no timer"
+        recorded = performance(read_take(take), "ann", np.array([0.03 * percent]))
+        assert np.abs(joints(replay.view.troupe.stand_ins[0])[0] - recorded.pose.root[0]).max() < 1e-3
+    assert being_said(scene) == [("Ann", "Good evening to you.")]
+    bpy.ops.theater.skip_line()
+    assert being_said(scene)[-1] == ("Ben", "And to you.")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "play.blend"))
+    assert inventory() == before
+    replay.tick()
+    assert screening.showing() is replay and inventory() != before
+    bpy.ops.theater.end_replay()
+    assert inventory() == before and not being_said(scene)
+
+    bpy.ops.theater.take_to_blocking()
+    assert [(cue.role, cue.verb) for cue in score_of(scene).beats[1].cues] == [("ann", "move"), ("ben", "gesture")]
+    blocked = scene.theater.script.as_string()
+    bpy.ops.theater.take_to_blocking()
+    assert scene.theater.script.as_string() == blocked
+
+    bpy.ops.theater.replay_take()
+    screening.replay.seek(1.0)
+    bpy.ops.theater.trim_take(mark="START")
+    bpy.ops.theater.bake_take()
+    assert scene.frame_end == 1 + 2 * scene.render.fps and not screening.showing()
+
+    bpy.ops.theater.delete_take()
+    assert not take.exists() and len(listing.entries) == 1
+    bpy.ops.theater.bring_take_back(filepath=str(listing.deleted[0].path))
+    assert (Path(scene.theater.take), fields.title, fields.start) == (take, "First try", 1.0)
+
+
+@pytest.mark.once
+def test_a_role_is_redone_against_the_recording(scene):
+    old = Path(scene.theater.take)
+    bpy.ops.theater.replay_take()
+    bpy.ops.theater.redo_role(roles="Ben")
+    until(lambda: current.status.get("redo"))
+    current.command("ben", "emotion", "angry")
+    until(lambda: ("Ann", "Good evening to you.") in being_said(scene))
+    current.command("ben", "say", "Is it?")
+    until(lambda: current.status["redo"]["left"] <= 2 and ("Ben", "Is it?") in being_said(scene))
+    bpy.ops.theater.stop_rehearsal()
+
+    listing.refresh(scene)
+    new, times = listing.chosen(scene), np.linspace(0, 1, 7)
+    assert [one.path for one in listing.entries] == [new.path, old] and (new.redone, new.recovered) == (("ben",), False)
+    now, then = (performance(read_take(path), "ann", times).pose.rotations for path in (new.path, old))
+    assert np.array_equal(now, then)
+    assert [event.args[0] for event in read_take(new.path).events if event[1:3] == ("ben", "say")] == ["Is it?"]
