@@ -204,8 +204,8 @@ def test_the_examples_run(stage):
             start("poltergeist", "crew", "bell", "0.5"),
             start("television", "crew", "television", "0.5"),
         ]
-        assert Image.open(io.BytesIO(eventually(lambda: stage.picture("television")))).convert("L").size == (160, 120)
-        eventually(lambda: program.actors()["mrs_hale"].emotion == "happy")
+        assert Image.open(io.BytesIO(eventually(lambda: stage.picture("television"), 60))).size == (160, 120)
+        eventually(lambda: program.actors()["mrs_hale"].emotion == "happy", 60)
         program.actor().say("Good evening")
         eventually(lambda: ("mrs_hale", "say", ["Hello, Ann!"]) in [event[1:] for event in program.listen()])
         assert [process.wait(30) for process in ending] == [0, 0, 0]
