@@ -35,7 +35,8 @@ COMMIT;
 def squeeze(snapshots: list[bytes]) -> bytes:
     """Each snapshot keeps only the bits that differ from the one before, so stillness costs nearly nothing."""
     rows = np.frombuffer(b"".join(snapshots), np.uint8).reshape(len(snapshots), -1)
-    return zlib.compress(np.concatenate([rows[:1], rows[1:] ^ rows[:-1]]).tobytes())
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)  # what repeats is zeros, and it is slow to seek more
+    return packer.compress(np.concatenate([rows[:1], rows[1:] ^ rows[:-1]]).tobytes()) + packer.flush()
 
 
 def unsqueeze(squeezed: bytes, count: int, layout: np.dtype[np.void]) -> Array:
