@@ -49,7 +49,7 @@ def _corners(obj: bpy.types.Object) -> list[tuple[float, float, float]]:
         band = min(width, height) * 0.1
         left, right, bottom, top, front = band - width / 2, width / 2 - band, band, height - band, -depth * 0.7 - 0.012
     elif WALL in obj:
-        front, bottom = -0.014, min(DADO, top / 2)  # over the wall's frames, but behind its doors
+        front, bottom = -0.03, min(DADO, top / 2)  # over the wall's mouldings, but behind its rails and door frames
     elif top - bottom < 0.1 * min(right - left, back - front):
         return [(x, y, top + _CLEAR) for x, y in ((left, front), (right, front), (right, back), (left, back))]
     return [(x, front - _CLEAR, z) for x, z in ((left, bottom), (right, bottom), (right, top), (left, top))]
