@@ -9,6 +9,7 @@ const FILM = 9 / 16;
 const SHORTEST_SHOT = 2; // seconds
 const LONGEST_CLOSE_UP = 9;
 const MOST_FRAMED = 14; // of a larger cast, the whole stage is shown
+const TOUCHING = 0.45; // metres between two heads, as in an embrace
 const EYES = new Vector3(0, -0.11, 0.08); // from the head's joint
 const { clamp, degToRad } = MathUtils;
 
@@ -67,13 +68,18 @@ function groupShot() {
   };
 }
 
+/** Those who stand between an eye and this actor's head. */
+function inTheWay(stage, eye, figure) {
+  const line = new Line3(eye, figure.head);
+  const blocks = (other) => [other.head, other.bounds.center].some((point) => line.closestPointToPoint(point, true, new Vector3()).distanceTo(point) < 0.4);
+  return stage.cast.filter((other) => other !== figure && blocks(other));
+}
+
 /** Whether a close-up would show this actor's face, with nothing and no one in the way. */
 function suitsCloseUp(stage, figure) {
   if (!figure?.visible || stage.isShut || figure.gaze.y > 0.55) return false;
   const { eye } = closeUp(figure)(stage, 0);
-  const line = new Line3(eye, figure.head);
-  const blocks = (other) => [other.head, other.bounds.center].some((point) => line.closestPointToPoint(point, true, new Vector3()).distanceTo(point) < 0.4);
-  return stage.clearance(eye, figure.head) > 0.9 && stage.clearance(opening(stage).eye, figure.head) > 0.97 && !stage.cast.some((other) => other !== figure && blocks(other));
+  return stage.clearance(eye, figure.head) > 0.9 && stage.clearance(opening(stage).eye, figure.head) > 0.97 && !inTheWay(stage, eye, figure).length;
 }
 
 /** As a film is cut: close on whoever speaks standing still, and otherwise the cast. */
@@ -147,7 +153,7 @@ export function eyes(role) {
   };
 }
 
-/** Over the shoulder. It comes in at once for a wall, and goes out again slowly. */
+/** Over the shoulder. It comes in at once for a wall, and goes out again slowly. Whoever would hide the actor is left out. */
 export function behind(role) {
   let [heading, pivot, reach] = [];
   return (stage, seconds) => {
@@ -160,7 +166,8 @@ export function behind(role) {
     reach = Math.min(room, MathUtils.lerp(reach ?? room, room, easing(seconds, 0.4)));
     const eye = pivot.clone().addScaledVector(boom, reach);
     const target = pivot.clone().addScaledVector(ahead(heading), 1.2).addScaledVector(UP, -0.7);
-    return { ...aimed(eye, target, 0.62, 0.52), near: 0.05, inside: reach < 0.16 && figure, free: true };
+    const unseen = inTheWay(stage, eye, figure).filter((other) => other.head.distanceTo(figure.head) > TOUCHING);
+    return { ...aimed(eye, target, 0.62, 0.52), unseen, near: 0.05, inside: reach < 0.16 && figure, free: true };
   };
 }
 

@@ -67,6 +67,7 @@ export class Viewer {
     this.drawn = now;
     stage.show(frame, feed.latest, feed.postures.joints);
     const shot = shots.glanced(this.view(stage, seconds), this.glance);
+    for (const figure of shot.unseen ?? []) figure.visible = false;
     const [camera, high] = this.frame(shot);
     const pixels = (figure) => this.canvas.height / (2 * high * (shot.flat ? 1 : figure.head.distanceTo(shot.eye)));
     const forward = camera.getWorldDirection(new Vector3());
