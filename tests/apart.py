@@ -98,7 +98,7 @@ _PAGES_PICTURE = """() => {
 
 # A page keeps nothing for later, so it acts straight after an answer, when its line is sure to be up.
 _GRAB = """async () => {
-    const [{ command }, { on }] = await Promise.all([import("./line.js"), import("./state.js")]);
+    const [{ command }, { on }] = await Promise.all([import("./company/line.js"), import("./state.js")]);
     await new Promise((answered) => on("pong", answered));
     command("use", "bottle");
 }"""

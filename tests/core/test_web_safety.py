@@ -53,7 +53,7 @@ def test_foreign_pages_are_refused_and_strangers_are_bounded(server):
     for origin in ("http://elsewhere.test", "null", "http://127.0.0.1:1"):
         assert fetch(server, "/play", **UPGRADE, Origin=origin).status == 403
     assert fetch(server, "/play", **UPGRADE, Host=rebound, Origin=f"http://{rebound}").status == 403
-    assert [fetch(server, path).status for path in ("/../keys.py", "/%2e%2e/keys.py", "//main.js")] == [404] * 3
+    assert [fetch(server, path).status for path in ("/../keys.py", "/%2e%2e/keys.py", "//state.js")] == [404] * 3
 
     with ExitStack() as stack:
         ann = stack.enter_context(calling(server.web, "ann", key=server.keys["company"]))

@@ -68,7 +68,7 @@ def test_the_nginx_recipe_carries_a_page_and_a_blenders_link(tmp_path, phones, c
             link = Client(address_of(audience.replace(NAME, "127.0.0.1")))
             with closing(link):
                 eventually(lambda: (link.poll(), link.receiver.snapshot)[1] is not None)
-                page.evaluate("import('./line.js').then(line => line.command('say', 'Who is there?'))")
+                page.evaluate("import('./company/line.js').then(line => line.command('say', 'Who is there?'))")
                 eventually(lambda: "Who is there?" in [one.get("text") for one in link.poll()])
             assert link.address.secure and link.receiver.bundle.title == "The Play of Hamlet"
 

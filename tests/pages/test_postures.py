@@ -1,4 +1,4 @@
-"""What pages/postures.js makes of the stream, beside the server's own poses."""
+"""What pages/view/postures.js makes of the stream, beside the server's own poses."""
 
 import base64
 import json
@@ -20,7 +20,7 @@ from virtual_theater.rehearsal.streaming.sight import Sight
 
 # It draws at each of `times`, which are the server's moments, or with `arrivals`, the page's own clock.
 REPLAY = """async ([messages, arrivals, times]) => {
-    const postures = new (await import("./postures.js")).Postures(() => {});
+    const postures = new (await import("./view/postures.js")).Postures(() => {});
     postures.start();
     postures.stop();
     const next = () => Uint8Array.from(atob(messages.shift()), (letter) => letter.charCodeAt(0)).buffer;
@@ -63,7 +63,7 @@ def scene():
 @pytest.fixture
 def replay(phones, scene):
     page = phones.open("about:blank")
-    page.route("**/*.js", lambda route: route.fulfill(path=PAGES / route.request.url.rpartition("/")[2]))
+    page.route("**/*.js", lambda route: route.fulfill(path=PAGES / route.request.url.split("/", 3)[3]))
     page.route("**/", lambda route: route.fulfill(body="", content_type="text/html"))
     page.goto("http://rebound.test/")
     messages = [base64.b64encode(message).decode() for _, message in scene.messages]

@@ -122,7 +122,7 @@ def test_the_page_and_the_take_read_the_small_copy_alike(phones, stage, wav, tmp
     with serving(tmp_path, prefix=stage.prefix) as server:
         coded, decoded = phones.open(server.first_line["url"] + "talk-room").evaluate(
             """async samples => {
-                const {encode, decode} = await import("./talk-codec.js"), coder = {value: 0, index: 0};
+                const {encode, decode} = await import("./talk/codec.js"), coder = {value: 0, index: 0};
                 const packet = [0, 640].map(at => encode(samples.slice(at, at + 640), coder))[1];
                 return [[...packet], [...decode(new DataView(packet.buffer))]];
             }""",

@@ -1,6 +1,6 @@
 // The line to the house. Postures are shown a moment late, so cues and lines wait here for their own moment.
 
-import { Postures } from "../postures.js";
+import { Postures } from "./postures.js";
 import { socketAddress, token } from "../state.js";
 
 const SILENCE = 7000; // milliseconds

@@ -1,8 +1,8 @@
 // The live plan of the stage, with the audience at the bottom. A tap walks there, sits, or picks up.
 
-import { byId, onPress, surface, titled } from "./dom.js";
+import { byId, onPress, surface, titled } from "../dom.js";
 import { command } from "./line.js";
-import { colourOf, initials, on, state } from "./state.js";
+import { colourOf, initials, on, state } from "../state.js";
 
 const canvas = byId("plan");
 const PAINTS = { platform: "#54412f", obstacle: "#8a7258", wall: "#1c1520", seat: "#c9566b", entrance: "#6fd39a" };

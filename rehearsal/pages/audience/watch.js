@@ -1,14 +1,14 @@
 // The spectator's page.
 
-import { button, byId, closeDialogs, fill, makeDialogsClose, onPress, onTap, titled, write } from "./dom.js";
-import { raiseHand, showApplause } from "./hands.js";
+import { button, byId, closeDialogs, fill, makeDialogsClose, onPress, onTap, titled, write } from "../dom.js";
+import { raiseHand, showApplause } from "../hands.js";
 import { Seating } from "./seating.js";
-import { recall, remember } from "./state.js";
-import { liveVoices } from "./talk-listening.js";
-import { Feed } from "./view/feed.js";
-import { openView } from "./view/opening.js";
-import { Sound } from "./view/sound.js";
-import { subtitle } from "./view/subtitles.js";
+import { recall, remember } from "../state.js";
+import { liveVoices } from "../talk/listening.js";
+import { Feed } from "../view/feed.js";
+import { openView } from "../view/opening.js";
+import { Sound } from "../view/sound.js";
+import { subtitle } from "../view/subtitles.js";
 
 const DELAY = 0.35; // seconds, in which a line's sound can arrive before the lips move
 const CLAP_EVERY = 400; // milliseconds: the server counts hands, not claps

@@ -1,8 +1,8 @@
 // The director's desk on a phone.
 
-import { button, byId, closeDialogs, fill, make, onTap, openSheet, showSignal, write } from "./dom.js";
+import { button, byId, closeDialogs, fill, make, onTap, openSheet, showSignal, write } from "../dom.js";
 import { send } from "./line.js";
-import { badge, nameOf, on, roleOf, state } from "./state.js";
+import { badge, nameOf, on, roleOf, state } from "../state.js";
 
 const STATES = { standby: "Standing by. Press GO to run the play.", go: "Holding for your GO.", ended: "The end." };
 let desk = null;

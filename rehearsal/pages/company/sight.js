@@ -1,8 +1,8 @@
 // The stage in 3D on the controller, from the actor's eyes or from behind. None of it loads until it is asked for.
 
-import { byId, onTap, write } from "./dom.js";
+import { byId, onTap, write } from "../dom.js";
 import { gaze, walk } from "./pads.js";
-import { on, recall, remember, state } from "./state.js";
+import { on, recall, remember, state } from "../state.js";
 
 const VIEWS = { "": "See in 3D", behind: "From behind ›", eyes: "My eyes ›" }; // in the order that the button goes through
 const TURNING = 2.2; // radians a second, at the pad's rim
@@ -17,7 +17,7 @@ const chosen = () => recall("sight", recall("guest", false) ? "behind" : "");
 const hears = () => recall("hearing", recall("guest", false));
 
 async function enterHouse() {
-  const [{ Feed }, { Sound }] = await Promise.all([import("./view/feed.js"), import("./view/sound.js")]);
+  const [{ Feed }, { Sound }] = await Promise.all([import("../view/feed.js"), import("../view/sound.js")]);
   const feed = new Feed(() => ({ backstage: true }), 0);
   const sound = new Sound(feed);
   addEventListener("click", () => hears() && sound.context?.state !== "running" && sound.turn(true));
@@ -25,7 +25,7 @@ async function enterHouse() {
 }
 
 async function openPicture(feed) {
-  const { openView } = await import("./view/opening.js");
+  const { openView } = await import("../view/opening.js");
   const report = (text, share) => write(byId("sight-note"), share ? `${text} ${Math.round(share * 100)}%` : text);
   const viewer = await openView(byId("sight"), feed, report, GRADE);
   if (viewer) viewer.glance.springs = true;

@@ -1,8 +1,8 @@
 // Live voices for a spectator, who only listens, and only through the server.
 
-import { TalkLine } from "./talk-line.js";
-import { Player } from "./talk-player.js";
-import { token } from "./state.js";
+import { TalkLine } from "./line.js";
+import { Player } from "./player.js";
+import { token } from "../state.js";
 
 const WAIT = 0.35; // seconds, as long as a spectator's picture waits
 

@@ -1,7 +1,7 @@
 // The line to the server. It comes back by itself, and says why when it cannot.
 
-import { byId, closeDialogs, onTap, write } from "./dom.js";
-import { emit, recall, socketAddress, state, token } from "./state.js";
+import { byId, closeDialogs, onTap, write } from "../dom.js";
+import { emit, recall, socketAddress, state, token } from "../state.js";
 
 const HEARTBEAT = 700; // milliseconds
 const SILENCE = 5000;

@@ -1,10 +1,10 @@
 // The performer's screen: which role the controls play, the tabs, the mirror, the score cards and the text box.
 
-import { button, byId, fill, onPress, onTap, showSignal, write } from "./dom.js";
+import { button, byId, fill, onPress, onTap, showSignal, write } from "../dom.js";
 import { drawFigure } from "./figure.js";
 import { command, send } from "./line.js";
 import { gaze, letGo, walk } from "./pads.js";
-import { badge, colourOf, emit, nameOf, on, recall, remember, roleOf, state } from "./state.js";
+import { badge, colourOf, emit, nameOf, on, recall, remember, roleOf, state } from "../state.js";
 
 const PHRASES = ["Yes.", "No.", "Hello!", "Thank you.", "Sorry?", "Bravo!"];
 const tabs = [...byId("tabs").children];

@@ -1,6 +1,6 @@
 // The seating plan, with the stage at the top.
 
-import { surface } from "./dom.js";
+import { surface } from "../dom.js";
 
 const STAGE = [2.5, 1.2]; // half of the sign that stands for it, in metres
 

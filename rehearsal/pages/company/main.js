@@ -3,16 +3,16 @@
 import { showCasting } from "./casting.js";
 import { playRole } from "./controller.js";
 import "./desk.js";
-import { byId, closeDialogs, makeDialogsClose, onTap, toast, write } from "./dom.js";
-import { showApplause } from "./hands.js";
+import { byId, closeDialogs, makeDialogsClose, onTap, toast, write } from "../dom.js";
+import { showApplause } from "../hands.js";
 import "./laptop.js";
 import { connect, rest, send } from "./line.js";
 import "./places.js";
 import "./plan.js";
 import "./prompter.js";
-import "./talk.js";
+import "../talk/talk.js";
 import "./sight.js";
-import { emit, on, recall, remember, roleOf, state } from "./state.js";
+import { emit, on, recall, remember, roleOf, state } from "../state.js";
 
 const REASONS = {
   "no key": "You have knocked. Wait for the director to let you in, or scan the code on the director's screen.",

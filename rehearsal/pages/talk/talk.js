@@ -1,12 +1,12 @@
 // Talking, for performers and the director: the microphone's switch, mute, push-to-talk and the sign of recording.
 
-import { byId, closeDialogs, onTap, toast, write } from "./dom.js";
-import { send } from "./line.js";
-import { on, recall, remember, state, token } from "./state.js";
-import { TalkLine } from "./talk-line.js";
-import { openMicrophone, pack, troubleWith } from "./talk-microphone.js";
-import { Peers } from "./talk-peers.js";
-import { Player } from "./talk-player.js";
+import { byId, closeDialogs, onTap, toast, write } from "../dom.js";
+import { send } from "../company/line.js";
+import { on, recall, remember, state, token } from "../state.js";
+import { TalkLine } from "./line.js";
+import { openMicrophone, pack, troubleWith } from "./microphone.js";
+import { Peers } from "./peers.js";
+import { Player } from "./player.js";
 
 const LEAD_IN = 2; // packets from before a word, whose start may be soft
 const TAIL = 20; // and from after it

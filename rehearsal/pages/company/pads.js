@@ -1,8 +1,8 @@
 // The walking and looking pads. A thumb, the keyboard and a gamepad all push the same two.
 
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { command } from "./line.js";
-import { on } from "./state.js";
+import { on } from "../state.js";
 
 const FASTEST = 33; // milliseconds between messages
 const REPEAT = 100; // the server stops an actor whose pad falls silent

@@ -1,8 +1,8 @@
 // My cue, my line and my notes, with a signal when it is my turn.
 
-import { button, byId, fill, make, onPress, onTap, write } from "./dom.js";
+import { button, byId, fill, make, onPress, onTap, write } from "../dom.js";
 import { command } from "./line.js";
-import { emit, on, recall, roleOf, state } from "./state.js";
+import { emit, on, recall, roleOf, state } from "../state.js";
 
 const CUE_LETTERS = 64;
 const LONG_LINE = 110;

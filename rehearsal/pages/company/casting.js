@@ -1,7 +1,7 @@
 // Picking a role, and the layouts for OSC apps.
 
-import { badge, emit, on, state } from "./state.js";
-import { button, byId, fill, make, onTap, write } from "./dom.js";
+import { badge, emit, on, state } from "../state.js";
+import { button, byId, fill, make, onTap, write } from "../dom.js";
 import { palette } from "./gestures.js";
 import { send } from "./line.js";
 

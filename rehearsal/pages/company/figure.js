@@ -1,7 +1,7 @@
 // Draws a small mannequin from its joints, and a face from its face units.
 
-import { surface } from "./dom.js";
-import { state } from "./state.js";
+import { surface } from "../dom.js";
+import { state } from "../state.js";
 
 const SKIN = "#f6dcc0";
 const TROUSERS = "#8d81a0";

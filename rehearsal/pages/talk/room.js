@@ -1,8 +1,8 @@
 // Records the room into every take, from the director's computer. Blender has no microphone, and a browser has.
 
-import { byId, write } from "./dom.js";
-import { TalkLine } from "./talk-line.js";
-import { openMicrophone, pack, troubleWith } from "./talk-microphone.js";
+import { byId, write } from "../dom.js";
+import { TalkLine } from "./line.js";
+import { openMicrophone, pack, troubleWith } from "./microphone.js";
 
 const HOPELESS = 2e6; // bytes unsent
 const SIGNS = {

@@ -1,6 +1,6 @@
 // The microphone, as packets. rehearsal/voices/live.py reads them.
 
-import { encode, FULL_RATE, plain, SECONDS, SMALL_RATE } from "./talk-codec.js";
+import { encode, FULL_RATE, plain, SECONDS, SMALL_RATE } from "./codec.js";
 
 const QUIET = 0.003; // an RMS; about -50 dB
 const SOFTEST_PEAK = 0.04;
@@ -18,7 +18,7 @@ export async function openMicrophone(constraints, heard, ended) {
   const context = new AudioContext(); // before any wait, while the tap still counts
   let stream;
   try {
-    await context.audioWorklet.addModule("talk-worklet.js");
+    await context.audioWorklet.addModule("talk/worklet.js");
     stream = await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1, autoGainControl: true, ...constraints } });
   } catch (error) {
     context.close();

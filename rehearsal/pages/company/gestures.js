@@ -1,9 +1,9 @@
 // The role's palette, the library and the feelings.
 
-import { byId, closeDialogs, fill, make, onPress, onTap, titled, toast, write } from "./dom.js";
+import { byId, closeDialogs, fill, make, onPress, onTap, titled, toast, write } from "../dom.js";
 import { drawFace, drawFigure } from "./figure.js";
 import { command, send } from "./line.js";
-import { colourOf, on, recall, remember, roleOf, state } from "./state.js";
+import { colourOf, on, recall, remember, roleOf, state } from "../state.js";
 
 const LARGEST_PALETTE = 12;
 const pictures = new Map();

@@ -1,8 +1,8 @@
 // The Move tab: marks, seats, props, doors and people, as buttons.
 
-import { button, byId, fill, make, titled } from "./dom.js";
+import { button, byId, fill, make, titled } from "../dom.js";
 import { command } from "./line.js";
-import { on, state } from "./state.js";
+import { on, state } from "../state.js";
 
 let chosen = "Go to";
 

@@ -1,11 +1,11 @@
 // The keyboard and a gamepad. Keys go by their place, so W A S D is the same shape on every layout.
 
 import { nextRole, openTab } from "./controller.js";
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { palette, play } from "./gestures.js";
 import { command } from "./line.js";
 import { gaze, walk } from "./pads.js";
-import { state } from "./state.js";
+import { state } from "../state.js";
 
 const STICKS = [
   [walk, ["KeyA", "KeyD", "KeyS", "KeyW"]],

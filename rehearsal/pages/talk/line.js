@@ -1,6 +1,6 @@
 // The socket for voices. It comes back by itself, so it carries on through a drop and from take to take.
 
-import { socketAddress } from "./state.js";
+import { socketAddress } from "../state.js";
 
 const HEARTBEAT = 1000; // milliseconds
 const SILENCE = 6; // heartbeats, and not seconds, so that a page that was held up does not blame the line

@@ -1,6 +1,6 @@
 // Plays the voices that come through the server. Each waits just long enough for its packets to come in time.
 
-import { BYTES, decode, SAMPLES, SECONDS, SMALL_RATE } from "./talk-codec.js";
+import { BYTES, decode, SAMPLES, SECONDS, SMALL_RATE } from "./codec.js";
 
 const HEAD = 8; // the speaker's number and the packet's
 const LONGEST_WAIT = 1; // seconds
