@@ -1,7 +1,8 @@
 """Starting a rehearsal, and the live tick beside Blender's own costs. Drawing is left out.
 
 A real server runs beside Blender, every actor is in the camera's view and kept busy, and ticks come as the timer
-asks for them. Means include the reviews of the production, and a tick counts as an update only if time has moved on.
+asks for them. A run in which they are not is refused. Means include the reviews of the production, and a tick
+counts as an update only if time has moved on.
 """
 
 import tempfile
@@ -23,7 +24,8 @@ from .company import company, keep_busy
 from .figure import Figure, at_least, at_most, best_ms, faster
 
 _WARMING_SECONDS, _MEASURED_SECONDS = 4, 6
-_PLAYED_FRAMES = 12
+_PLAYED_FRAMES = 24
+_BUSY = 0.8  # of the time, at least, is spent on each of walking, gesturing and speaking; they turn back every 2 s
 
 
 class Ticks(NamedTuple):
@@ -32,7 +34,7 @@ class Ticks(NamedTuple):
     ours: list[float]
     blenders: list[float]
     rate: float  # updates a second
-    in_full: int
+    in_full: float
 
     @property
     def whole(self) -> float:
@@ -41,7 +43,7 @@ class Ticks(NamedTuple):
 
 def measure(data: str) -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        return [_start(folder), _twelve(folder), *_hundred(folder)]
+        return [_start(folder), *_twelve(folder), *_hundred(folder)]
 
 
 def _started(scene: bpy.types.Scene, folder: str) -> float:
@@ -57,10 +59,11 @@ def _start(folder: str) -> Figure:
     return at_most("Start Rehearsal, the interview", min(times), 1000, "ms")
 
 
-def _twelve(folder: str) -> Figure:
+def _twelve(folder: str) -> Iterator[Figure]:
     ticks = _rehearse(company(12, "FULL"), "FULL", folder)
-    return at_most(
-        "Whole live tick, 12 actors at full detail (60 a second)",
+    yield at_least("Updates of 12 actors at full detail", round(ticks.rate), 60, "a second")
+    yield at_most(
+        "Whole live tick, 12 actors at full detail, beside Blender's share",
         ticks.whole,
         1000 / 60,
         "ms",
@@ -74,8 +77,10 @@ def _hundred(folder: str) -> Iterator[Figure]:
     ours, blenders = float(np.mean(ticks.ours)), float(np.mean(ticks.blenders))
     yield at_most("Our work in a tick, 100 actors", ours, 6, "ms")
     yield faster("Our work in a tick, 100 actors", ours, _bone_by_bone(scene), 1, "writing their bones one by one")
-    yield at_most("Whole tick over Blender's own evaluation, 100 actors", ticks.whole / blenders, 1.35, "times")
-    yield at_least(f"Updates of 100 actors with automatic detail ({ticks.in_full} in full)", ticks.rate, 30, "a second")
+    over = f"Whole tick over Blender's own evaluation ({blenders:.3g} ms), 100 actors"
+    yield at_most(over, ticks.whole / blenders, 1.35, "times")
+    updates = f"Updates of 100 actors with automatic detail ({ticks.in_full:.1f} in full)"
+    yield at_least(updates, ticks.rate, 30, "a second")
     slowest = float(np.percentile(np.add(ticks.ours, ticks.blenders), 99))
     yield at_most("Whole tick at the 99th percentile, 100 actors (no frame lost)", slowest, 2000 / 30, "ms")
     yield faster("Whole tick, 100 actors", ticks.whole, _baked(scene), 2, "Blender playing them baked at full detail")
@@ -96,6 +101,7 @@ def _rehearse(scene: bpy.types.Scene, detail: str, folder: str) -> Ticks:
 
 def _run(seconds: int, first: int) -> Ticks:
     ours, blenders, moments, live = [], [], set(), current.session
+    in_full, busy = [], []
     started, second = time.perf_counter(), -1
     while (elapsed := time.perf_counter() - started) < seconds:
         if int(elapsed) // 2 * 2 > second:
@@ -115,8 +121,13 @@ def _run(seconds: int, first: int) -> Ticks:
         moments.add(float(live.link.snapshot["time"]))
         if not live.view.troupe.seen.all():
             raise RuntimeError("An actor has left the camera's view, so the figures would be too good.")
-        time.sleep(max(between + wait - after, 0.0))
-    return Ticks(ours, blenders, len(moments) / elapsed, int((~live.view.troupe.simple).sum()))
+        cast = live.link.snapshot["actors"]
+        busy.append([np.abs(cast["speed"]) > 0.1, cast["gesture_clip"].any(axis=1), cast["speaking"] > 0])
+        in_full.append((~live.view.troupe.simple).sum())
+        time.sleep(max(before + wait - time.perf_counter(), 0.0))
+    if first and (shares := np.mean(busy, axis=(0, 2))).min() < _BUSY:
+        raise RuntimeError(f"The cast walked, gestured and spoke for only {shares.round(2)} of the time.")
+    return Ticks(ours, blenders, len(moments) / elapsed, float(np.mean(in_full)))
 
 
 def _bone_by_bone(scene: bpy.types.Scene) -> float:

@@ -6,7 +6,7 @@ import bpy
 from bpy.app import handlers
 
 from ..remote import marks
-from . import current, sweep
+from . import beat, current, sweep
 
 
 @handlers.persistent  # type: ignore[untyped-decorator]
@@ -33,6 +33,7 @@ def _go_on_after_undo(*_arguments: object) -> None:
 @handlers.persistent  # type: ignore[untyped-decorator]
 def _before_opening(path: str = "", *_arguments: object) -> None:
     """The rehearsal's own file, reverted or opened again, is only one more edit."""
+    beat.let_sleep()
     if current.session and _is_open(path):
         _clear_the_stage()
     else:

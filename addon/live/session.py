@@ -28,7 +28,7 @@ from ..screens import redraw_views
 from ..set_aside import put_take_away
 from ..voices import room
 from ..voices.packed import file_of
-from . import current, sweep
+from . import beat, current, sweep
 from .view import View
 from .viewer import TICK, Viewer, tell
 
@@ -230,7 +230,7 @@ def tick() -> float | None:
         current.message = "The rehearsal stopped on a fault in the add-on; its take is saved. Please report this."
         stop()
         raise
-    return max(TICK - (time.perf_counter() - started), 0.001)
+    return current.session.wait(started, TICK) if current.session else None
 
 
 def stop() -> None:
@@ -240,6 +240,7 @@ def stop() -> None:
         return
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
+    beat.let_sleep()
     if last_words := session.keeper.stop(takes_folder(session.scene) if session.scene else session.takes, unsaved):
         current.message = last_words
         current.note(last_words)

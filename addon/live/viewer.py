@@ -7,7 +7,7 @@ from ...storyboards.bundle import Bundle
 from ...storyboards.names import title
 from ...storyboards.speech import subtitles
 from ..screens import redraw_views
-from . import current
+from . import beat, current
 from .sounds import Sounds
 from .view import View
 
@@ -23,6 +23,12 @@ class Viewer:
         self.sounds = Sounds()
         self._speeches: deque[tuple[Any, ...]] = deque(maxlen=_SPEECHES_KEPT)
         self._speaker = ""
+        self._beat = beat.Beat()
+
+    def wait(self, started: float, period: float) -> float:
+        """Until the tick after the one that has just been shown."""
+        beat.keep_awake(period)
+        return self._beat.wait(started, period, self.link.snapshot)
 
     @property
     def bundle(self) -> Bundle:

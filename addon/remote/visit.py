@@ -14,7 +14,7 @@ from ...rehearsal.remote.client import Client
 from ...rehearsal.streaming.receiver import DAMAGED
 from ...storyboards.bundle import Bundle
 from ...storyboards.scenery import MISSHAPEN, Index
-from ..live import current, sweep
+from ..live import beat, current, sweep
 from ..live.view import View
 from ..live.viewer import TICK, Viewer, tell
 from ..screens import redraw_views
@@ -181,7 +181,7 @@ def tick() -> float | None:
             DAMAGED if isinstance(fault, MISSHAPEN) else "The visit ended on a fault in the add-on. Please report it."
         )
         raise
-    return max(TICK - (time.perf_counter() - started), 0.001)
+    return current.visit.wait(started, TICK) if current.visit else None
 
 
 def leave(reason: str = "") -> None:
@@ -190,5 +190,6 @@ def leave(reason: str = "") -> None:
         current.status = {}
         if bpy.app.timers.is_registered(tick):
             bpy.app.timers.unregister(tick)
+        beat.let_sleep()
         visit.close()
         tell(reason)
