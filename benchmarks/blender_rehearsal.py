@@ -23,7 +23,7 @@ from ..addon.live import current, session
 from .company import company, keep_busy
 from .figure import Figure, at_least, at_most, best_ms, faster
 
-_WARMING_SECONDS, _MEASURED_SECONDS = 4, 6
+_WARMING_SECONDS, _MEASURED_SECONDS = 6, 6  # by the first, each gesture has been fitted to each body
 _PLAYED_FRAMES = 24
 _BUSY = 0.8  # of the time, at least, is spent on each of walking, gesturing and speaking; they turn back every 2 s
 

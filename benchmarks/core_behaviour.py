@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ from ..animations import motion
 from ..animations.body import Body
 from ..animations.reference import REFERENCE
 from ..animations.skeleton import both
+from ..rehearsal.assistant import Assistant
 from ..rehearsal.behaviour.hands import QUICKEST
+from ..rehearsal.fittings import LARGEST_UNAIDED_CAST
 from ..rehearsal.world import STEP, STEPS_PER_SECOND, World
 from ..storyboards.blocking.reading import score
 from ..storyboards.bundle import Bundle, Role
@@ -78,12 +81,13 @@ def _stroke_errors_ms(lines: list[str]) -> list[float]:
     return errors
 
 
-def _step_ms(lines: list[str]) -> tuple[list[float], list[float]]:
+def _step_ms(lines: list[str], size: int) -> tuple[list[float], list[float]]:
     """Half of the cast speak at any time, in various moods. Only behaviour's own part of the step is timed.
 
-    The steps that fit a posture to a body, which happens once for each, are listed apart.
+    The steps that take up a posture newly fitted to a body are listed apart. As in a rehearsal, the world has an
+    assistant, which does a large cast's fitting, and steps keep to the clock.
     """
-    world, script = _company(100), itertools.cycle(lines)
+    world, script = _company(size), itertools.cycle(lines)
     spent: tuple[list[float], list[float]] = ([], [])
     step = world.behaviour.step
 
@@ -95,11 +99,14 @@ def _step_ms(lines: list[str]) -> tuple[list[float], list[float]]:
     world.behaviour.step = timed
     for role, mood in zip(world.rows, itertools.cycle(_MOODS)):
         world.obey(Command(role, "emotion", (mood,)))
-    for _ in range(12 * STEPS_PER_SECOND):
-        for role in list(world.rows)[::2]:
-            if not world.speech.speaks_for(role):
-                world.obey(Command(role, "say", (next(script),)))
-        world.step()
+    with closing(Assistant()) as world.fittings.assistant:
+        began = time.monotonic()
+        for _ in range(12 * STEPS_PER_SECOND):
+            for role in list(world.rows)[::2]:
+                if not world.speech.speaks_for(role):
+                    world.obey(Command(role, "say", (next(script),)))
+            world.step()
+            time.sleep(max(began + world.time - time.monotonic(), 0.0))
     return spent
 
 
@@ -109,12 +116,14 @@ def measure(data: str) -> list[Figure]:
     beats = score(importing.read(play).script).beats
     lines = [(beat.roles[0], beat.text) for beat in beats if beat.roles]
     short = [text for _, text in lines if 30 < len(text) <= 150]
-    marking, strokes, (steps, fitting) = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short)
+    marking, strokes, (steps, fitting) = _markup_ms(lines), _stroke_errors_ms(short[:80]), _step_ms(short, 100)
+    unaided = float(np.mean(_step_ms(short, LARGEST_UNAIDED_CAST)[1]))
     return [
         at_most("mark-up of a line, mean", float(np.mean(marking)), 2.0, "ms", _SPARK_MS),
         at_most("mark-up of a line, 99th percentile", float(np.percentile(marking, 99)), 2.0, "ms", _SPARK_MS),
         at_most("a stroke's distance from its word, worst", max(strokes), 80.0, "ms"),
         at_most("behaviour for 100 actors, mean step", float(np.mean(steps + fitting)), 3.0, "ms"),
         at_most("behaviour for 100 actors, 99th percentile, no fitting", float(np.percentile(steps, 99)), 3.0, "ms"),
-        at_most("behaviour for 100 actors, a step that fits a posture", float(np.mean(fitting)), STEP * 1000, "ms"),
+        at_most("behaviour for 100 actors, a step with a new posture", float(np.mean(fitting)), 3.0, "ms"),
+        at_most(f"behaviour for {LARGEST_UNAIDED_CAST} actors, a step that fits one", unaided, STEP * 1000, "ms"),
     ]

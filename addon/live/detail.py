@@ -11,7 +11,8 @@ SMALL_COMPANY = 8  # is always shown in full, since there is little to gain
 _TOO_SMALL, _LARGE_ENOUGH = 100.0, 125.0  # pixels of height; between the two, an actor stays as they are
 _INCUMBENCY = 1.3  # how much larger than one who is shown in full another must be, to take their place
 _REST, _CUT = 2.0, 1.5  # seconds before one who was simplified comes back, unless they have grown that many times
-_SLOW, _QUICK = 1 / 32, 1 / 40  # seconds a frame; between the two, the allowance stays as it is
+_SLOW, _QUICK = 1 / 32, 1 / 55  # seconds a frame; between the two, the allowance stays as it is
+_AT_FIRST = 1 / 40  # seconds a frame that the first allowance is meant to take
 _FULL_COST, _SIMPLE_COST = 0.0012, 0.00022  # seconds a frame for one actor, roughly
 _JUDGED_SECONDS, _JUDGED_FRAMES = 0.5, 5
 _FEWEST = 2  # in full, however slow the frames: enough for a dialogue
@@ -24,7 +25,7 @@ class Budget:
 
     def __init__(self, size: int) -> None:
         self._size = self._in_view = size
-        self.allowance = min(max(int((_QUICK - size * _SIMPLE_COST) / _FULL_COST), _FEWEST), size)
+        self.allowance = min(max(int((_AT_FIRST - size * _SIMPLE_COST) / _FULL_COST), _FEWEST), size)
         self._frames: list[float] = []  # when each began
         self._slowed = -inf
 

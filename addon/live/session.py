@@ -136,8 +136,8 @@ class Session(Viewer):
         except TheaterError as refusal:
             tell(str(refusal))
             bundle = self._sent
-        # A large production is reviewed less often, so that it takes about a hundredth of the time.
-        self.next_review = time.monotonic() + min(max(_REVIEW_SECONDS, 100 * (time.thread_time() - started)), 2.0)
+        # A large production is reviewed less often, so that it takes about a two-hundredth of the time.
+        self.next_review = time.monotonic() + min(max(_REVIEW_SECONDS, 200 * (time.thread_time() - started)), 2.0)
         if bundle != self._sent:
             self._sent = bundle
             self.link.send(bundle)

@@ -34,7 +34,7 @@ class View:
         self._followers = Followers(self.troupe, {cast[role].name: row for role, row in self._rows.items()})
         self._props = list(bundle.plan.of_kind("prop").values())
         self._cards: dict[tuple[int, int, int], str] = {}  # by row, hand and digit
-        self._checked: tuple[object, ...] = ()  # the names as they were when last found intact
+        self._counted = -1  # objects in the file when it was last found intact
         props = prop_objects(scene)
         self._prop_names = [
             props[piece.slug].name if piece.slug in props and not piece.fixed else "" for piece in self._props
@@ -58,16 +58,22 @@ class View:
         sweep.rest_collections(scene)
 
     def intact(self) -> bool:
-        present, added = bpy.data.objects.keys(), [*self._cards.values(), *self._followers.names()]
-        if (checked := (present, added, len(self.troupe.names))) != self._checked:
-            if not set(present).issuperset((*self._stand_ins.values(), *self.troupe.names, *added)):
-                return False
-            self._checked = checked
-        return True
+        """Names are slow to list, so they are checked only when the count changes or `show` has missed one."""
+        if (count := len(bpy.data.objects)) != self._counted:
+            named = self._stand_ins.values(), self._cards.values(), self.troupe.names, self._followers.names()
+            self._counted = count if all(map(set(bpy.data.objects.keys()).issuperset, named)) else -1
+        return self._counted >= 0
 
     def show(self, scene: bpy.types.Scene, link: Link, speaker: str, status: dict[str, Any] | None = None) -> None:
         """`status` has the stage cues and the props' states. By default it is the running rehearsal's."""
-        status = current.status if status is None else status
+        try:
+            self._show(scene, link, speaker, current.status if status is None else status)
+        except KeyError:
+            self._counted = -1
+            if self.intact():  # or else a stand-in was renamed, and the next tick makes a new View
+                raise
+
+    def _show(self, scene: bpy.types.Scene, link: Link, speaker: str, status: dict[str, Any]) -> None:
         cues = status["play"]["stage"] if status.get("play") else None
         snapshot, followers = link.snapshot, self._followers
         actors = snapshot["actors"]

@@ -178,10 +178,12 @@ def _sampled(playing: list[Clip], which: Array, timing: Timing, now: Progress) -
 def _frames(playing: list[Clip], which: Array, frame: Array) -> Pose:
     """The clips that sorted `which` names, at fractional frames. Rotations are left for the caller to normalize."""
     pairs, ends = quat.joined(frame, frame + 1).astype(int), np.bincount(which).cumsum().tolist()
-    rows = np.concatenate(
-        [clip.table.take(pairs[a:b], 0, None, "clip") for clip, a, b in zip(playing, [0, *ends], ends)]
-    )
-    mixed = rows[:, 0] + (rows[:, 1] - rows[:, 0]) * (frame % 1.0).astype(np.float32)[:, None]
+    rows = np.empty((len(frame), 2, playing[0].table.shape[1]), np.float32)
+    for clip, start, end in zip(playing, [0, *ends], ends):
+        clip.table.take(pairs[start:end], 0, rows[start:end], "clip")
+    mixed = rows[:, 1] - rows[:, 0]
+    mixed *= (frame % 1.0).astype(np.float32)[:, None]
+    mixed += rows[:, 0]
     rotations, root, face = (mixed[:, part].astype(float) for part in _COLUMNS)
     return Pose(rotations.reshape(len(frame), -1, 4), root, face)
 

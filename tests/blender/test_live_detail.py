@@ -169,6 +169,11 @@ def test_the_far_are_simplified_unless_reworked_and_nothing_is_left_behind(scene
     bpy.data.objects["Ann"].location.y = 1
     assert live.bundler.measure(scene, glance=True)["ann"] is not known
     assert live.view.intact()
+    bpy.data.objects["~Cy afar"].name = "Renamed"
+    watch(0, 60)
+    assert not live.after(0).view.intact()
+    bpy.data.objects["Renamed"].name = "~Cy afar"
+    assert live.view.intact()
     bpy.data.objects.remove(bpy.data.objects["~Ann afar"])
     assert not live.view.intact()
     bpy.data.armatures.remove(bpy.data.armatures["~Ann afar"])

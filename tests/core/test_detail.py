@@ -40,7 +40,7 @@ def test_the_allowance_settles_where_frames_are_quick_enough():
             allowances += [budget.allowance] * (now > 30)
         (settled,) = set(allowances)
         assert settled == 2 or base + each * settled < 1 / 30
-        assert settled == 60 or base + each * settled > 1 / 45
+        assert settled == 60 or base + each * settled > 1 / 56
 
 
 def test_a_cut_to_a_few_of_a_crowd_shows_them_in_full_at_once():
