@@ -12,22 +12,29 @@ from .profile import own_profile
 # A `blender_` benchmark runs inside Blender, a `core_` one here.
 _MODULES = sorted(path.stem for kind in ("core", "blender") for path in PACKAGE.glob(f"benchmarks/{kind}_*.py"))
 _NAMES = sorted({module.partition("_")[2] for module in _MODULES})
+_LONG = "endurance"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", choices=_NAMES, help="one benchmark (default: all)")
+    parser.add_argument("name", nargs="?", choices=[*_NAMES, _LONG], help=f"one (default: all but {_LONG})")
     parser.add_argument(
         "--data",
         type=Path,
         default=PACKAGE.parent / "shared/data",
         help="a folder with real files in bvh/ and walks/; figures that need them are left out without it",
     )
+    parser.add_argument("--minutes", type=float, default=30.0, metavar="M", help=f"the length of {_LONG}")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help=f"picks the faults of {_LONG}")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def run(arguments: argparse.Namespace) -> None:
     figures: list[Figure] = []
     data = str(arguments.data.resolve())
+    if arguments.name == _LONG:
+        from ..benchmarks import endurance
+
+        figures += endurance.measure(arguments.minutes, arguments.seed)
     for module in _MODULES:
         kind, _, name = module.partition("_")
         if arguments.name not in (None, name):

@@ -175,6 +175,8 @@ class Session(Viewer):
                 self.sounds.play(sound.name, file_of(sound))
             case {"type": "lost", "hung": hung}:
                 current.note(f"The rehearsal server {'hung' if hung else 'stopped'}. Starting it again.")
+                if current.status.get("unsaved"):
+                    current.note("The motion that was held in memory is lost. Its triggers are kept.")
             case {"type": "restarted"}:
                 self._take_up_the_new_server()
             case {"type": "notice", "text": text} if text == SAVED_AGAIN or text.endswith(FREE_SPACE):

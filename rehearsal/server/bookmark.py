@@ -44,13 +44,14 @@ class Bookmark:
             picture = observe(world, self._stances)
             self._stances = picture.stances
             noted = {"take": str(rehearsal.recorder.path), "stage": _stage(world, picture), "door": _door(rehearsal)}
-            self._ring.add(self._number, noted)
+            self._ring.add(self._number, noted | {"unsaved": rehearsal.recorder.fault})
 
     def go_on(self, rehearsal: "Rehearsal") -> None:
         """What the production no longer has is passed over."""
         world, stage = rehearsal.world, self.found["stage"]
         world.steps = stage["steps"] if rehearsal.recorder.path == self.take else 0
         rehearsal.recorder.wind_on(world)
+        rehearsal.recorder.fault = self.found["unsaved"]  # until a write shows otherwise
         world.time = stage["time"] + max(world.steps - stage["steps"], 0) * STEP * (not stage["frozen"])
         world.report("", RESTARTED, Path(self.found["take"]).name)
         with rehearsal.guard():

@@ -26,14 +26,15 @@ from ..voices.speech import Sounding
 from ..world import STEPS_PER_SECOND, Event, World
 from . import journal
 from .format import squeeze
-from .writer import Row, Writer, unwritable
+from .writer import ROW_BYTES, Row, Writer, unwritable
 
 MOST_WAITING = 200_000_000  # bytes held for a full disk. Past that only triggers are kept, in a quarter as much again
 _STEPS_PER_WRITE, _STEPS_PER_RETRY = 10, 60
+_LONGEST_WRITE = 20 * STEPS_PER_SECOND
 _NO_CLIP = Clip(30.0, np.tile([1.0, 0, 0, 0], (2, 52, 1)), np.zeros((2, 3)), np.zeros(52))
 SAVED_AGAIN = "The disk has room again, and the take is being saved."
 FREE_SPACE = "Free some disk space."
-_FULL = "The disk is full."
+_FULL, _SLOW = "The disk is full.", "The disk does not answer, and may be full."
 _HELD = "The show goes on, and the take is held in memory."
 _OVERFLOWING = "Too much is held in memory, so motion and sound are being left out of the take."
 
@@ -47,6 +48,7 @@ class Recorder:
         self._unwritten: list[Row] = []
         self._bundle: Bundle | None = None
         self._step = self._clips = self._tracks = self._events = self._witnessed = self._due = 0
+        self._handed_over = self._unwritten_bytes = 0  # the step of the last write, and roughly what has come since
         self._snapshots: list[bytes] = []  # those just before `_step`
         self._hips: dict[str, tuple[object, ...]] = {}
         self._sounds = {""}  # the digests of those that are in the take
@@ -87,15 +89,19 @@ class Recorder:
             ]
             self._keep_sounds(soundings)
             self._keep_state(world, state)
+            self._unwritten_bytes += len(state) + ROW_BYTES * len(events)
         elif waiting < 1.25 * MOST_WAITING:
-            self._unwritten += [("events", (number, *_columns(e))) for number, e in numbered if _is_trigger(e)]
+            triggers = [("events", (number, *_columns(event))) for number, event in numbered if _is_trigger(event)]
+            self._unwritten += triggers
+            self._unwritten_bytes += ROW_BYTES * len(triggers)
         if world.steps >= self._due:
-            self._flush()
+            self._flush(world.steps)
             self._due = world.steps + (_STEPS_PER_RETRY if self.fault else _STEPS_PER_WRITE)
 
     def keep_talk(self, time: float, role: str, sound: bytes) -> None:
         if self._waiting_bytes < MOST_WAITING:
             self._unwritten.append(("talk", (None, time, role, sound)))
+            self._unwritten_bytes += len(sound)
 
     def note(self, key: str, value: str | int) -> None:
         """For the table `about`."""
@@ -127,7 +133,7 @@ class Recorder:
 
     @property
     def _waiting_bytes(self) -> int:
-        return self._writer.waiting_bytes if self.fault else 0
+        return self._writer.waiting_bytes + self._unwritten_bytes if self.fault and self._live else 0
 
     def _reopen(self, take: Path) -> Writer | None:
         if not take.is_file():
@@ -192,14 +198,17 @@ class Recorder:
             self._unwritten.append(("states", (self._step - count, count, partial(squeeze, self._snapshots))))
             self._snapshots = []
 
-    def _flush(self) -> None:
+    def _flush(self, step: int) -> None:
         self._end_run()
         if self._writing:
+            outcome = _HELD if self._waiting_bytes < MOST_WAITING else _OVERFLOWING
             if not self._writing.done():
+                if step - self._handed_over > _LONGEST_WRITE:
+                    self.fault = f"{_SLOW} {outcome} {FREE_SPACE}"
                 return
-            error, outcome = self._writing.exception(), _HELD if self._waiting_bytes < MOST_WAITING else _OVERFLOWING
+            error = self._writing.exception()
             self.fault = f"{_cause(error)} {outcome} {FREE_SPACE}" if error else ""
-        rows, self._unwritten = self._unwritten, []
+        rows, self._unwritten, self._unwritten_bytes, self._handed_over = self._unwritten, [], 0, step
         self._writing = self._thread.submit(self._write, rows)
 
     def _write(self, rows: list[Row]) -> None:

@@ -2,7 +2,8 @@
 
 import itertools
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import datetime
 from functools import partial
@@ -15,15 +16,17 @@ from ..voices.sounds import path_of
 from .format import SCHEMA
 
 Row = tuple[str, tuple[Any, ...]]  # a table, and values, of which a `partial` is still to be worked out
-_ROW_BYTES = 250  # what Python spends on one, beside its text and its blobs
+ROW_BYTES = 250  # what Python spends on one, beside its text and its blobs
+# After each statement this thread waits its turn behind a busy world, so one by one the rows would never catch up.
+_ROWS_AT_ONCE = 150
 
 
 class Writer:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.database = sqlite3.connect(path, check_same_thread=False)
+        self.database = sqlite3.connect(path, check_same_thread=False, cached_statements=0)
         self.waiting_bytes = 0
-        self._waiting: list[Row] = []
+        self._waiting: dict[str, list[tuple[Any, ...]]] = defaultdict(list)  # by table
 
     @classmethod
     def new(cls, folder: Path, title: str) -> "Writer":
@@ -42,13 +45,14 @@ class Writer:
         """Packs them now, so that what waits for a full disk is small."""
         for table, row in rows:
             values = tuple(value() if isinstance(value, partial) else value for value in row)
-            self._waiting.append((table, values))
-            self.waiting_bytes += _ROW_BYTES + sum(len(value) for value in values if isinstance(value, bytes | str))
+            self._waiting[table].append(values)
+            self.waiting_bytes += ROW_BYTES + sum(len(value) for value in values if isinstance(value, bytes | str))
 
     def write(self) -> None:
         """All that waits or none of it, so the file is whole whatever happens."""
         self._insert(self.database)
-        self._waiting, self.waiting_bytes = [], 0
+        self._waiting.clear()
+        self.waiting_bytes = 0
 
     def copy_to(self, folder: Path) -> Path | None:
         """The whole take, with what waits, if there is room for it there."""
@@ -67,15 +71,13 @@ class Writer:
 
     def _insert(self, database: sqlite3.Connection) -> None:
         with database:
-            for table, row in self._rows():
-                database.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
-
-    def _rows(self) -> Iterator[Row]:
-        for table, row in self._waiting:
-            if table != "sounds":
-                yield table, row
-            elif path_of(row[0]).is_file():
-                yield table, (row[0], path_of(row[0]).read_bytes())
+            for table, waiting in self._waiting.items():
+                for start in range(0, len(waiting), _ROWS_AT_ONCE):
+                    rows = waiting[start : start + _ROWS_AT_ONCE]
+                    if table == "sounds":
+                        rows = [(name, path_of(name).read_bytes()) for (name,) in rows if path_of(name).is_file()]
+                    if places := ",".join(f"({','.join('?' * len(row))})" for row in rows):
+                        database.execute(f"INSERT INTO {table} VALUES {places}", [*itertools.chain(*rows)])
 
 
 def unwritable(folder: Path) -> TheaterError:

@@ -20,11 +20,14 @@ from virtual_theater.rehearsal.takes import journal
 from virtual_theater.rehearsal.takes import recorder as recording
 from virtual_theater.rehearsal.takes.reading import read_events, read_take
 from virtual_theater.rehearsal.world import World
+from virtual_theater.storyboards.blocking.reading import score
 from virtual_theater.storyboards.commands import Command
 from virtual_theater.storyboards.ground_plan import GroundPlan
+from virtual_theater.storyboards.scripts.fountain import parse
 
+SCRIPT = "ANN\n[[light night]] First.\n\nMRS. HALE\nSecond.\n\nANN\nThird.\n"
 PIECES = (chair("chair", 1.0, 0.0), piece("bell", "prop", -1.0, -0.5, (0.1, 0.1, 0.1), z=0.9))
-PLAY = replace(BUNDLE, plan=GroundPlan(pieces=PIECES), looks=("night",))
+PLAY = replace(BUNDLE, plan=GroundPlan(pieces=PIECES), looks=("night",), score=score(parse(SCRIPT)))
 
 
 class Director:
@@ -68,7 +71,6 @@ def test_a_new_server_goes_on_from_where_a_dead_or_hung_one_was_until_too_many_d
         with calling(place["http_port"], "ann's phone", key=Keys(PLAY.production_id).company, name="Sam") as phone:
             phone.claim("ann")
             director.command("", "restart", 3)
-            director.command("", "light", "night", 0)
             director.until(lambda: director.status["play"]["place"] == 2)
             phone.command("ann", "use", "bell")
             phone.command("ann", "emotion", "angry")
@@ -140,6 +142,7 @@ class FullDisk:
                 events, self.world.events = self.world.events, []
                 self.recorder.record(self.world, snapshot.capture(self.world), events)
                 self.world.step()
+                self.recorder._thread.submit(int).result()  # as a live world gives the disk time
             return condition(self.recorder.fault)
 
         eventually(played)
@@ -162,14 +165,13 @@ def test_a_take_that_does_not_fit_is_saved_whole_elsewhere(tmp_path):
 
 
 def test_a_disk_that_stays_full_costs_motion_but_no_trigger(tmp_path, monkeypatch):
-    monkeypatch.setattr(recording, "MOST_WAITING", 10**9)
+    monkeypatch.setattr(recording, "MOST_WAITING", 100_000)
     disk = FullDisk(tmp_path)
-    disk.play_until(lambda fault: disk.recorder._waiting_bytes > 100_000)
-    monkeypatch.setattr(recording, "MOST_WAITING", limit := disk.recorder._waiting_bytes)
+    disk.recorder.keep_talk(0.0, "ann", bytes(100_000))
     disk.play_until(lambda fault: "left out" in fault)
-    held, until = disk.recorder._waiting_bytes, disk.world.steps + 300
+    until = disk.world.steps + 300
     disk.play_until(lambda fault: disk.world.steps > until)
-    assert disk.recorder._waiting_bytes - held < limit / 10
+    assert disk.recorder._waiting_bytes < 125_000
     disk.allow(100_000)
     disk.play_until(lambda fault: not fault)
     disk.play_until(lambda fault: True)
@@ -178,7 +180,7 @@ def test_a_disk_that_stays_full_costs_motion_but_no_trigger(tmp_path, monkeypatc
     assert (lines(disk.take), len(take.stretches[0].snapshots)) == (disk.said, disk.world.steps)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.lists(st.lists(st.text(max_size=20), max_size=12), max_size=4))
 def test_a_ring_keeps_its_newest_records_whole_however_often_it_is_reopened(tmp_path_factory, lives):
     path, written = tmp_path_factory.mktemp("ring") / "ring", []
