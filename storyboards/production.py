@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import TheaterError
 from . import packing
+from .archives import DAMAGE, contents
 from .bundle import Bundle
 
 SUFFIX = ".production"
@@ -31,10 +32,11 @@ def write(path: Path, production: Production) -> None:
 
 
 def read(path: Path) -> Production:
+    file = path.open("rb")  # one that cannot be opened is not a damaged one
     try:
-        with zipfile.ZipFile(path) as archive:
+        with file, zipfile.ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > packing.LARGEST_MB * 1_000_000:
                 raise TheaterError(f"{path.name} is over {packing.LARGEST_MB} MB. Save a smaller production.")
-            return Production(packing.unpack(Bundle, archive.read(_BUNDLE)), archive.read(_SCENERY))
-    except (zipfile.BadZipFile, zipfile.zlib.error, KeyError, EOFError, NotImplementedError, RuntimeError) as error:  # type: ignore[attr-defined]
+            return Production(packing.unpack(Bundle, contents(archive, _BUNDLE)), contents(archive, _SCENERY))
+    except DAMAGE as error:
         raise TheaterError(f"{path.name} is not a whole production file. Save it again from Blender.") from error

@@ -7,14 +7,14 @@ the canonical joints as bones, named `NODE_JOINT`, which take a pose's rotations
 import hashlib
 import io
 import json
-import math
 import re
 import struct
 import zipfile
-import zlib
 from dataclasses import asdict, dataclass, field
 
 from ..errors import TheaterError
+from .archives import DAMAGE, contents
+from .packing import MISSHAPEN as MISSHAPEN
 from .packing import typed
 
 FORMAT = 1
@@ -24,7 +24,6 @@ MOST_THINGS = 10_000
 MOST_NODES = 50_000
 DIGEST = re.compile(r"[0-9a-f]{32}")
 DAMAGED = "The production's scenery is damaged. The director can make it again, by starting a new rehearsal."
-MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, RecursionError)  # from data of the wrong shape
 _INDEX = "index.json"
 
 Matrix = tuple[float, ...]  # 16 numbers, row by row
@@ -117,9 +116,9 @@ def pack(index: Index, files: list[bytes]) -> bytes:
             " Hide the largest meshes from renders, or shorten the sounds."
         )
     packed = io.BytesIO()
-    contents = {_INDEX: json.dumps(asdict(index), separators=(",", ":")).encode()} | {digest(f): f for f in files}
+    entries = {_INDEX: json.dumps(asdict(index), separators=(",", ":")).encode()} | {digest(f): f for f in files}
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in contents.items():
+        for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
@@ -131,10 +130,10 @@ def gzipped(packed: bytes) -> tuple[str, dict[str, bytes]]:
             entries = archive.infolist()
             if len(entries) > MOST_FILES or sum(entry.file_size for entry in entries) > (LARGEST_MB + 20) * 1_000_000:
                 raise TheaterError(f"This production's scenery is over {LARGEST_MB} MB or {MOST_FILES} files.")
-            index = archive.read(_INDEX)
+            index = contents(archive, _INDEX)
         read_index(index)
         files = {entry.filename: _as_gzip(packed, entry) for entry in entries}
-    except (zipfile.BadZipFile, zlib.error, struct.error, KeyError, NotImplementedError, RuntimeError) as error:
+    except DAMAGE as error:
         raise TheaterError(DAMAGED) from error
     files[digest(index)] = files.pop(_INDEX)
     return digest(index), files
@@ -157,9 +156,7 @@ def read_index(content: bytes) -> Index:
         if not all(DIGEST.fullmatch(name) for name in (index.model, *index.sounds.values())):
             raise ValueError
         places = [place for thing in index.things for place in thing.places.values()]
-        if len(index.things) > MOST_THINGS or not all(
-            len(place) == 16 and math.isfinite(sum(place)) for place in places
-        ):
+        if len(index.things) > MOST_THINGS or not all(len(place) == 16 for place in places):
             raise ValueError
     except MISSHAPEN as error:
         raise TheaterError(DAMAGED) from error

@@ -1,6 +1,5 @@
 """The director's desk, in her Blender and on her phone: what she may ask of the server, and what she is told."""
 
-import json
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from ..playing.picture import bear, impose
 from ..playing.walkthrough import walkthrough
 from . import ports
 from .peers import host_of
+from .phone import parsed
 from .trouble import Trouble
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Desk:
         rehearsal = self._rehearsal
         with rehearsal.guard():
             if isinstance(message, str):
-                await self._request(json.loads(message), local)
+                await self._request(parsed(message), local)
             elif message[:1] == wire.BUNDLE:
                 rehearsal.world.revise(unpack(Bundle, message[1:]))
                 self.dismiss([role for role in rehearsal.door.admitted if role not in rehearsal.world.rows])

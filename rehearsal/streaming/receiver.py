@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from ...animations.clip import Clip
 from ...animations.quat import Array
-from ...animations.skeleton import JOINTS
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from ...storyboards.packing import unpack
@@ -23,7 +22,7 @@ from . import channels, frames, messages, public
 from .frames import Decoder, Frame, Stage
 from .messages import NUMBER, worded
 from .playout import FRAME_SECONDS, HOPELESS, Playout
-from .repertory import Repertory, require_shape
+from .repertory import Repertory
 from .sender import MOST_SIGHTS
 from .sight import Sight
 
@@ -201,11 +200,6 @@ def _json(text: str | bytes) -> Any:
 def _sound(bundle: Bundle) -> Bundle:
     if len(bundle.roles) > _MOST_ACTORS or len(bundle.plan.of_kind("prop")) > _MOST_PROPS:
         raise ValueError("too large")
-    for role in bundle.roles:
-        require_shape(role.body.joints, len(JOINTS), 3)
-        require_shape(role.body.tips, len(JOINTS), 3)
-        for point in role.body.landmarks.values():
-            require_shape(point, 3)
     return bundle
 
 

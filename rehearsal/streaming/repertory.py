@@ -1,28 +1,19 @@
-"""The clips that a client has been sent, or told how to make. A server is a stranger, so each is checked."""
+"""The clips that a client has been sent, or told how to make. A server is a stranger, so there are limits."""
 
 import math
 import time
 from collections import deque
 from typing import Any
 
-import numpy as np
-
 from ...animations.clip import Clip
-from ...animations.face import UNITS
 from ...animations.gestures.places import Desk
 from ...animations.quat import Array
-from ...animations.skeleton import JOINTS
 from ...storyboards.bundle import Bundle
 from ..recipes import Recipe
 
 _MOST_CLIPS, _MOST_BYTES = 100_000, 2_000_000_000
 _SOLVING_SECONDS = 0.004  # after which no more are begun in one tick
 _FEW = 8
-
-
-def require_shape(array: Any, *shape: int) -> None:
-    if not (isinstance(array, np.ndarray) and array.shape == shape and np.isfinite(array).all()):
-        raise ValueError("an array of the wrong shape")
 
 
 class Repertory:
@@ -33,15 +24,6 @@ class Repertory:
         self._bytes = 0
 
     def add(self, number: int, clip: Clip) -> None:
-        frames = len(clip.root)
-        require_shape(clip.rotations, max(frames, 1), len(JOINTS), 4)
-        require_shape(clip.root, frames, 3)
-        require_shape(clip.mask, len(JOINTS))
-        if clip.face is not None:
-            require_shape(clip.face, frames, len(UNITS))
-        settings = (clip.fps, clip.priority, clip.loop_start, clip.loop_end, clip.ease_in, clip.ease_out, clip.gaze)
-        if not (all(map(math.isfinite, settings)) and clip.fps > 0):
-            raise ValueError("a clip's settings")
         if self._is_new(number):
             self._keep(number, clip)
 

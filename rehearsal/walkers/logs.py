@@ -72,7 +72,7 @@ def _names(line: str, separator: str) -> list[str]:
 
 
 def _number(cell: str) -> float:
-    return float(cell.replace(",", ".").replace("\u2212", "-"))
+    return float(cell.replace(",", ".").replace("\uff0e", ".").replace("\u2212", "-"))
 
 
 def _sample(cells: list[str], places: list[int]) -> Sample | None:

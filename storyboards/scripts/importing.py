@@ -1,13 +1,14 @@
 """Any script file or pasted text, as Fountain."""
 
 import re
+import unicodedata
 import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 from ...errors import TheaterError
+from ..archives import DAMAGE, contents
 from ..text import read_text
 from . import final_draft, fountain, word, writing
 from .model import Script, display_name, role_of
@@ -20,7 +21,7 @@ LIMIT_MB = 10
 _XML_LIMIT_MB = 60
 _OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "in Rich Text Format", b"\xd0\xcf\x11\xe0": "an old or locked Word file"}
 _FOUNTAIN_MARKS = re.compile(
-    r"\[\[.+\]\]|^(?:(?:INT|EXT)[. ]|@\w|\.[^\W\d]|#+ |> ?\w|===$)|^[^a-z\n]+\^$", re.MULTILINE
+    r"\[\[(?:(?!\[\[).)+\]\]|^(?:(?:INT|EXT)[. ]|@\w|\.[^\W\d]|#+ |> ?\w|===$)|^[^a-z\n]+\^$", re.MULTILINE
 )
 
 
@@ -69,7 +70,7 @@ def _front_matter(script: Script) -> str:
 
 def _from_text(text: str, name: str, title: str | None, is_fountain: bool) -> Imported:
     text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)
-    text = text.removeprefix("\ufeff").replace("\0", "")
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\0", ""))
     if re.match(r"\s*(?:<\?xml|<FinalDraft)", text):
         return _from_final_draft(text, name)
     marked = fountain.TITLE_KEY.match(text.lstrip()) or _FOUNTAIN_MARKS.search(text)
@@ -126,10 +127,10 @@ def _word_text(path: Path) -> str:
                 entry = archive.NameToInfo.get(f"word/{name}.xml")
                 if entry and entry.file_size > _XML_LIMIT_MB * 1_000_000:
                     raise TheaterError(f"{path.name} unpacks to more than {_XML_LIMIT_MB} MB of text. Split it.")
-                return _xml(archive.read(entry), path.name) if entry else None
+                return _xml(contents(archive, entry.filename), path.name) if entry else None
 
             return word.text_of(part)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except DAMAGE as error:
         raise TheaterError(f"{path.name} is damaged. Open it in Word and save it again.") from error
 
 

@@ -89,7 +89,8 @@ def main() -> int:
         os.environ |= {"THEATER_HOME": scratch, "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
         folder = arguments.keep or Path(scratch)
         names = arguments.targets or TARGETS
-        return any([fuzz(name, folder, arguments.seed, arguments.seconds, arguments.case) for name in names])
+        kinds = sum(fuzz(name, folder, arguments.seed, arguments.seconds, arguments.case) for name in names)
+    return int(kinds > 0)
 
 
 sys.exit(main())

@@ -34,7 +34,10 @@ _COMMANDS = [{"type": "command", "role": "ann", "verb": verb, "values": values} 
 _COMMANDS += [{"type": "command", "role": "", "verb": verb, "values": [1]} for verb in ("go", "back", "restart")]
 _COMMANDS += [{"type": "command", "role": "", "verb": "animate", "values": ["cup", "position", 1, 2, 3]}]
 _DESK = [
-    *({"type": kind, "sender": "a", "role": "ben"} for kind in ("admit", "dismiss", "remove", "invite up", "send back")),
+    *(
+        {"type": kind, "sender": "a", "role": "ben"}
+        for kind in ("admit", "dismiss", "remove", "invite up", "send back")
+    ),
     {"type": "reassign", "role": "ann", "to": "ben"},
     {"type": "mute", "role": "ben", "muted": True},
     {"type": "house", "open": True},

@@ -9,7 +9,6 @@ from random import Random
 from typing import Any
 
 from pythonosc import slip
-from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.keys import Keys
 from virtual_theater.rehearsal.osc.framing import Stream
@@ -40,7 +39,10 @@ _OSC: list[list[Any]] = [
     [["theater", "ann", "hello"], 9001],
     [["theater", "ann", "track"], "FACE"],
     [["xy"], 0.2, 0.9],
-    *([["VMC", "Ext", "Bone", "Pos"], bone, 0.0, 1.0, 0.0, 0.0, 0.6, 0.0, 0.8] for bone in ("Hips", "Head", "LeftHand")),
+    *(
+        [["VMC", "Ext", "Bone", "Pos"], bone, 0.0, 1.0, 0.0, 0.0, 0.6, 0.0, 0.8]
+        for bone in ("Hips", "Head", "LeftHand")
+    ),
     [["VMC", "Ext", "Root", "Pos"], "root", 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
     [["VMC", "Ext", "Blend", "Val"], "Joy", 0.5],
     [["VMC", "Ext", "Blend", "Apply"]],

@@ -143,7 +143,7 @@ def _with_its_directions(lines: list[Line], start: int) -> int:
             break
         if line.kind == "setting":
             return index
-        sentence = line.text[0] in "[(_" or re.search(r"[.\])]\W*$", line.text) or not lines[index + 1].opens
+        sentence = line.text[0] in "[(_" or re.search(r"[.\])][^\w.\])]*$", line.text) or not lines[index + 1].opens
         if line.opens and not sentence:
             break
         top = index if line.opens or not line.wrapped else top

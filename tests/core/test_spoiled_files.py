@@ -1,0 +1,108 @@
+"""One case of each kind of fault that tools/fuzzing has found."""
+
+import io
+import json
+import math
+import struct
+import tracemalloc
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playing import play
+from virtual_theater.animations import quat
+from virtual_theater.animations.clip import Clip
+from virtual_theater.errors import TheaterError
+from virtual_theater.storyboards import production, scenery
+from virtual_theater.storyboards.bundle import Bundle
+from virtual_theater.storyboards.packing import pack, unpack
+from virtual_theater.storyboards.scripts import importing
+
+CLIP = Clip(30.0, quat.identity(2, 52), np.zeros((2, 3)), np.ones(52))
+PLAY = play("ANN\n[[goto center]] [[tempo 120%]] Hello.\n", gestures={"still": CLIP})
+
+
+def zipped(entries, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        for name, content in entries.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def spoiled(path, value):
+    archive = zipfile.ZipFile(io.BytesIO(pack(PLAY)))
+    holder = document = json.loads(archive.read("document.json"))
+    *way, last = (int(step) if step.isdigit() else step for step in f"value {path}".split())
+    for step in way:
+        holder = holder[step]
+    holder[last] = value
+    return zipped({"document.json": json.dumps(document), "arrays.f32": archive.read("arrays.f32")})
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("plan", True),
+        ("plan outline", []),
+        ("plan pieces 0 kind", "trapdoor"),
+        ("plan pieces 0 position", [1, 2]),
+        ("plan pieces 0 heading", math.nan),
+        ("roles 0 heading", "north"),
+        ("roles 0 position 0", 10**400),
+        ("roles 0 slug", "ben"),
+        ("roles 0 body joints shape", [3, 52]),
+        ("roles 0 body joints $array", 2**70),
+        ("title", "\ud800"),
+        ("gestures still fps", 0),
+        ("gestures still root shape", [200, 3]),
+        ("score beats 0 scene", 0.5),
+        ("score scenes 0 stop", 9),
+        ("score beats 0 cues 0 role", ""),
+        ("score beats 0 cues 0 verb", "fly"),
+        ("score beats 0 cues 1 args", ["fast"]),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isascii() else "",
+)
+def test_a_bundle_that_could_not_be_played_is_refused_by_its_field(path, value):
+    with pytest.raises(TheaterError, match="damaged" + rf" \(in {path.split()[0]}" * (value != "ben")):
+        unpack(Bundle, spoiled(path, value))
+
+
+def test_a_sound_bundle_comes_back_and_one_with_nan_does_not():
+    assert pack(unpack(Bundle, spoiled("seed", 0))) == pack(PLAY)
+    with pytest.raises(TheaterError, match="root"):
+        unpack(Clip, pack(replace(CLIP, root=CLIP.root * math.nan)))
+
+
+def test_a_zip_whose_entries_lie_before_its_start_is_called_damaged(tmp_path):
+    def misplaced(*names):
+        data = bytearray(zipped(dict.fromkeys(names, "{}")))
+        struct.pack_into("<I", data, len(data) - 6, 5000)  # where its directory begins
+        (tmp_path / "file").write_bytes(data)
+        return bytes(data)
+
+    with pytest.raises(TheaterError, match="damaged"):
+        scenery.gzipped(misplaced("index.json"))
+    misplaced("word/document.xml")
+    with pytest.raises(TheaterError, match="damaged"):
+        importing.read(tmp_path / "file")
+    misplaced("bundle", "scenery")
+    with pytest.raises(TheaterError, match="not a whole"):
+        production.read(tmp_path / "file")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_zip_that_hides_its_size_is_not_unpacked(method):
+    data = bytearray(zipped({"document.json": bytes(5_000_000)}, method))
+    struct.pack_into("<I", data, data.rindex(b"PK\1\2") + 24, 100)
+    tracemalloc.start()
+    with pytest.raises(TheaterError, match="damaged"):
+        unpack(Bundle, bytes(data))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1_000_000
+
+
+def test_fountain_with_accents_as_macos_stores_them():
+    assert importing.read_pasted("INT. A ROOM\n\nANN\nA cafe\u0301.\n").script.speeches[0].text == "A caf\xe9."
