@@ -26,13 +26,12 @@ class Keys:
     names: Sequence[Name]
     points: list[Array]  # for each curve, its frames and values by turns
 
-    def write(self, curves: Any, interpolation: int = LINEAR, handles: bool = True) -> None:
+    def write(self, curves: Any, interpolation: int = LINEAR) -> None:
+        """Lines and steps use no handles, and Blender sets them when a key is edited, so they are left unset."""
         # Blender copies bytes ten times faster than ints.
         kinds = np.full(max(map(len, self.points), default=0), interpolation, dtype=np.uint8)
         for name, points in zip(self.names, self.points):
-            _fill(curve := versions.new_curve(curves, *name), points, kinds)
-            if handles:
-                curve.keyframe_points.handles_recalc()
+            _fill(versions.new_curve(curves, *name), points, kinds)
 
 
 def choose_keys(names: Sequence[Name], frames: Array, rows: Array, kept: Array | None = None) -> Keys:
@@ -53,11 +52,6 @@ def write_curves(
     """One curve for each column of `values` (frames, columns)."""
     columns = np.asarray(values, dtype=np.float32).reshape(len(frames), -1).T
     choose_keys([(path, index, group) for index in range(len(columns))], frames, columns).write(curves, interpolation)
-
-
-def write_many(curves: Any, names: Sequence[Name], frames: Array, rows: Array) -> None:
-    """A curve for each name, from its row of values. Their unused handles are left unset."""
-    choose_keys(names, frames, rows).write(curves, handles=False)
 
 
 def _fill(curve: bpy.types.FCurve, points: Array, kinds: Array) -> None:

@@ -9,6 +9,7 @@ from .body import Body
 from .quat import Array
 from .skeleton import JOINTS, LOWER_BODY, PARENTS, below
 
+Parts = Array | list[Array]  # vectors or quaternions, component by component
 PLANTED_SHARE = 0.3  # of the tolerance, for a foot that stands
 STANDING = 0.004  # metres in a frame; what moves less than this stands
 _BLOCK = 120  # frames; with a key at each block's ends, all the blocks can be swept at once
@@ -56,8 +57,8 @@ def body_keys(body: Body, values: Array, tolerance: float, scale: float, spellin
     sure[:, :-3:4] /= np.sqrt(np.maximum(1 - np.abs(blocks[..., :-3:4]).min(axis=0) ** 2, 0.01))
 
     true = _ends(body, blocks, spelling)
-    limits = np.full(true.shape[:-1], tolerance**2, np.float32)
-    steps = _squared(np.diff(true[_FEET], axis=1)) < STANDING**2
+    limits = np.full(true.shape[1:], tolerance**2, np.float32)
+    steps = _squared(np.diff(true[:, _FEET], axis=2)) < STANDING**2
     standing = np.pad(steps, ((0, 0), (1, 0), (0, 0))) | np.pad(steps, ((0, 0), (0, 1), (0, 0)))
     limits[_FEET] *= np.where(standing, PLANTED_SHARE**2, 1.0)
 
@@ -67,7 +68,7 @@ def body_keys(body: Body, values: Array, tolerance: float, scale: float, spellin
         some = blocks.take(open_, axis=1)
         slack = np.take(_LOOSENESS, tries[open_][:, joint_of]) * sure[open_]
         kept[:, open_] = keys = _sweep(some, slack.astype(np.float32))
-        strays = _squared(_ends(body, _lines(some, keys), spelling) - true.take(open_, axis=2))
+        strays = _squared(_ends(body, _lines(some, keys), spelling) - true.take(open_, axis=3))
         blamed = (_CARRIES @ (strays > limits.take(open_, axis=2)).any(axis=1)).T
         blamed &= tries[open_] < last
         tries[open_] += blamed
@@ -76,7 +77,7 @@ def body_keys(body: Body, values: Array, tolerance: float, scale: float, spellin
 
 
 def _squared(vectors: Array) -> Array:
-    return vectors[..., 0] ** 2 + vectors[..., 1] ** 2 + vectors[..., 2] ** 2
+    return np.einsum("i...,i...->...", vectors, vectors)
 
 
 def _levers(body: Body) -> Array:
@@ -89,21 +90,39 @@ def _levers(body: Body) -> Array:
 
 
 def _ends(body: Body, blocks: Array, spelling: Spelling) -> Array:
-    """Where each bone's far end is (52, frames, blocks, 3), but for a constant offset."""
-    rows = blocks.reshape(-1, blocks.shape[-1])
-    turns = rows[:, :-3].reshape(len(rows), -1, 4).swapaxes(0, 1) @ spelling.to_joints.astype(np.float32)
-    joints, tips = body.joints.astype(np.float32), body.tips.astype(np.float32)
-    ends = np.empty((len(JOINTS), len(rows), 3), np.float32)
+    """Where each bone's far end is (3, 52, frames, blocks), but for a constant offset."""
+    values = np.ascontiguousarray(blocks.reshape(-1, blocks.shape[-1]).T)
+    to_joints, to_stage = (m.swapaxes(-1, -2).astype(np.float32) for m in (spelling.to_joints, spelling.to_stage))
+    ends, turns = np.empty((3, len(JOINTS), values.shape[1]), np.float32), list[Parts]()
     for joint, parent in enumerate(PARENTS.tolist()):
-        turn = turns[joint] / quat.length(turns[joint])
+        turn = np.einsum("ij,jk->ik", to_joints[joint], values[4 * joint : 4 * joint + 4])
+        turn /= np.sqrt(_squared(turn))
         if parent < 0:
-            turns[joint], head = turn, rows[:, -3:] @ spelling.to_stage.astype(np.float32)
+            turns.append(turn)
+            ends[:, joint] = to_stage @ values[-3:]
         else:
-            turns[joint], head, gap = quat.multiply(turns[parent], turn), ends[parent], joints[joint] - tips[parent]
-            if np.abs(gap).max() > 1e-5:
-                head = head + quat.rotate(turns[parent], gap)
-        ends[joint] = head + quat.rotate(turns[joint], tips[joint] - joints[joint])
-    return ends.reshape(len(JOINTS), *blocks.shape[:2], 3)
+            turns.append(_product(turns[parent], turn))
+            ends[:, joint] = ends[:, parent]
+            if np.abs(gap := body.joints[joint] - body.tips[parent]).max() > 1e-5:
+                ends[:, joint] += _turned(turns[parent], gap)
+        ends[:, joint] += _turned(turns[joint], body.tips[joint] - body.joints[joint])
+    return ends.reshape(3, len(JOINTS), *blocks.shape[:2])
+
+
+# As in quat.py, but with each component an array of its own, which is three times as fast on this many rows.
+def _product(a: Parts, b: Parts) -> Parts:
+    across = _cross(a[1:], b[1:])
+    w = a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3]
+    return [w, *(a[0] * b[axis] + a[axis] * b[0] + across[axis - 1] for axis in (1, 2, 3))]
+
+
+def _turned(q: Parts, vector: Array) -> Parts:
+    twice = _cross(q[1:], (2 * vector).tolist())
+    return [q[0] * one + other + plain for one, other, plain in zip(twice, _cross(q[1:], twice), vector.tolist())]
+
+
+def _cross(a: Parts, b: Parts) -> Parts:
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 
 
 def _in_blocks(values: Array) -> Array:

@@ -16,7 +16,7 @@ from ...animations.retarget.capture import Capture
 from ...errors import TheaterError
 from ...storyboards.names import slug
 from .. import versions
-from ..curves import bone_path, reduce_keys, write_many
+from ..curves import bone_path, choose_keys, reduce_keys
 from ..gestures import clips, editing, loan, preview, shaping
 from ..gestures.keys import Keys
 from ..rigs.rig import Rig
@@ -103,7 +103,7 @@ def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) ->
             path = bone_path(bone, channel)
             channels += [(path, axis, bone) for axis in range(len(values))]
             rows.append(values)
-    write_many(curves, channels, frames, np.concatenate(rows, dtype=np.float32))
+    choose_keys(channels, frames, np.concatenate(rows, dtype=np.float32)).write(curves)
     original.remember(armature, action, bvh, names, step)
     versions.assign_action(armature, action)
     if tolerance:

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 
+from ...animations import quat, skeleton
 from ...animations.quat import Array
 from ...animations.skeleton import INDEX
 from ...rehearsal.playing.wings import on_stage
@@ -21,8 +24,27 @@ _SHORTEST_SHOT = 1.5  # seconds
 _STILL = 0.25  # metres that a head may move and stay in a close-up
 _LOOSER = 0.8  # than the stage's own close-up, to keep gestures in the picture
 _ELBOW_ROOM, _HEADROOM, _SUBTITLE_ROOM = 0.9, 0.6, 0.5  # metres round the cast
-_SAMPLES = 4
+_CLEARANCE = 0.35  # metres between anyone else and the line from the camera to a face
+_SWINGS = np.radians([0, -20, 20, -45, 45, -80, 80])  # from the best side of a face, until one has a clear view
+_PROFILE = math.cos(math.radians(100))  # a face that is turned further from the camera is the back of a head
+_EVERY = 6  # frames between two looks at the cast
 _WATCHED = [INDEX[joint] for joint in ("Head", "LeftArm", "RightArm", "LeftFoot")]
+
+
+class _Seen(NamedTuple):
+    """An actor, at every few frames."""
+
+    joints: Array  # (looks, watched joints, 3)
+    facing: Array  # (looks, 3), half the face's and half the chest's
+    on_stage: Array
+
+
+@dataclass
+class _Shot:
+    start: int
+    end: int
+    speaker: str  # none for the whole cast
+    view: tuple[Vector, Quaternion, float] | None = None  # of a close-up
 
 
 def cut_to_speakers(scene: bpy.types.Scene) -> None:
@@ -30,9 +52,31 @@ def cut_to_speakers(scene: bpy.types.Scene) -> None:
     marked = {marker.frame: marker for marker in scene.timeline_markers if marker.camera}
     if any(marker.name not in (CUED, UNCUED) for marker in marked.values()):
         return
-    bones = {actor.name: [Rig(actor).bone_names[joint] for joint in _WATCHED] for actor in actors(scene)}
-    house = own_camera(scene)
+    cast, house = _watch(scene), own_camera(scene) or scene.camera
+    shots: list[_Shot] = []
+    for start, end, speaker in _uncued(scene, marked):
+        shot = _framed(scene, cast, start, end, speaker)
+        # A cut to nearly the same picture is a jump. So the shot runs on, or failing that, goes wide.
+        while shots and shots[-1].speaker == shot.speaker and shots[-1].end >= shot.start:
+            joined = _framed(scene, cast, shots[-1].start, end, shot.speaker)
+            if joined.speaker != shot.speaker:
+                shot = _Shot(start, end, "")
+            else:
+                shots.pop()
+                shot = joined
+        shots.append(shot)
     cuts = {} if marked else {scene.frame_start: house}
+    for shot in shots:
+        seen = [one.joints[one.on_stage] for one in _during(scene, cast, shot.start, shot.end).values()]
+        cuts[shot.start] = _close_up(*shot.view) if shot.view else _group_shot(scene, house, seen)
+    for frame, camera in cuts.items():
+        if camera != house:
+            scene.collection.objects.link(camera)
+        (marked.get(frame) or scene.timeline_markers.new(camera.name, frame=frame)).camera = camera
+
+
+def _uncued(scene: bpy.types.Scene, marked: dict[int, bpy.types.TimelineMarker]) -> Iterator[tuple[int, int, str]]:
+    """What the camera cues leave of each shot."""
     for start, end, speaker in _shots(scene):
         # A shot that begins under a cue may still have its turn, from where the cue ends.
         last_cue = marked.get(max((frame for frame in marked if frame <= start), default=0))
@@ -40,14 +84,7 @@ def cut_to_speakers(scene: bpy.types.Scene) -> None:
             start = min((frame for frame in marked if marked[frame].name == UNCUED and frame > start), default=end)
             if end - start < _SHORTEST_SHOT * scene.render.fps:
                 continue
-        end = min([end, *(frame - 1 for frame in marked if frame > start)])
-        seen = _watch(scene, bones, start, end)
-        still = len(seen.get(speaker, ())) == _SAMPLES and np.ptp(seen[speaker][:, 0], axis=0).max() < 2 * _STILL
-        cuts[start] = _close_up(seen[speaker]) if still else _group_shot(scene, house, list(seen.values()))
-    for frame, camera in cuts.items():
-        if camera != house:
-            scene.collection.objects.link(camera)
-        (marked.get(frame) or scene.timeline_markers.new(camera.name, frame=frame)).camera = camera
+        yield start, min([end, *(frame - 1 for frame in marked if frame > start)]), speaker
 
 
 def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
@@ -67,25 +104,63 @@ def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
         yield at, scene.frame_end, ""
 
 
-def _watch(scene: bpy.types.Scene, bones: dict[str, list[str]], start: int, end: int) -> dict[str, Array]:
-    """Each actor's watched joints through a shot, while on stage (samples, joints, 3)."""
-    seen: dict[str, list[list[Vector]]] = {name: [] for name in bones}
-    for frame in np.linspace(start, end, _SAMPLES):
-        scene.frame_set(int(frame))
-        for name, watched in bones.items():
-            actor = scene.objects[name]
-            seen[name].append([actor.matrix_world @ actor.pose.bones[bone].head for bone in watched])
-    stage = Bundle(boards=boards(scene))
-    on = {name: [at for at in samples if on_stage(stage, complex(*at[0].xy))] for name, samples in seen.items()}
-    return {name: np.array(samples) for name, samples in on.items() if samples}
+def _watch(scene: bpy.types.Scene) -> dict[str, _Seen]:
+    frames, stage, cast = (
+        np.arange(scene.frame_start, scene.frame_end + _EVERY, _EVERY),
+        Bundle(boards=boards(scene)),
+        {},
+    )
+    for actor in actors(scene):
+        rig = Rig(actor)
+        pose = rig.sample(actor, actor.animation_data and actor.animation_data.action, frames.astype(float))
+        world = skeleton.world_rotations(pose.rotations)
+        joints = skeleton.joint_positions(world, pose.root, rig.body.joints)[:, _WATCHED]
+        facing = quat.rotate(world[:, [INDEX["Head"], INDEX["Spine2"]]], -quat.Y).mean(axis=1)
+        there = [on_stage(stage, complex(x, y)) for x, y in joints[:, 0, :2].tolist()]
+        cast[actor.name] = _Seen(joints, facing, np.array(there))
+    return cast
 
 
-def _close_up(seen: Array) -> bpy.types.Object:
-    head, left, right, _ = seen.mean(axis=0)
+def _during(scene: bpy.types.Scene, cast: dict[str, _Seen], start: int, end: int) -> dict[str, _Seen]:
+    """Those who are on stage for some of it."""
+    looks = slice((start - scene.frame_start) // _EVERY, (end - scene.frame_start) // _EVERY + 1)
+    return {name: _Seen(*(part[looks] for part in seen)) for name, seen in cast.items() if seen.on_stage[looks].any()}
+
+
+def _framed(scene: bpy.types.Scene, cast: dict[str, _Seen], start: int, end: int, speaker: str) -> _Shot:
+    """A close-up, if the speaker stays put and their face can be seen."""
+    others = _during(scene, cast, start, end)
+    seen = others.pop(speaker, None)
+    if seen and seen.on_stage.all() and np.ptp(seen.joints[:, 0], axis=0).max() < 2 * _STILL:
+        head, (x, y, _) = seen.joints[:, 0].mean(axis=0), seen.facing.mean(axis=0)
+        scene.frame_set((start + end) // 2)
+        for swing in _SWINGS:
+            view = close_up(head, math.atan2(x, -y) + swing)
+            toward = np.array(view[0]) - head
+            shows_face = quat.normalized(toward[:2]) @ quat.normalized(np.array([x, y])) > _PROFILE
+            if shows_face and _is_clear(scene, head, toward, list(others.values())):
+                return _Shot(start, end, speaker, view)
+    return _Shot(start, end, "")
+
+
+def _is_clear(scene: bpy.types.Scene, head: Array, toward: Array, others: list[_Seen]) -> bool:
+    """Whether nothing comes between a head and a camera that is `toward` from it."""
+    distance, line = float(np.linalg.norm(toward)), quat.normalized(toward)
+    for other in others:
+        apart = other.joints[:, :3].reshape(-1, 3) - head
+        along = apart @ line
+        beside = np.linalg.norm(apart - along[:, None] * line, axis=1)
+        if ((along > _STILL) & (along < distance + _STILL) & (beside < _CLEARANCE)).any():
+            return False
+    reach = 3 * _STILL  # past the speaker's own hands
+    graph = bpy.context.evaluated_depsgraph_get()
+    return not scene.ray_cast(graph, head + line * reach, line, distance=distance - reach + _STILL)[0]
+
+
+def _close_up(location: Vector, rotation: Quaternion, lens: float) -> bpy.types.Object:
     camera = bpy.data.objects.new("Close-up", bpy.data.cameras.new("Close-up"))
     camera.rotation_mode = "QUATERNION"
-    camera.location, camera.rotation_quaternion, lens = close_up(head, math.atan2(*(left - right)[1::-1]))
-    camera.data.lens = lens * _LOOSER
+    camera.location, camera.rotation_quaternion, camera.data.lens = location, rotation, lens * _LOOSER
     return camera
 
 

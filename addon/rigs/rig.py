@@ -189,7 +189,10 @@ class Rig:
     def key(self, armature: bpy.types.Object, name: str, frames: Array, pose: Pose) -> bpy.types.Action:
         """Gives the armature a new Action with a row at each frame, and its face another."""
         faces.key_faces(armature, name, faces.choose_face_keys(armature, frames, pose.face, 0.0))
-        return self.write(armature, name, frames[0], self.choose_keys(frames, pose))
+        action = self.write(armature, name, frames[0], self.choose_keys(frames, pose))
+        for curve in versions.curves_of(action):  # since a gesture's keys may be made smooth
+            curve.keyframe_points.handles_recalc()
+        return action
 
     def choose_keys(self, frames: Array, pose: Pose, tolerance: float = 0.0) -> list[Keys]:
         """With a tolerance, in metres, only those that it needs (see thinning.py). Frames must then be even."""

@@ -10,6 +10,7 @@ from bl_ext.user_default.virtual_theater.addon import versions
 from bl_ext.user_default.virtual_theater.addon.baking import bake
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.film.export import export_performance
+from bl_ext.user_default.virtual_theater.addon.film.shots import cut_to_speakers
 from bl_ext.user_default.virtual_theater.addon.playing.performing import bake_play
 from bl_ext.user_default.virtual_theater.addon.rigs.faces import face_keys
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
@@ -145,3 +146,30 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
         assert seen(frame) == (pytest.approx(hands, abs=1e-3), pytest.approx(jaws, abs=1e-3))
         assert (bpy.data.objects["Bell"].scale.x > 0.5) == (frame < 7)
     assert bpy.data.objects["Camera"].location[:] == pytest.approx((0, -9, 2))
+
+
+def test_a_close_up_runs_through_a_speech_and_is_never_of_someone_elses_back(scene):
+    ann, bob = scene.objects["a0"], add_actor("Bob", detail="SIMPLE")
+    ann.rotation_euler.z = 0.0
+    bpy.ops.object.camera_add(location=(0, -12, 2), rotation=(1.57, 0, 0))
+    scene.camera = house = bpy.context.object
+    for start in (40, 110, 180):
+        line = scene.theater.subtitles.add()
+        line.speaker, line.start, line.end = "a0", start, start + 70
+
+    def cuts():
+        bpy.context.view_layer.update()
+        scene.timeline_markers.clear()
+        scene.camera = house
+        cut_to_speakers(scene)
+        return [marker.camera for marker in scene.timeline_markers][1:]
+
+    bob.location = (-2, 0.5, 0)
+    (plain,) = cuts()
+    assert plain.name.startswith("Close-up") and plain.location.x == pytest.approx(1, abs=0.1)
+    bob.location = (1, -0.7, 0)
+    (round_bob,) = cuts()
+    assert round_bob.name.startswith("Close-up") and abs(round_bob.location.x - 1) > 0.7
+    ann.rotation_euler.z = np.pi
+    (wide,) = cuts()
+    assert wide.name.startswith("The Cast")

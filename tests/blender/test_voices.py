@@ -92,6 +92,7 @@ def test_a_file_that_will_not_do_changes_nothing(scene, tmp_path):
 
 def test_a_baked_play_is_heard_when_the_jaws_move_even_without_the_cache(scene, tmp_path):
     scene.objects["Ann"].theater_actor.look.detail = "FULL"
+    scene.theater.bake_tolerance = 0
     bpy.ops.theater.bake_play()
     faces = [child.data.shape_keys for child in scene.objects["Ann"].children if child.data.shape_keys]
     jaw = next(c for c in curves_of(faces[0].animation_data.action, "KEY") if "jawOpen" in c.data_path)
