@@ -55,7 +55,7 @@ def captured(data: Path) -> list[Array]:
 
 
 def trials(data: Path) -> dict[str, list[Array]]:
-    """Our courses were tuned on rehearsals with the seeds 1 and 2 and on two other captures, not on these."""
+    """Our courses were tuned on rehearsals with the seeds 1 and 2 and on other captures, not on these."""
     found = {"errands": rehearsed(101, False), "steered walks": rehearsed(102, True), "real captures": captured(data)}
     return {name: paths for name, paths in found.items() if paths}
 
