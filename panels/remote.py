@@ -134,6 +134,19 @@ class THEATER_PT_join_role(TheaterPanel):
             box.operator("theater.calibrate_own_device")
 
 
+class THEATER_PT_scenery(TheaterPanel):
+    bl_label = "Scenery"
+    bl_parent_id = "THEATER_PT_rehearse"
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(current.session and current.session.supplier.making)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.progress(factor=current.session.supplier.making.fraction, text="Sending the stage")
+
+
 class THEATER_PT_production_file(TheaterPanel):
     bl_label = "Production File"
     bl_parent_id = "THEATER_PT_rehearse"
@@ -155,5 +168,6 @@ CLASSES = (
     THEATER_PT_join,
     THEATER_PT_join_director,
     THEATER_PT_join_role,
+    THEATER_PT_scenery,
     THEATER_PT_production_file,
 )

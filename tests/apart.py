@@ -148,7 +148,8 @@ def company(folder, size=(480, 360), page_size=LANDSCAPE, detail="SIMPLE"):
         spectator = seat.open(f"{url}watch", ticket, size=page_size)
         for page in (performer, spectator):
             page.evaluate(_WATCH)
-        visitor.until("bool(current.visit.view and current.visit.client.told['company'])", 180)
+        visitor.until("not current.visit or bool(current.visit.view and current.visit.client.told['company'])", 600)
+        assert visitor.run("bool(current.visit)"), visitor.run("current.message")
         visitor.run("bpy.ops.theater.take_role(role='customer_3')")
         visitor.until("current.visit.role")
         everyone = Company(hosts, director, visitor, performer, spectator)
