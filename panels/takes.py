@@ -23,7 +23,7 @@ def _clock(seconds: float) -> str:
 
 def _name(entry: "Entry") -> str:
     return entry.name or (
-        entry.path.name if entry.problem else time.strftime("%d %b %H:%M", time.localtime(entry.began))
+        entry.path.name if entry.problem else time.strftime("%d %b %H:%M:%S", time.localtime(entry.began))
     )
 
 
@@ -49,7 +49,7 @@ class THEATER_UL_takes(bpy.types.UIList):
             return
         entry = listing.entries[item.row]
         signs = {"ERROR": entry.problem, "REC": entry.recording, "RECOVER_LAST": entry.recovered, "NONE": True}
-        parts = layout.split(factor=0.56)
+        parts = layout.split(factor=0.58)
         parts.label(text=_name(entry), icon=next(filter(signs.get, signs)), translate=False)
         right = parts.row()
         right.alignment = "RIGHT"
@@ -117,7 +117,6 @@ def _draw_label(layout: bpy.types.UILayout, context: bpy.types.Context, entry: "
     end.alignment = "RIGHT"
     end.operator("theater.delete_take", text="Delete", icon="TRASH")
     facts = layout.column(align=True)
-    facts.active = False
     for fact in [*_facts(entry), *([entry.notes[:400]] if len(entry.notes) > 30 else [])]:
         paragraph(facts, context, fact)
     if entry.recovered:

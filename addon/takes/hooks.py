@@ -29,12 +29,11 @@ def _end(*_arguments: object) -> None:
 
 def _draw() -> None:
     context = bpy.context
-    if (
-        screening.replay
-        and _viewpoints.get(view := context.region.as_pointer()) != context.region_data.perspective_matrix
-    ):
-        _viewpoints[view] = context.region_data.perspective_matrix.copy()
-        screening.replay.wake()  # only those in view are posed
+    if replay := screening.replay:
+        view, matrix = context.region.as_pointer(), context.region_data.perspective_matrix.copy()
+        if _viewpoints.get(view) != matrix or not replay.is_wanted(context.scene):
+            _viewpoints[view] = matrix
+            replay.wake()  # only those in view are posed
     if (redo := current.status.get("redo")) and redo["state"] != "playing" and not current.code_shown:
         from ..live import lettering
 

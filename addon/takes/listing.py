@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,12 @@ _looking: Iterator[None] | None = None
 
 
 def chosen_path(scene: bpy.types.Scene) -> Path | None:
-    return Path(bpy.path.abspath(scene.theater.take)).absolute() if scene.theater.take else None
+    return _resolved(bpy.path.abspath(scene.theater.take)) if scene.theater.take else None
+
+
+@lru_cache(maxsize=64)
+def _resolved(path: str) -> Path:
+    return Path(path).resolve()
 
 
 def chosen_row(scene: bpy.types.Scene) -> int:
@@ -97,10 +103,10 @@ def _look(scene_name: str) -> Iterator[None]:
     from ...storyboards.folders import recordings_folder
 
     scene = bpy.data.scenes[scene_name]
-    production, own, picked = scene.theater, takes_folder(scene).absolute(), chosen_path(scene)
+    production, own, picked = scene.theater, takes_folder(scene).resolve(), chosen_path(scene)
     identity, title = production.identity, production.title
     # The second has those that were recorded before the file was first saved.
-    folders = dict.fromkeys([own, recordings_folder().absolute()])
+    folders = dict.fromkeys([own, recordings_folder().resolve()])
     files = [path for folder in folders for path in sorted(folder.glob("*.take"), reverse=True)]
     binned = [path for folder in folders for path in folder.glob("deleted/*.take")]
     found = {}

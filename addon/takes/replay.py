@@ -28,7 +28,7 @@ from ..playing.equipment import sound_named
 from ..rules.showing import sounding
 from ..screens import redraw_views
 from ..voices.packed import file_of
-from . import screening
+from . import listing, screening
 
 _JUST_BEGUN = 0.5  # seconds into a line, within which going back means the line before
 _LONGEST_STALL = 2.0  # seconds, after which sounds that were due are left out
@@ -74,6 +74,11 @@ class Replay(Viewer):
     def has_the_stage(self) -> bool:
         return not current.viewer() and (not self.view or self.view.intact())
 
+    def is_wanted(self, scene: bpy.types.Scene) -> bool:
+        """Not once the director has turned to another scene, another take or a gesture."""
+        same = scene.session_uid == self._scene_uid and listing.chosen_path(scene) == self.path
+        return same and (not self.view or self.view.in_hand == being_edited(scene))
+
     def play(self) -> None:
         """From the first mark, if it is outside the marks."""
         start, end = self.reel.kept[0] * STEP, self.reel.kept[-1] * STEP
@@ -107,8 +112,11 @@ class Replay(Viewer):
         started, scene = time.perf_counter(), bpy.context.scene
         if screening.showing() is not self:
             return None
-        if scene.session_uid != self._scene_uid or bpy.app.is_job_running("RENDER"):
+        if bpy.app.is_job_running("RENDER"):
             self.pause()
+            return None
+        if not self.is_wanted(scene):
+            screening.end()
             return None
         try:
             if self._clock is not None:
@@ -139,7 +147,7 @@ class Replay(Viewer):
             earlier, self._soundtrack = now, None
         self._soundtrack = self._soundtrack or Soundtrack(self.path, earlier)
         for one in self._soundtrack.due(now):
-            self.sounds.speak(one.role, one.wav and self._file(one.role, one.wav), one.offset + now - one.start)
+            self.sounds.speak(one.role, self._file(one.role, one.wav) if one.wav else "", one.offset + now - one.start)
         for sound in filter(None, map(sound_named, self.sheet.sounds(earlier, now))):
             self.sounds.play(sound.name, file_of(sound))
         music = sounding(self.link.bundle.rules, self.sheet.states_at(now))

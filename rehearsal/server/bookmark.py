@@ -13,13 +13,13 @@ from ...errors import TheaterError
 from ...storyboards.commands import Command
 from .. import ring
 from ..playing.picture import Picture, Stance, bear, impose, observe
+from ..takes.format import RESTARTED
 from ..world import STEP, World
 from .phone import Guest
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
-RESTARTED = "server_restarted"  # the take's event
 _STEPS_APART = 6
 _CAST_FOR_EACH_TURN = 50  # a larger one is noted less often, so that the cost stays the same
 
@@ -60,6 +60,11 @@ class Bookmark:
             _set_stage(world, stage)
         with rehearsal.guard():
             world.prompter.go_on(*stage["play"])
+        if stage["redo"]:
+            take, roles, played = stage["redo"]
+            missed = max(world.steps - stage["steps"], 0) * bool(played and not stage["frozen"])
+            with rehearsal.guard():
+                rehearsal.desk.redo(take, roles, played + missed)
         if stage["frozen"]:
             world.obey(Command("", "freeze"), "world")
 
@@ -71,6 +76,7 @@ def _stage(world: World, picture: Picture) -> dict[str, Any]:
         "time": world.time,
         "frozen": world.frozen,
         "play": world.prompter.bookmark(),
+        "redo": world.redo and world.redo.bookmark(),
         "picture": picture,
         "manner": {
             role: (face.emotion_of(role), face.strength_of(role), face.target_of(role), _held_gesture(world, role))

@@ -51,9 +51,7 @@ class Desk:
             case {"type": "devices"} if local:  # these name ports and files on this computer
                 rehearsal.devices.request(request)
             case {"type": "redo", "take": str(take), "roles": list(roles)} if local and not rehearsal.world.redo:
-                from ..takes.redo import Redo
-
-                rehearsal.world.redo = Redo(rehearsal.world, Path(take), roles, rehearsal.recorder.note)
+                self.redo(take, roles)
             case {"type": "osc"}:
                 rehearsal.intake.request(request)
             case {"type": "invite", "open": bool(is_open)} if local:
@@ -116,6 +114,12 @@ class Desk:
             case _:
                 raise TheaterError("The server did not understand a request. Use the same release at both ends.")
         self.review()
+
+    def redo(self, take: str, roles: list[str], played: int = 0) -> None:
+        from ..takes.redo import Redo  # Start Rehearsal does not pay for loading it
+
+        world = self._rehearsal.world
+        world.redo = Redo(world, Path(take), roles, self._rehearsal.recorder.note, played)
 
     def dismiss(self, roles: list[str]) -> None:
         for role in roles:

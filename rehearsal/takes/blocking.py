@@ -1,6 +1,6 @@
 """What performers did in a take, as cues on the lines where they did it."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from ...storyboards.names import slug
 from ...storyboards.speech import word_times
 from ..movement.floor import point
 from ..world import STEP, STEPS_PER_SECOND, Event
-from .following import Said, followed, said_in
+from .following import JUMPS, Said, followed, said_in
 from .reading import events_where, opened
 from .reel import Reel
 
@@ -41,24 +41,15 @@ def cues_in(path: Path, score: Score, roles: Collection[str]) -> Generator[float
         raise TheaterError("No line of this script is spoken in the take, so its moves have no place. Choose another.")
     with opened(path) as database:
         given = f"source = 'performer' AND verb IN ({','.join('?' * len(VERBS))})"
-        condition = f"time BETWEEN ? AND ? AND (verb IN ('place', 'restart', 'back') OR {given})"
-        events = events_where(database, condition, start, end, *VERBS)
+        condition = f"time BETWEEN ? AND ? AND (verb IN ('place', ?, ?) OR {given})"
+        events = events_where(database, condition, start, end, *JUMPS, *VERBS)
     openings = [event.time for event in events if event.verb not in VERBS]
     deeds = [event for event in events if event.verb in VERBS and event.role in roles]
     deeds += yield from _walks(reel, roles)
-    # Where the director went back over some lines, the last time through counts.
-    final: list[Said] = []
-    undone: list[tuple[float, float]] = []
-    for line in lines:
-        again = bisect_left(final, (line.beat, line.word), key=lambda one: (one.beat, one.word))
-        if again < len(final) and (final[again].role == line.role or final[again].beat > line.beat):
-            jump = max((time for time in openings if final[-1].start < time <= line.start), default=line.start)
-            undone.append((final[again - 1].end if again else start, jump))
-            del final[again:]
-        final.append(line)
+    final, undone = _last_time_through(lines, [event.time for event in events if event.verb in JUMPS])
     kept = [deed for deed in _decided(sorted(deeds)) if not any(a <= deed.time < b for a, b in undone)]
     placed = [_placed(deed, final, score, openings) for deed in kept]
-    return list(dict.fromkeys(placed)), range(final[0].beat, final[-1].beat + 1)
+    return list(dict.fromkeys(placed)), range(min(one.beat for one in final), max(one.beat for one in final) + 1)
 
 
 def write(edit: Edit, score: Score, cues: Placed, beats: range, replacing: Collection[str] = ()) -> tuple[int, int]:
@@ -82,6 +73,19 @@ def write(edit: Edit, score: Score, cues: Placed, beats: range, replacing: Colle
         edit.replace(score.beats[at], dict.fromkeys(gone[at], ()))
         edit.add(score.beats[at], new[at])
     return sum(map(len, new.values())), sum(map(len, gone.values()))
+
+
+def _last_time_through(lines: list[Said], jumps: list[float]) -> tuple[list[Said], list[tuple[float, float]]]:
+    """Without the lines that the director went back over, and from when to when those were played."""
+    final: list[Said] = []
+    undone = []
+    for line in lines:
+        jumped = [time for time in jumps if final and final[-1].start < time <= line.start]
+        if jumped and final[-1].beat >= line.beat:
+            final = [one for one in final if one.beat < line.beat]
+            undone.append((final[-1].end if final else 0.0, jumped[-1]))
+        final.append(line)
+    return final, undone
 
 
 def _deed(cue: Cue) -> tuple[object, ...]:

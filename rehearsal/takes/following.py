@@ -9,6 +9,7 @@ from ...storyboards.blocking.model import Score
 from ...storyboards.speech import SPOKEN, speaking_time
 from ..world import Event
 
+JUMPS = ("back", "restart")  # the director's verbs that set the stage for another line
 _LONGEST_WAIT = 10.0  # seconds from a `say` to the `speak` that corrects it
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from ...animations.quat import Array
 
 VERSION = 1
+RESTARTED = "server_restarted"  # the event with which a new server goes on
 APPLICATION_ID = int.from_bytes(b"VTtk")
 # Optional: the director's `name`, `notes` and `rating`; the trim's `first` and `last` step; when it `began`; whether it
 # was left `unfinished`; and the roles that were `redone` in it.
 ABOUT = "CREATE TABLE IF NOT EXISTS about (key TEXT PRIMARY KEY ON CONFLICT REPLACE, value)"
+OPEN = "open"  # as `unfinished`, until the recorder closes
 SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
@@ -27,7 +29,7 @@ CREATE TABLE sounds (id TEXT PRIMARY KEY, wav BLOB NOT NULL);
 -- 1/25 s from a role's microphone, or with no role the room's: 960 samples of 16 bits, or 324 bytes of ADPCM.
 CREATE TABLE talk (id INTEGER PRIMARY KEY, time REAL, role TEXT, sound BLOB NOT NULL);
 {ABOUT};
-INSERT INTO about VALUES ('began', CAST(strftime('%s', 'now') AS INTEGER)), ('unfinished', 1);
+INSERT INTO about VALUES ('began', CAST(strftime('%s', 'now') AS INTEGER)), ('unfinished', '{OPEN}');
 COMMIT;
 """
 

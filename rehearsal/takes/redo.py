@@ -14,27 +14,29 @@ from ...storyboards.speech import word_times
 from ..voices import sounds
 from ..voices.speech import Sounding
 from ..world import STEP, STEPS_PER_SECOND, Event, World
-from .following import followed, said_in
+from .following import JUMPS, followed, said_in
+from .format import RESTARTED
 from .puppets import Puppets
 from .reel import Reel
 from .soundtrack import Soundtrack
 from .trimming import in_force
 
-COUNT_IN = 4  # seconds
+COUNT_IN = 3  # seconds
 _GRACE = 3.0  # seconds into the next line, for which a performer who is late still has their own
 _EARLY = 4  # beats
 _STAGE_VERBS = ("light", "curtain", "camera", "scene")
-_JUMPS = ("back", "restart")
 _BEFORE_THE_START = ("emotion", "look", "gaze", "gait", "walk", "understudy")
 
 
 class Redo:
     """It stands by until GO, or until every free role has a performer, and then counts in."""
 
-    def __init__(self, world: World, path: Path, roles: Sequence[str], note: Callable[[str, str | int], None]) -> None:
-        """`note` labels the new take."""
+    def __init__(
+        self, world: World, path: Path, roles: Sequence[str], note: Callable[[str, str | int], None], played: int = 0
+    ) -> None:
+        """`note` labels the new take. With some steps `played` already, it goes on from there at once."""
         self._world, self._note, self._reel = world, note, Reel(path, world.clips)
-        self._kept = self._reel.kept
+        self._kept = self._reel.kept[min(played, len(self._reel.kept) - 1) :]
         self._step = self._read = self._kept.start
         cast = [role.slug for role in self._reel.at(self._step)[0].roles]
         self.free = tuple(dict.fromkeys(known("role", role, world.rows) for role in roles))
@@ -58,11 +60,18 @@ class Redo:
         world.prompter.place = next((line.beat for line in lines if line.beat >= 0), world.prompter.place)
         self._puppets = Puppets(world, self._reel, self.recorded)
         self._puppets.show(self._step)
+        if played:
+            self._begin()
+            return
         self._puppets.place(self.free, self._step)
         for event in self._opening:
             if event.verb != "speak":
                 self._repeat(event)
         note("redone", " ".join(self.free))
+
+    def bookmark(self) -> tuple[str, tuple[str, ...], int]:
+        """The take, the free roles, and the steps that are played."""
+        return str(self._reel.path), self.free, self._step - self._reel.kept.start
 
     def status(self) -> dict[str, Any]:
         return {
@@ -95,7 +104,7 @@ class Redo:
             return True
         if verb == "give" and slug(str(command.args[0])) in self.recorded:
             raise TheaterError("A recorded actor takes a prop when they took it before. Stand near them with it.")
-        if not role and (verb in ("hold", *_JUMPS) or (verb == "go" and self.state != "standby")):
+        if not role and (verb in ("hold", *JUMPS) or (verb == "go" and self.state != "standby")):
             raise TheaterError("The recording sets the pace of a redo. Freeze it, or stop and press Redo again.")
         if verb == "go":
             self.state = "counting"
@@ -112,6 +121,7 @@ class Redo:
         if self.state == "counting":
             self._counting -= 1
             if not self._counting:
+                self._note("first", world.steps)
                 self._begin()
         elif self.state == "playing" and self._step == self._kept[-1]:
             self.state = "over"
@@ -140,7 +150,6 @@ class Redo:
 
     def _begin(self) -> None:
         self.state = "playing"
-        self._note("first", self._world.steps)
         for event in self._opening:
             if event.verb != "speak" or event.role not in self.free:
                 self._repeat(event)
@@ -155,7 +164,7 @@ class Redo:
         placed: set[str] = set()
         while self._events and self._events[0].time < now + STEP / 2:
             event = self._events.popleft()
-            if event.verb in _JUMPS:
+            if event.verb in JUMPS:
                 placed.update(self.free)
             if event.role not in self.free:
                 self._repeat(event)
@@ -171,7 +180,7 @@ class Redo:
 
     def _repeat(self, event: Event) -> None:
         world = self._world
-        if event.verb == "server_restarted":
+        if event.verb == RESTARTED:
             return
         world.events.append(event._replace(time=world.steps * STEP))
         if event.verb in _STAGE_VERBS:

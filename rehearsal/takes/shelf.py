@@ -13,8 +13,9 @@ from ...errors import TheaterError
 from ...storyboards.blocking.model import Score
 from ...storyboards.speech import SPOKEN
 from ..world import STEP
+from . import journal
 from .following import followed, said_in
-from .format import ABOUT
+from .format import ABOUT, OPEN, RESTARTED
 from .reading import about, events_where, last_step, opened, staging_at, trim_of
 from .trimming import WHOLE, Trim
 
@@ -69,10 +70,10 @@ def entry_of(path: Path) -> Entry:
             if last < 0:
                 return Entry(path, began, recording=True)
             bundle, trim = staging_at(database, last)[0], trim_of(database)
-            query = "SELECT DISTINCT iif(source = 'performer', role, '') FROM events"
+            query = "SELECT DISTINCT role FROM events WHERE source = 'performer'"
             played = {role for (role,) in database.execute(query)}
-            events = events_where(database, "verb IN (?, ?, 'server_restarted')", *SPOKEN)
-            cut_short = bool(notes.get("unfinished")) or any(event.verb not in SPOKEN for event in events)
+            events = events_where(database, "verb IN (?, ?, ?)", *SPOKEN, RESTARTED)
+            cut_short = bool(notes.get("unfinished")) or any(event.verb == RESTARTED for event in events)
             lines = [line for line in said_in(events) if line.end > trim.start and line.start < trim.end]
             roles = tuple(role.slug for role in bundle.roles)
             return Entry(
@@ -100,10 +101,12 @@ def label(path: Path, **notes: str | int) -> None:
     """Writes into the table `about`; see format.py."""
     began = int(_began(path))
     with opened(path) as database:
-        _refuse_while_growing(path, database)
+        if _is_growing(path, database):
+            raise TheaterError(_growing(path))
         database.execute(ABOUT)
         database.executemany("INSERT INTO about VALUES (?, ?)", ({"began": began} | about(database) | notes).items())
         database.execute("COMMIT")
+        journal.fold(path)  # so that the one file is the whole take
 
 
 def mark(path: Path, start: float, end: float) -> None:
@@ -162,12 +165,7 @@ def _began(path: Path) -> float:
 
 
 def _is_growing(path: Path, database: sqlite3.Connection) -> bool:
-    return about(database).get("unfinished") == 1 and abs(time.time() - path.stat().st_mtime) < _STILL
-
-
-def _refuse_while_growing(path: Path, database: sqlite3.Connection) -> None:
-    if _is_growing(path, database):
-        raise TheaterError(_growing(path))
+    return about(database).get("unfinished") == OPEN and abs(time.time() - path.stat().st_mtime) < _STILL
 
 
 def _growing(path: Path) -> str:

@@ -109,20 +109,17 @@ def test_a_take_is_labelled_replayed_trimmed_blocked_and_deleted(scene, tmp_path
 
 
 @pytest.mark.once
-def test_a_role_is_redone_against_the_recording(scene):
+def test_redo_starts_a_rehearsal_that_counts_the_free_role_in(scene):
     old = Path(scene.theater.take)
     bpy.ops.theater.replay_take()
     bpy.ops.theater.redo_role(roles="Ben")
     until(lambda: current.status.get("redo"))
+    current.command("ann", "gesture", "wave")
+    until(lambda: "played by the recording" in current.message)
     current.command("ben", "emotion", "angry")
-    until(lambda: ("Ann", "Good evening to you.") in being_said(scene))
-    current.command("ben", "say", "Is it?")
-    until(lambda: current.status["redo"]["left"] <= 2 and ("Ben", "Is it?") in being_said(scene))
+    until(lambda: current.status["redo"]["call"].startswith("Starting in"))
     bpy.ops.theater.stop_rehearsal()
 
     listing.refresh(scene)
-    new, times = listing.chosen(scene), np.linspace(0, 1, 7)
+    new = listing.chosen(scene)
     assert [one.path for one in listing.entries] == [new.path, old] and (new.redone, new.recovered) == (("ben",), False)
-    now, then = (performance(read_take(path), "ann", times).pose.rotations for path in (new.path, old))
-    assert np.array_equal(now, then)
-    assert [event.args[0] for event in read_take(new.path).events if event[1:3] == ("ben", "say")] == ["Is it?"]

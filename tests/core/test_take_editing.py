@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from phoning import calling
 from playing import play
 from serving import eventually, serving, theater
 from virtual_theater.errors import TheaterError
@@ -208,7 +210,7 @@ def test_a_redo_waits_through_a_freeze_and_leaves_the_free_roles_prop_alone(take
     world, recorder = begin(tmp_path / "new")
     world.redo = Redo(world, take, ["ann"], recorder.note)
     world.obey(Command("", "go"))
-    for steps in (240 + 390, 60):
+    for steps in (180 + 390, 60):
         run(world, recorder, steps)
         world.obey(Command("", "freeze"))
     run(world, recorder, 60)
@@ -217,6 +219,33 @@ def test_a_redo_waits_through_a_freeze_and_leaves_the_free_roles_prop_alone(take
     assert np.array_equal(joints(recorder.path, "ben", np.array([7.0, 8.5])), joints(take, "ben", np.array([6.5, 7.5])))
     voice, then = heard(recorder.path, "ben"), heard(take, "ben")
     assert not voice[52010:59990].any() and np.abs(voice[60000:68000] - then[52000:60000]).max() < 0.01
+
+
+@pytest.mark.once
+def test_phones_see_the_free_role_and_a_redo_outlives_its_server(take, tmp_path):
+    bookmark = f"--bookmark={tmp_path / 'bookmark'}"
+    with serving(tmp_path, bookmark, bundle=PLAY) as server, closing(server.link()) as link:
+        link.send({"type": "redo", "take": str(take), "roles": ["ben"]})
+        eventually(lambda: any(news.get("redo") for news in link.poll()))
+        with calling(server.first_line["http_port"], "ben", key=server.keys["company"]) as phone:
+            assert phone.until("company", lambda company: company["holders"])["holders"] == {"ann": "the recording"}
+            phone.claim("ben")
+            assert phone.until("notice", lambda notice: notice["text"].startswith("Starting in"))
+            phone.until("notice", lambda notice: notice["text"] == "Go!")
+        for _ in range(200):
+            server.send("ben/hips", 0, 0, 0)
+        eventually(lambda: any(news["redo"]["left"] < 10 for news in link.poll() if news["type"] == "status"))
+        with pytest.raises(TheaterError, match="being recorded"):
+            shelf.delete(server.take)
+    os.utime(server.take, (1e9, 1e9))
+    assert shelf.entry_of(server.take).recovered and server.commands().count(("ben", "hips", 0, 0, 0)) == 1
+    with serving(tmp_path, bookmark, bundle=PLAY) as again:
+        cut = read_take(again.take).duration
+        eventually(lambda: read_take(again.take).duration > cut + 0.6)
+        again.stop()
+    times = np.array([0.5, cut + 0.5])
+    assert again.take == server.take and shelf.entry_of(again.take).recovered
+    assert np.abs(joints(again.take, "ann", times) - joints(take, "ann", times)).max() < 1e-3
 
 
 def blocked(take, replacing=()):
@@ -259,20 +288,3 @@ def test_a_deleted_take_comes_back_beside_a_namesake(take):
     assert shelf.bring_back(binned).read_bytes() == content and take.read_text() == "Not a take"
     shelf.destroy(shelf.delete(take))
     assert not list(binned.parent.iterdir())
-
-
-@pytest.mark.once
-def test_a_killed_servers_take_is_recovered_and_a_still_device_does_not_fill_it(tmp_path):
-    with serving(tmp_path) as server:
-        for _ in range(200):
-            server.send("ann/hips", 0, 0, 0)
-        server.send("ann/say", "Still here.")
-        eventually(lambda: ("ann", "say", "Still here.") in server.commands() and shelf.entry_of(server.take).last)
-        with pytest.raises(TheaterError, match="being recorded"):
-            shelf.delete(server.take)
-        server.process.kill()
-        server.process.wait()
-    for file in tmp_path.iterdir():
-        os.utime(file, (1e9, 1e9))
-    assert shelf.entry_of(server.take).recovered and read_take(server.take).duration > 0
-    assert server.commands() == [("ann", "hips", 0, 0, 0), ("ann", "say", "Still here.")]
