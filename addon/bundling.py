@@ -59,7 +59,7 @@ class Bundler:
         things = dict(scene.objects.items())  # a scene finds one by name only slowly
         roles = [_role(role, things[one.name], one.body) for role, one in self.cast.items()]
         gestures, variants = production_gestures(scene)
-        plans = {name: settings.plan_of(scene, name) for name in settings.by_name(scene)}
+        plans = settings.plans_of(scene, settings.by_name(scene))
         first = next(iter(plans), "")
         return Bundle(
             title=production.title,

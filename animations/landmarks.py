@@ -62,7 +62,8 @@ def of(body: Body) -> dict[str, Array]:
 def measure(body: Body, triangles: Array) -> dict[str, Array]:
     """Landmarks on a mesh (triangles, 3, 3) whose trunk and head stand where the body's do."""
     origins, distances = _rays(body)
-    low, high = triangles.min(axis=1), triangles.max(axis=1)
+    corners = np.ascontiguousarray(triangles.transpose(1, 2, 0))  # numpy is slow along a short axis
+    low, high = corners.min(axis=0).T, corners.max(axis=0).T
     for index, (origin, direction) in enumerate(zip(origins, _DIRECTION)):
         u, v = np.flatnonzero(direction == 0).tolist()
         near = (low[:, u] <= origin[u]) & (high[:, u] >= origin[u]) & (low[:, v] <= origin[v])

@@ -1,5 +1,6 @@
 """What all operators share."""
 
+import time
 from collections.abc import Iterator
 
 import bpy
@@ -8,6 +9,7 @@ from ..addon.live import current
 from ..errors import TheaterError
 
 Steps = Iterator[float]
+_SLICE = 0.05  # seconds of work between two redraws, so that many small steps do not each wait for one
 
 
 class TheaterOperator(bpy.types.Operator):
@@ -63,7 +65,10 @@ class LongOperator(TheaterOperator):
         if event.type == "TIMER":
             try:
                 self._steps = self._steps or self.steps(context)
-                context.workspace.status_text_set(f"{self.bl_label}: {next(self._steps):.0%}. Esc cancels")
+                until, done = time.monotonic() + _SLICE, next(self._steps)
+                while time.monotonic() < until:
+                    done = next(self._steps)
+                context.workspace.status_text_set(f"{self.bl_label}: {done:.0%}. Esc cancels")
             except StopIteration:
                 outcome = "FINISHED"
             except (TheaterError, OSError) as error:
@@ -76,3 +81,27 @@ class LongOperator(TheaterOperator):
     def cancel(self, context: bpy.types.Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
         context.workspace.status_text_set(None)
+
+
+class LongFileOperator(LongOperator):
+    """Subclasses write `browse`, which opens the file browser, and `steps`."""
+
+    chosen: bpy.props.BoolProperty(options={"HIDDEN", "SKIP_SAVE"})  # the file browser has closed
+
+    def browse(self, context: bpy.types.Context) -> None:
+        context.window_manager.fileselect_add(self)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if self.chosen:
+            return super().invoke(context, event)
+        self.browse(context)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if self.chosen or not self.options.is_invoke or bpy.app.background:
+            return super().execute(context)
+        # The browser ends its operator, so another run shows the progress, can be cancelled, and is the one to undo.
+        settings = self.as_keywords(ignore=("filter_glob", "chosen"))
+        again = getattr(bpy.ops.theater, type(self).bl_idname.removeprefix("theater."))
+        again("INVOKE_DEFAULT", True, chosen=True, **settings)
+        return {"CANCELLED"}

@@ -315,10 +315,12 @@ class THEATER_OT_check_blocking(_BlockingOperator, LongOperator):
 
         scene, desk = context.scene, context.window_manager.theater_blocking
         revisions.settle(scene)
-        count, found = len(scores.score_of(scene).beats), []
-        for finding in check(walkthrough_of(scene)):
+        walk, found = walkthrough_of(scene), []
+        for share in walk.marking():
+            yield share / 2
+        for finding in check(walk):
             found.append(finding)
-            yield finding.beat / count
+            yield (1 + finding.beat / len(walk.beats)) / 2
         desk.findings.clear()
         for finding in found:
             row = desk.findings.add()

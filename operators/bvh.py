@@ -11,7 +11,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ..addon.cast.properties import actors
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
-from .base import LongOperator, Steps, TheaterOperator
+from .base import LongFileOperator, Steps, TheaterOperator
 from .rigs import active_armature
 
 REPORT = "theater_bvh_report"  # the panel shows the last export's, since an upload's settings must be copied
@@ -35,7 +35,7 @@ def _seconds(name: str, description: str) -> Any:
     )
 
 
-class THEATER_OT_import_bvh(TheaterOperator, ImportHelper):
+class THEATER_OT_import_bvh(LongFileOperator, ImportHelper):
     """Load motion capture or a QAvimator animation as a gesture on the selected actor"""
 
     bl_idname = "theater.import_bvh"
@@ -58,29 +58,32 @@ class THEATER_OT_import_bvh(TheaterOperator, ImportHelper):
         items=(("AUTO", "Automatic", "Judge by how the figure stands", 0), *_UP_AXES),
     )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def browse(self, context: bpy.types.Context) -> None:
         self.retarget = self.retarget and bool(active_armature(context))
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        super().browse(context)
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         for name in ("retarget", *["in_place"] * self.retarget, "start", "end", "tolerance", "up"):
             self.layout.prop(self, name)
 
-    def run(self, context: bpy.types.Context) -> None:
+    def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.bvh import importing
         from ..animations.bvh.reading import read
+        from ..animations.progress import between
 
         path, actor = Path(bpy.path.abspath(self.filepath)), active_armature(context)
+        yield 0.0
         bvh = read(path)
+        yield 0.3
         first, last = importing.frames_between(bvh, self.start, self.end)
         if not self.retarget:
             kept = bvh.frames(slice(first, last + 1))
             action = importing.as_armature(context, path.stem, kept, self.up, self.tolerance)
         elif actor and actor.mode != "EDIT":
             context.view_layer.update()
-            action = importing.as_gesture(actor, path.stem, bvh, (first, last), self.up, self.in_place, self.tolerance)
+            work = importing.as_gesture(actor, path.stem, bvh, (first, last), self.up, self.in_place, self.tolerance)
+            action = yield from between(0.3, 0.8, work)
         else:
             raise TheaterError("Select the actor who is to perform this, or turn off Onto the Actor.")
         importing.show_all_of(context.scene, action)
@@ -125,7 +128,7 @@ def _gesture_names(_self: Any, _context: bpy.types.Context, _text: str) -> list[
     return [*(action.name for action in gestures()), *NAMES]
 
 
-class THEATER_OT_export_bvh(LongOperator, ExportHelper):
+class THEATER_OT_export_bvh(LongFileOperator, ExportHelper):
     """Save an action, a gesture or a take as BVH, for Second Life or any other program"""
 
     bl_idname = "theater.export_bvh"
@@ -183,16 +186,13 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
     overwrite: BoolProperty(
         name="Overwrite", description="Replace the roles' files from an earlier export", options={"SKIP_SAVE"}
     )
-    chosen: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})  # the file browser has closed
 
     def _what(self) -> str:
         if self.properties.is_property_set("what"):
             return self.what
         return "GESTURE" if self.gesture else "TAKE" if self.take else "ACTION"
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if self.chosen:
-            return LongOperator.invoke(self, context, event)
+    def browse(self, context: bpy.types.Context) -> None:
         self.what, armature = self._what(), active_armature(context)
         self.take = self.take or context.scene.theater.take
         if self.what == "GESTURE" and not self.gesture and (chosen := context.scene.theater_gestures.chosen):
@@ -201,16 +201,7 @@ class THEATER_OT_export_bvh(LongOperator, ExportHelper):
         if not self.properties.is_property_set("filepath", ghost=False):
             folder = Path(self.filepath or bpy.data.filepath).parent
             self.filepath = str(folder / f"{bpy.path.clean_name(name or 'motion')}.bvh")
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        if self.options.is_invoke and self.whole_cast and not bpy.app.background:
-            # The browser ends its operator, so another run shows the progress and can be cancelled.
-            settings = self.as_keywords(ignore=("filter_glob", "chosen"))
-            bpy.ops.theater.export_bvh("INVOKE_DEFAULT", chosen=True, **settings)
-            return {"FINISHED"}
-        return super().execute(context)
+        super().browse(context)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout

@@ -4,15 +4,25 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 from ..errors import TheaterError
+
+_LONGEST_REMEMBERED = 80  # letters; a name from the network may be any length
 
 
 def slug(name: str) -> str:
     """`Mrs. Hale` is `mrs_hale`. Accents on Latin letters go, since many OSC apps cannot type them."""
+    return _remembered(name) if len(name) <= _LONGEST_REMEMBERED else _slug(name)
+
+
+def _slug(name: str) -> str:
     plain = re.sub(r"(?<=[a-z])[\u0300-\u036f]+|['\u2019]", "", unicodedata.normalize("NFKD", name.casefold()))
     kept = (char if unicodedata.category(char)[0] in "LNM" else " " for char in plain)
     return unicodedata.normalize("NFC", "_".join("".join(kept).split()))
+
+
+_remembered = lru_cache(maxsize=4096)(_slug)
 
 
 def title(name: str) -> str:

@@ -39,7 +39,7 @@ def script(scene: bpy.types.Scene) -> MarkedScript:
     names = list(settings.by_name(scene))
     stamp = (score, known_words, changes, scene.objects.keys(), names)
     if not _last or _last[0] != stamp:
-        plans = {name: settings.plan_of(scene, name) for name in names}
+        plans = settings.plans_of(scene, names)
         bundle = Bundle(
             roles=tuple(Role(slug(actor.name), actor.name, REFERENCE) for actor in actors(scene)),
             plan=next(iter(plans.values()), None) or settings.plan_of(scene, ""),

@@ -48,7 +48,12 @@ def of(scene: bpy.types.Scene) -> Listing:
     global shown
     if (score := score_of(scene)) is not shown.score:
         names = {role: entry.name for role, entry in script_of(scene).roles.items()}
-        shown = Listing(score, names, str(hash(scene.theater.script.as_string())) if score.beats else "")
+        earlier, shown = (
+            shown,
+            Listing(score, names, str(hash(scene.theater.script.as_string())) if score.beats else ""),
+        )
+        if len(score.beats) == len(earlier.score.beats):
+            shown.starts = earlier.starts  # until the new times are known, so that the panel does not jump
         shown.pending = revisions.pending(scene)
     return shown
 

@@ -26,7 +26,7 @@ from ..rigs.rig import Rig
 from ..set_aside import put_take_away
 from ..stage import looks
 from ..stage.plan import prop_objects
-from . import arrows, listing, openings, revisions, scores, wings
+from . import arrows, clock, listing, openings, revisions, scores, wings
 from .openings import BEFORE
 
 _DRAGGED, _TURNED = 0.05, 0.12  # metres and radians
@@ -57,8 +57,7 @@ def show(scene: bpy.types.Scene) -> None:
         else:
             _put(actor, wings.waiting_place(scene, row), 0.0)
             openings.restore_pose(actor)
-    timing = walk.timing()
-    listing.of(scene).starts = (*timing.starts, timing.total)
+    clock.wind(listing.of(scene), walk)
     _show_light(scene, picture.light)
     _show_props(scene, walk, picture, pose)
     if blocking.paths:

@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...errors import TheaterError
+from . import clock
 from .listing import count_rows
 
 
@@ -85,6 +86,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    clock.stop()
     if bpy.app.timers.is_registered(count_rows):
         bpy.app.timers.unregister(count_rows)
     del bpy.types.WindowManager.theater_blocking, bpy.types.Scene.theater_blocking

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import bpy
 
+from ...animations.progress import Work, between
 from ...errors import TheaterError
 from ...rehearsal.playing.check import check
 from ...storyboards.blocking.model import ERRANDS, Cue, Score
@@ -31,7 +32,7 @@ from ..stage.catalogue import MODELS
 from ..stage.furniture import add_piece
 from . import picture, revisions, scores, wings
 
-_TRIES = 3
+_TRIES = ((0.7, 0.9), (0.9, 0.95), (0.95, 1.0))  # the first has the whole play to mark through
 _COSTUMES: tuple[tuple[str, dict[str, object]], ...] = (
     ("king|queen|duke|duchess|roi|reine|judge|friar|priest|wizard|witch|fairy|ghost", {"top": "ROBE"}),
     ("mrs|miss|lady|madame|mere|widow", {"bottom": "LONG_SKIRT"}),
@@ -65,7 +66,7 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
                 for thing in (actor, *parts_of(actor).values()):
                     thing.hide_viewport = True
                     made.append(thing)
-                yield 0.7 * rank / len(people)
+                yield 0.5 * rank / len(people)
     finally:
         for thing in made:
             thing.hide_viewport = False
@@ -73,6 +74,7 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
     if not parts.built(scene):
         build_stage(scene)
     scene.view_layers[0].update()
+    yield 0.5
     plots = follow(score, company)
     stage_sets = sets.group(plots)
     bare = [one for one in stage_sets if not any(is_blocked(score, plot) for plot in one.plots)]
@@ -80,11 +82,10 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
     for number, stage_set in enumerate(bare):
         name = _setting_of(stage_set) if len(stage_sets) > 1 else ""
         _furnish(scene, name, sets.wanted(stage_set), sets.seats_needed(stage_set))
-        yield 0.7 + 0.2 * number / len(bare)
-    drafted = _block(scene, score, stage_sets, company)
-    for _ in range(_TRIES):
-        yield 0.95
-        if not _give_way(scene, drafted):
+        yield 0.5 + 0.1 * number / len(bare)
+    drafted = yield from between(0.6, 0.7, _block(scene, score, stage_sets, company))
+    for start, end in _TRIES:
+        if not (yield from between(start, end, _give_way(scene, drafted))):
             break
     first = next(number for number, beat in enumerate(score.beats) if beat.roles)
     scene.theater_blocking.line = first
@@ -156,7 +157,7 @@ def _room(scene: bpy.types.Scene, plan: GroundPlan) -> sets.Room:
     return sets.Room(back * shrink, venue.width * shrink, venue.depth * shrink, has_walls, doorways, thresholds, taken)
 
 
-def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet], company: Company) -> set[int]:
+def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet], company: Company) -> Work[set[int]]:
     """Returns the beats that got cues."""
     drafted: set[int] = set()
     in_order = sorted(((plot, one) for one in stage_sets for plot in one.plots), key=lambda pair: pair[0].scene.start)
@@ -165,6 +166,7 @@ def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet]
     were_at, last_set = dict[str, complex](), None
     with revisions.editing(scene) as edit:
         for plot, stage_set in in_order:
+            yield plot.scene.start / len(score.beats)
             name = _setting_of(stage_set) if len(stage_sets) > 1 else ""
             if is_blocked(score, plot):
                 left_on, were_at = list(company.people), {}
@@ -184,10 +186,12 @@ def _block(scene: bpy.types.Scene, score: Score, stage_sets: list[sets.StageSet]
     return drafted
 
 
-def _give_way(scene: bpy.types.Scene, drafted: set[int]) -> bool:
+def _give_way(scene: bpy.types.Scene, drafted: set[int]) -> Work[bool]:
     """Where two would run into each other, one waits a moment. Returns whether anyone had to."""
     beats, waiting = scores.score_of(scene).beats, defaultdict[int, dict[Cue, list[Cue]]](dict)
+    yield 0.0
     walk = walkthrough_of(scene)
+    yield from walk.marking()
     for finding in check(walk):
         # Waiting gets nobody past an actor who stands still.
         if walk.outcome(finding.beat).clashes:

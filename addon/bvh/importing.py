@@ -10,6 +10,7 @@ from mathutils import Quaternion
 
 from ...animations import quat
 from ...animations.bvh.document import Bvh
+from ...animations.progress import Work
 from ...animations.quat import Array
 from ...animations.retarget import source
 from ...animations.retarget.capture import Capture
@@ -36,8 +37,8 @@ def frames_between(bvh: Bvh, start: float, end: float) -> tuple[int, int]:
 
 def as_gesture(
     actor: bpy.types.Object, name: str, bvh: Bvh, span: tuple[int, int], up: str, in_place: bool, tolerance: float
-) -> bpy.types.Action:
-    """Returns the gesture. The actor shows it from frame 1."""
+) -> Work[bpy.types.Action]:
+    """Returns the gesture. The actor shows it from frame 1. Nothing changes until after the last yield."""
     scene, rig = bpy.context.scene, Rig(actor)
     seconds = (span[1] - span[0]) / bvh.fps
     if seconds > clips.LONGEST:
@@ -45,7 +46,7 @@ def as_gesture(
     # Millions of keys would make every later edit slow, and a rehearsal plays about 30 a second.
     step = max(int(bvh.fps / 30), 1) if seconds > _LONG else 1
     thinned = replace(bvh, values=bvh.values[::step], frame_time=step / bvh.fps, loop=bvh.loop if step == 1 else None)
-    clip = Capture(thinned, up).clip(rig.body, span[0] // step, span[1] // step, in_place)
+    clip = yield from Capture(thinned, up).clipping(rig.body, span[0] // step, span[1] // step, in_place)
     if loan.borrowed(scene) == actor:
         editing.check_free(scene)
         preview.stop(scene)

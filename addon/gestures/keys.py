@@ -31,9 +31,9 @@ def _points(curve: Any, name: str = "co") -> Array:
 
 
 def _numbers(curve: Any, name: str) -> Array:
-    values = np.empty(len(curve.keyframe_points), dtype=np.int32)
+    values = np.empty(len(curve.keyframe_points), dtype=np.uint8)  # Blender copies bytes ten times faster than ints
     curve.keyframe_points.foreach_get(name, values)
-    return values
+    return values.astype(np.int32)
 
 
 def _set(curve: Any, name: str, values: Array) -> None:

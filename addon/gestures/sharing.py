@@ -6,12 +6,12 @@ from pathlib import Path
 
 import bpy
 
+from ...animations.clip import Clip
 from ...errors import TheaterError
 from ...storyboards.folders import is_same_file, settings_folder
 from ...storyboards.packing import pack
 from . import editing
-from .clips import clip_of
-from .properties import gestures
+from .clips import clip_of, production_gestures
 
 
 def write(path: Path, actions: list[bpy.types.Action]) -> None:
@@ -36,7 +36,7 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     """Adds the file's gestures. Returns how many were new, and how many were here already."""
     if is_same_file(path, bpy.data.filepath):
         raise TheaterError("That is the file you are working in. Choose another production's.")
-    here = {_identity(action) for action in gestures()}
+    here = {_identity(clip) for clip in production_gestures(scene)[0].values()}
     before = {*bpy.data.actions, *bpy.data.sounds}
     try:
         with bpy.data.libraries.load(str(path)) as (offered, taken):
@@ -47,7 +47,7 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     found = [
         (name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture
     ]
-    new = [(name, action) for name, action in found if _identity(action) not in here]
+    new = [(name, action) for name, action in found if _identity(clip_of(action)) not in here]
     kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
     kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
     bpy.data.batch_remove({*bpy.data.actions, *bpy.data.sounds} - before - kept)
@@ -78,7 +78,6 @@ def _unpack(sound: bpy.types.Sound) -> None:
     sound.unpack(method="REMOVE")
 
 
-def _identity(action: bpy.types.Action) -> bytes:
+def _identity(clip: Clip) -> bytes:
     """Sounds are left out, since Blender renames one that it already has."""
-    clip = clip_of(action)
-    return pack(replace(clip, moments=tuple(moment for moment in clip.moments if moment[1] != "sound")))
+    return pack(replace(clip, moments=tuple(moment for moment in clip.moments if moment[1] != "sound")), squeeze=False)

@@ -6,6 +6,7 @@ costume. The objects are arranged for the setting that is shown, and hold their 
 
 import json
 from collections.abc import Iterable
+from functools import cache, partial
 from typing import Any
 
 import bpy
@@ -18,7 +19,7 @@ from .. import doubles
 from ..cast.looks import COSTUME, Look
 from ..set_aside import put_take_away
 from ..stage.openings import world
-from ..stage.plan import STRUCK, ground_plan
+from ..stage.plan import STRUCK, Survey
 
 ONLY_IN, VERSIONS = "theater_only_in", "theater_versions"
 WORN = (*COSTUME, "hair", "hair_color", "glasses", "beard", "moustache")
@@ -135,9 +136,8 @@ def fingerprint(scene: bpy.types.Scene) -> object:
 
 def is_in(scene: bpy.types.Scene, name: str, thing: bpy.types.Object) -> bool:
     """A piece that stands on another, as its child, goes with it."""
-    if ONLY_IN not in thing:
-        return not thing.parent or is_in(scene, name, thing.parent)
-    return not name or _number(scene, name) in thing[ONLY_IN]
+    numbers = _present_in(thing)
+    return not name or numbers is None or _number(scene, name) in numbers
 
 
 def version_in(scene: bpy.types.Scene, name: str, thing: bpy.types.Object) -> Any:
@@ -157,7 +157,24 @@ def place_in(scene: bpy.types.Scene, name: str, thing: bpy.types.Object) -> Matr
 
 
 def plan_of(scene: bpy.types.Scene, name: str) -> GroundPlan:
-    return ground_plan(scene, lambda thing: place_in(scene, name, thing))
+    return plans_of(scene, [name])[name]
+
+
+def plans_of(scene: bpy.types.Scene, names: Iterable[str]) -> dict[str, GroundPlan]:
+    """Most pieces are the same in every setting that has them, and are measured once."""
+    survey = Survey(scene)
+
+    @cache
+    def usual(thing: bpy.types.Object) -> tuple[set[int] | None, Matrix | None]:
+        return _present_in(thing), None if VERSIONS in thing else world(thing)
+
+    def place(name: str, number: int, thing: bpy.types.Object) -> Matrix | None:
+        numbers, matrix = usual(thing)
+        if name and numbers is not None and number not in numbers:
+            return None
+        return place_in(scene, name, thing) if matrix is None else matrix
+
+    return {name: survey.plan(partial(place, name, _number(scene, name) if name else 0)) for name in names}
 
 
 def described(scene: bpy.types.Scene, thing: bpy.types.Object) -> str:
@@ -178,6 +195,13 @@ def _number(scene: bpy.types.Scene, name: str) -> int:
 
 def _only_in(thing: bpy.types.Object) -> set[int]:
     return set(thing.get(ONLY_IN) or ())
+
+
+def _present_in(thing: bpy.types.Object) -> set[int] | None:
+    """None for one that is in every setting."""
+    while thing and ONLY_IN not in thing:
+        thing = thing.parent
+    return _only_in(thing) if thing else None
 
 
 def _belong(thing: bpy.types.Object, numbers: set[int]) -> None:
@@ -238,7 +262,8 @@ def _arrange(scene: bpy.types.Scene, number: int) -> None:
     name = shown(scene)
     for thing in scene.objects:
         if doubles.STAND_IN not in thing:
-            _set_struck(thing, not is_in(scene, name, thing))
+            numbers = _present_in(thing)
+            _set_struck(thing, bool(name) and numbers is not None and number not in numbers)
     index = next((at for at, setting in enumerate(playing.settings) if setting.number == number), 0)
     if playing.active_setting != index:
         playing.active_setting = index

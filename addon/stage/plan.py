@@ -15,11 +15,12 @@ from ..doubles import STAND_IN
 from .catalogue import ARM, CASING, SEAT_DEPTH, Size, places, steps
 from .openings import REACH, heading_of, is_wall, world
 from .parts import BOUNDS, given_name
-from .screens import screens
+from .screens import screen_objects, screen_of
 
 OUTLINE = "theater_outline"
 STRUCK = "theater_struck"  # on a piece that is hidden because it belongs to another scene
 _THINNEST = 0.08
+Placing = Callable[[bpy.types.Object], Matrix | None]  # where each object is, or None for one that is not there
 
 
 def _free(name: str, taken: Any) -> str:
@@ -144,22 +145,44 @@ def as_shown(obj: bpy.types.Object) -> Matrix | None:
     return None if STRUCK in obj else world(obj)
 
 
-def ground_plan(scene: bpy.types.Scene, place: Callable[[bpy.types.Object], Matrix | None] = as_shown) -> GroundPlan:
-    """`place` says where each object is, or None for one that is not there."""
-    everything = tagged(scene)
-    places = {name: matrix for name, obj in everything.items() if (matrix := place(obj)) is not None}
-    objects = {name: everything[name] for name in places}
-    wholes = [_whole(name, obj, places[name]) for name, obj in objects.items()]
-    doorways = [piece for piece in wholes if piece.kind == "entrance"]
-    pieces: dict[str, Piece] = {}
-    taken = set(everything)
-    for whole, obj in zip(wholes, objects.values()):
-        for piece in _pieces(whole, obj, doorways):
-            if piece.slug != whole.slug or piece.slug in pieces:
-                piece = replace(piece, slug=_free(piece.slug, taken))
-                taken.add(piece.slug)
-            pieces[piece.slug] = piece
-    return GroundPlan(_outline(scene), tuple(pieces.values()), tuple(screens(scene, place)))
+def ground_plan(scene: bpy.types.Scene, place: Placing = as_shown) -> GroundPlan:
+    return Survey(scene).plan(place)
+
+
+class Survey:
+    """Reads the scene once, for any number of arrangements of it. It must not outlive an edit."""
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self._everything, self._outline, self._screens = tagged(scene), _outline(scene), screen_objects(scene)
+        self._wholes: dict[str, tuple[Matrix, Piece]] = {}
+        self._parts: dict[str, tuple[Piece, list[Piece], list[Piece]]] = {}
+
+    def plan(self, place: Placing) -> GroundPlan:
+        places = ((name, place(obj)) for name, obj in self._everything.items())
+        wholes = [self._whole(name, matrix) for name, matrix in places if matrix is not None]
+        doorways = [piece for piece in wholes if piece.kind == "entrance"]
+        pieces: dict[str, Piece] = {}
+        taken = set(self._everything)
+        for whole in wholes:
+            for piece in self._pieces(whole, doorways):
+                if piece.slug != whole.slug or piece.slug in pieces:
+                    piece = replace(piece, slug=_free(piece.slug, taken)) if piece.slug in taken else piece
+                    taken.add(piece.slug)
+                pieces[piece.slug] = piece
+        shown = ((obj, place(obj)) for obj in self._screens)
+        screens = tuple(screen_of(obj, matrix) for obj, matrix in shown if matrix is not None)
+        return GroundPlan(self._outline, tuple(pieces.values()), screens)
+
+    def _whole(self, name: str, matrix: Matrix) -> Piece:
+        if name not in self._wholes or self._wholes[name][0] != matrix:
+            self._wholes[name] = matrix, _whole(name, self._everything[name], matrix)
+        return self._wholes[name][1]
+
+    def _pieces(self, whole: Piece, doorways: list[Piece]) -> list[Piece]:
+        doorways = doorways if whole.kind == "obstacle" else []
+        if self._parts.get(whole.slug, ())[:2] != (whole, doorways):
+            self._parts[whole.slug] = whole, doorways, list(_pieces(whole, self._everything[whole.slug], doorways))
+        return self._parts[whole.slug][2]
 
 
 def _outline(scene: bpy.types.Scene) -> tuple[tuple[float, float], ...]:

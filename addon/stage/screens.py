@@ -1,7 +1,5 @@
 """The rectangles of a set on which programs may show pictures."""
 
-from collections.abc import Callable, Iterator
-
 import bpy
 from mathutils import Matrix, Vector
 
@@ -31,11 +29,13 @@ def screen_name(obj: bpy.types.Object) -> str:
     return "backdrop" if given_name(obj) in _BACKDROPS else slug(given_name(obj))
 
 
-def screens(scene: bpy.types.Scene, place: Callable[[bpy.types.Object], Matrix | None]) -> Iterator[Screen]:
-    for obj in scene.objects:
-        chosen = obj.theater_piece.screen or is_always_a_screen(obj)
-        if chosen and STAND_IN not in obj and can_be_a_screen(obj) and (matrix := place(obj)) is not None:
-            yield Screen(screen_name(obj), tuple((matrix @ Vector(corner))[:] for corner in _corners(obj)))
+def screen_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    chosen = (obj for obj in scene.objects if obj.theater_piece.screen or is_always_a_screen(obj))
+    return [obj for obj in chosen if STAND_IN not in obj and can_be_a_screen(obj)]
+
+
+def screen_of(obj: bpy.types.Object, matrix: Matrix) -> Screen:
+    return Screen(screen_name(obj), tuple((matrix @ Vector(corner))[:] for corner in _corners(obj)))
 
 
 def _corners(obj: bpy.types.Object) -> list[tuple[float, float, float]]:

@@ -11,6 +11,7 @@ from ..clip import Clip
 from ..face import UNITS
 from ..gestures import hands
 from ..pose import Pose
+from ..progress import Work, finished
 from ..quat import Array, X, Y, Z
 from ..skeleton import INDEX, JOINTS, PARENTS, SIDES, below, both
 from . import feet, figure, neutral, source
@@ -46,15 +47,19 @@ class Capture:
 
     def pose(self, body: Body, with_reference: bool = False) -> Pose:
         """A row for each frame, where and as the file has it. Unless wanted, a reference frame shows the next one."""
-        if not self.has_reference:
-            return self._fitted(self.bvh, body)
-        pose = self._fitted(self.bvh.frames(slice(1, None)), body).rows(np.maximum(np.arange(len(self.bvh)) - 1, 0))
-        if with_reference:
-            reference = self._fitted(self.bvh.frames(slice(1)), body)
+        pose = finished(self._posing(body))
+        if with_reference and self.has_reference:
+            reference = finished(self._fitting(self.bvh.frames(slice(1)), body))
             pose.rotations[0], pose.root[0] = reference.rotations[0], reference.root[0]
         return pose
 
-    def _fitted(self, bvh: Bvh, body: Body) -> Pose:
+    def _posing(self, body: Body) -> Work[Pose]:
+        if not self.has_reference:
+            return (yield from self._fitting(self.bvh, body))
+        pose = yield from self._fitting(self.bvh.frames(slice(1, None)), body)
+        return pose.rows(np.maximum(np.arange(len(self.bvh)) - 1, 0))
+
+    def _fitting(self, bvh: Bvh, body: Body) -> Work[Pose]:
         present = self.mapping >= 0
         scale = self._unit * figure.leg_bones(body.joints) / figure.leg_bones(self.body.joints)
         world, joints = np.empty((len(bvh), len(JOINTS), 4)), np.empty((len(bvh), len(JOINTS), 3))
@@ -63,12 +68,15 @@ class Capture:
             joints[rows] = moving.positions[:, self.mapping] @ (quat.to_matrix(self._to_stage).T * scale)
             world[rows] = quat.multiply(quat.multiply(self._to_stage, moving.turns[:, self.mapping]), self._corrections)
             _point_limbs(world[rows], joints[rows], body)
+            yield 0.7 * min(rows.stop / len(bvh), 1.0)
         feet.level(world, joints[:, both("Foot")], bvh.fps, float(body.leg_length), self._most_pitch)
         _fill_in(world, present)
         _free_shoulders(world)
         seat = body.joints[both("UpLeg")].mean(axis=0) - body.joints[0]
         root = joints[:, both("UpLeg")].mean(axis=1) - quat.rotate(world[:, 0], seat)
+        yield 0.75
         feet.plant(world, root, body, joints, bool(present[both("ToeBase")].all()), bvh.fps)
+        yield 0.95
         return Pose(skeleton.local_rotations(world), root, np.zeros((len(root), len(UNITS))))
 
     def mask(self) -> Array:
@@ -82,7 +90,11 @@ class Capture:
 
     def clip(self, body: Body, first: int = 0, last: int | None = None, in_place: bool = False) -> Clip:
         """Those frames, for an actor who starts at the origin and faces -Y."""
-        pose = from_origin(self.pose(body).rows(slice(first, None if last is None else last + 1)), body)
+        return finished(self.clipping(body, first, last, in_place))
+
+    def clipping(self, body: Body, first: int, last: int | None, in_place: bool) -> Work[Clip]:
+        whole = yield from self._posing(body)
+        pose = from_origin(whole.rows(slice(first, None if last is None else last + 1)), body)
         root = (pose.root - body.joints[0]) / body.leg_length * (Z if in_place else 1.0)
         clip = Clip(self.bvh.fps, pose.rotations, root, self.mask())
         start, end = np.subtract(self.bvh.loop or (0, 0), first).tolist()

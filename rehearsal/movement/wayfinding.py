@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,13 @@ class _Headway:
         return True
 
 
+@lru_cache(maxsize=24)
+def _laid_out(plan: GroundPlan) -> tuple[Floor, paths.Paths]:
+    """A play comes back to its settings, and finding the ways round one takes many steps' time."""
+    floor = Floor(plan)
+    return floor, paths.Paths(floor)
+
+
 class Scene:
     """The floor and all who are on it."""
 
@@ -63,8 +71,7 @@ class Scene:
 
     def lay_out(self, plan: GroundPlan) -> None:
         if plan != self.floor.plan:
-            self.floor = Floor(plan)
-            self.paths = paths.Paths(self.floor)
+            self.floor, self.paths = _laid_out(plan)
 
     def standing(self, but: Mover) -> list[Mover]:
         """Those who are going nowhere."""

@@ -1,7 +1,7 @@
 """A blocked play without playing it: the stage picture and the paths at any beat, and when each one comes."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +47,12 @@ class Walkthrough:
             earlier, cues = self.after(len(self._outcomes) - 1), cues_of(self.bundle, len(self._outcomes))
             self._outcomes.append(self._marker.mark(earlier, cues) if cues else Outcome(earlier, {}, [], [], []))
         return self._outcomes[number]
+
+    def marking(self) -> Iterator[float]:
+        """Marks the whole play, and yields the share that is done."""
+        for number in range(len(self._outcomes), len(self.beats)):
+            self.outcome(number)
+            yield number / len(self.beats)
 
     def after(self, number: int) -> Picture:
         """Once the beat's cues are done. Before the first, it is the stage as the director left it."""

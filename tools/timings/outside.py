@@ -1,6 +1,7 @@
 """Times the commands from start to end, and the pages from their address to their first use."""
 
 import json
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -44,6 +45,8 @@ def _served(folder: Path) -> Iterator[dict[str, Any]]:
 
 def commands(folder: Path) -> None:
     records = Records(folder, "commands")
+    shutil.rmtree(folder / "second", ignore_errors=True)
+    shutil.rmtree(folder / "exported", ignore_errors=True)
     (folder / "line.fountain").write_text("BARO\nGood night.\n", "utf-8")
     for name, arguments in {
         "script": "script play.fountain",
@@ -54,6 +57,7 @@ def commands(folder: Path) -> None:
         "blender, opening the production with no window": "blender -- -b play.blend",
         "storyboard, ground plans only": "storyboard play.blend --out sheets --pictures none",
         "render, one second": "render play.blend --take second.take --out second.mp4",
+        "export, one second": "export play.blend --take second.take --out second",
         "demo, a play of one line with no film": "demo line.fountain --out demo --no-film",
     }.items():
         _time(records, name, partial(_fault, folder, arguments))

@@ -19,13 +19,14 @@ _OPERATORS = {
     "gestures": "Gestures",
     "blocking": "Blocking",
     "rehearsal": "Rehearsing",
-    "takes": "Takes, film and paper",
+    "takes": "Takes",
+    "film": "Baking, film and paper",
     "scripts": "Scripts",
 }
-IN_BLENDER = ("build", "stage", "cast", "gestures", "blocking", "rehearsal", "panels", "takes", "scripts")
+IN_BLENDER = ("build", "blocking", "stage", "cast", "gestures", "rehearsal", "panels", "takes", "film", "scripts")
 PARTS = (*IN_BLENDER, "commands", "pages")
 _UNTIMED = {
-    "They hand an address or a file to another program": "watch_here open_controller open_room_page open_sheet",
+    "They hand an address or a file to another program": "watch_here open_controller open_room_page open_sheet open_film",
     "They store the path of Piper, which is not installed with the add-on": "find_piper find_piper_voices",
     "It lasts as long as the line that it speaks": "hear_voice",
     "It is a measurement itself": "bench",
@@ -49,10 +50,10 @@ with the real play. It needs Xvfb and Chromium. `theater bench startup` times en
 {sizes}
 
 The script is generated from a seed, with six roles in each scene, and staged by Stage This Play. In each take the whole
-cast walks, gestures and speaks for {seconds} s. The motion file has 52 joints and 120 frames a second.
+cast walks and gestures for {seconds} s, while lines are spoken. The motion file has 52 joints and 120 frames a second.
 
-Each figure is one run by the wall clock, in milliseconds, from Blender {blender} on {cores} {machine} cores with no graphics card.
-Operators run in a real window whose viewport draws no objects. Their time includes the undo step, Blender's update of
+Each figure is one run by the wall clock, in milliseconds, from Blender {blender} on {cores} {machine} cores.
+Operators run in a real window whose viewport draws only skeletons. Their time includes the undo step, Blender's update of
 the scene, and any module that they are the first to import. Work that shows its progress or goes on in the background
 has a second figure in brackets: the longest time for which the window did not answer. An operator that only sends a
 request to the server is timed until it is sent.
@@ -119,9 +120,9 @@ def _panels(root: Path) -> Iterator[str]:
     times = {name: [column[name].ms if name in column else 0.0 for column in columns] for name in sorted(names)}
     yield "## Panels"
     yield (
-        "Processor time of a panel's `draw`, as the median of seven redraws with every panel open. Each has its slowest\n"
-        "state: idle, editing a gesture, rehearsing or baked. The real play is *The Importance of Being Earnest*, staged.\n"
-        f"These are the slowest of the {len(names)} that were drawn."
+        "Processor time of a panel's `draw`, as the median of five redraws with every panel open. Each has its\n"
+        "slowest state: idle, editing a gesture, rehearsing or baked. The real play is *The Importance of Being\n"
+        f"Earnest*, staged. These are the slowest of the {len(names)} that were drawn."
     )
     slowest = sorted(times, key=lambda name: -max(times[name]))[:_PANELS_LISTED]
     rows = ((_named(name), *(f"{ms:.2f}" if ms else "" for ms in times[name])) for name in slowest)

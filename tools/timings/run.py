@@ -14,13 +14,19 @@ from . import outside, report
 from .sizes import SIZES
 
 _PLAY = PACKAGE.parent / "shared/data/plays/earnest_844.txt"
-_NEEDED = {"rehearsal": "play.production", "takes": "sheets"}  # what commands and pages read, by the part that makes it
+_NEEDED = {"rehearsal": "play.production", "film": "sheets"}  # what commands and pages read, by the part that makes it
 
 
 def _in_blender(folder: Path, parts: list[str], profile: bool) -> int:
-    if not (folder / "play.blend").exists():
-        parts = list(dict.fromkeys(["build" if folder.name in SIZES else "play", *parts]))
-    file = [] if parts[0] in ("build", "play") else [str(folder / "play.blend")]
+    """The production is built by a Blender of its own, so that the other parts meet it as a file just opened."""
+    failed = 0
+    if "build" in parts or not (folder / "play.blend").exists():
+        failed = _tour(folder, ["build" if folder.name in SIZES else "play"], profile)
+    rest = [part for part in parts if part != "build"]
+    return _tour(folder, rest, profile, str(folder / "play.blend")) if rest and not failed else failed
+
+
+def _tour(folder: Path, parts: list[str], profile: bool, *file: str) -> int:
     code = f"import sys; sys.path += {[str(PACKAGE / 'tools'), str(PACKAGE / 'tests')]!r}"
     code += f"\nfrom timings.inside import tour; tour.start({str(folder)!r}, {parts!r}, {profile})"
     with virtual_screen(800, 500) as geometry:
@@ -51,8 +57,7 @@ def main() -> int:
                 continue
             wanted = {*parts, *(part for part, file in _NEEDED.items() if outdoors and not (folder / file).exists())}
             inside = [part for part in report.IN_BLENDER if part in wanted]
-            if inside or not (folder / "play.blend").exists():
-                failed |= _in_blender(folder, inside, arguments.profile)
+            failed |= _in_blender(folder, inside, arguments.profile)
             if "commands" in parts:
                 outside.commands(folder)
             if "pages" in parts:

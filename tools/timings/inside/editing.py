@@ -9,7 +9,7 @@ from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
 from bl_ext.user_default.virtual_theater.addon.gestures import loan
 from bl_ext.user_default.virtual_theater.storyboards.names import slug
 
-from .production import choose_actor, context, theater
+from .production import choose_actor, context
 from .stopwatch import Stopwatch
 
 
@@ -104,10 +104,8 @@ def gestures(watch: Stopwatch) -> None:
 def blocking(watch: Stopwatch) -> None:
     press, scene = watch.press, context.scene
     beats = score_of(scene).beats
-    line = next(
-        at for at in range(len(beats) // 2, len(beats)) if beats[at].roles and beats[at].cues and beats[at].directions
-    )
-    theater.go_to_line(line=0)
+    line = next(at for at in range(len(beats) // 2, len(beats)) if beats[at].cues and "laughing" in str(beats[at]))
+    press("go_to_line", "the first since the file was opened", line=0)
     press("go_to_line", line=line)
     press("delete_cue", index=0)
     press("cues_from_directions")

@@ -31,9 +31,7 @@ def is_shown() -> bool:
 def rehearsal(watch: Stopwatch) -> Waits:
     press, actor = watch.press, choose_actor()
     role = slug(actor.name)
-    yield from watch.see_through(
-        "save_production", lambda: not PRODUCTION.running, filepath=watch.file("play.production")
-    )
+    yield from watch.chore("save_production", PRODUCTION, filepath=watch.file("play.production"))
     theater.save_production(filepath=watch.file("out.production"))
     press("cancel_production")
     press("add_device", source="SIMULATOR")
@@ -59,6 +57,7 @@ def rehearsal(watch: Stopwatch) -> Waits:
     for name in (
         *("invite_phones", "invite_audience", "show_code", "show_desk_code", "copy_keys", "copy_audience_link"),
         *("copy_program_link", "revoke_keys", "clear_pictures", "clear_monitor", "reset_stage", "dismiss_message"),
+        *("copy_log", "clear_log"),
     ):
         press(name, **{"open": False} if name.startswith("invite") else {})
     for _ in ("on", "off"):

@@ -17,7 +17,7 @@ from .live import is_shown
 from .production import choose_actor, context, theater
 from .stopwatch import Stopwatch, Waits
 
-_REDRAWS = 7
+_REDRAWS = 5
 _SETTLING = 3.0  # seconds
 _draws: dict[str, list[float]] = defaultdict(list)
 
@@ -31,7 +31,7 @@ def _timed(name: str, draw: Callable[[Any, Any], None]) -> Callable[[Any, Any], 
     return timed
 
 
-def _open_all() -> None:
+def _open_all() -> Waits:
     """Python can only open a panel by registering it anew."""
     kinds = [kind for module in registration.MODULES for kind in module.CLASSES if issubclass(kind, bpy.types.Panel)]
     for kind in reversed(kinds):
@@ -40,21 +40,24 @@ def _open_all() -> None:
         kind.bl_options, kind.draw = set(), _timed(kind.__name__.removeprefix("THEATER_PT_"), kind.draw)
         bpy.utils.register_class(kind)
     context.space_data.show_region_ui = True
-    _redraw()
+    yield from _redraw()
     next(region for region in context.area.regions if region.type == "UI").active_panel_category = "Theater"
-    _redraw()
+    yield from _redraw()
 
 
-def _redraw() -> None:
+def _redraw() -> Waits:
+    _draws.pop("", None)
+    handler = bpy.types.SpaceView3D.draw_handler_add(lambda: _draws[""], (), "UI", "POST_PIXEL")
     context.area.tag_redraw()
-    with context.temp_override(area=context.area, region=context.region):  # which this operator would lose
-        bpy.ops.wm.redraw_timer(type="DRAW_SWAP", iterations=1)
+    yield lambda: "" in _draws
+    bpy.types.SpaceView3D.draw_handler_remove(handler, "UI")
+    del _draws[""]
 
 
-def _measure(slowest: dict[str, float]) -> None:
+def _measure(slowest: dict[str, float]) -> Waits:
     _draws.clear()
     for _ in range(_REDRAWS):
-        _redraw()
+        yield from _redraw()
     for name, times in _draws.items():
         slowest[name] = max(slowest.get(name, 0.0), statistics.median(times))
 
@@ -77,25 +80,25 @@ def panels(watch: Stopwatch) -> Waits:
     beats = score_of(scene).beats
     theater.go_to_line(line=max(range(len(beats)), key=lambda at: (bool(beats[at].roles), len(beats[at].cues))))
     choose_actor()
-    _open_all()
+    yield from _open_all()
     yield lambda: all(item[3] for item in shelf.items(None, None))
-    _measure(slowest)
+    yield from _measure(slowest)
     context.view_layer.objects.active = next(thing for thing in scene.objects if thing.theater_piece.model)
-    _measure(slowest)
+    yield from _measure(slowest)
     choose_actor()
     theater.edit_gesture(name="wave", library=True)
-    _measure(slowest)
+    yield from _measure(slowest)
     theater.preview_gesture()
     theater.stop_preview()
     theater.cancel_gesture()
     yield from _idle(watch, "after a preview")
     theater.run_play()
     yield is_shown
-    _measure(slowest)
+    yield from _measure(slowest)
     theater.stop_rehearsal()
     yield from _idle(watch, "after a rehearsal")
     theater.bake_take()
-    _measure(slowest)
+    yield from _measure(slowest)
     theater.put_take_away()
     yield from _idle(watch, "after a bake")
     context.space_data.show_region_ui = False

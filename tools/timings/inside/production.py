@@ -23,6 +23,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
 from bl_ext.user_default.virtual_theater.rehearsal.walkers.logs import write_log
 from bl_ext.user_default.virtual_theater.rehearsal.walkers.marching import march
 from bl_ext.user_default.virtual_theater.rehearsal.world import STEPS_PER_SECOND, World
+from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 
 from ..sizes import TAKE_SECONDS, script
 from .stopwatch import Stopwatch
@@ -66,6 +67,7 @@ def real_play(watch: Stopwatch) -> None:
 
 def _clear(watch: Stopwatch) -> None:
     bpy.data.batch_remove(bpy.data.objects)
+    shutil.rmtree(watch.file("takes"), ignore_errors=True)
     production = context.scene.theater
     production.osc_port, production.web_port, production.takes_folder = 0, 0, watch.file("takes")
 
@@ -90,19 +92,23 @@ def _write_files(watch: Stopwatch) -> None:
 
 
 def _record(watch: Stopwatch, seconds: int) -> Path:
-    """The whole cast is on stage, and walks, gestures and speaks throughout."""
+    """The whole cast is on stage, and walks and gestures while the first lines are spoken."""
     bundle = Bundler().bundle(context.scene)
     places = ((number % 10 * 0.9 - 4, number // 10 * 0.75 - 2.5, 0.0) for number in range(len(bundle.roles)))
     roles = tuple(replace(role, position=place) for role, place in zip(bundle.roles, places))
     world = World(replace(bundle, roles=roles, score=type(bundle.score)()))
     recorder = Recorder(watch.folder / "takes", "Busy")
+    speeches = (beat for beat in bundle.score.beats if beat.roles)
+
+    def obey(order: Command) -> None:
+        if order.verb != "say":
+            world.obey(order._replace(role=roles[int(order.role[1:])].slug), "performer")
+
     for step in range(seconds * STEPS_PER_SECOND):
         if step % (2 * STEPS_PER_SECOND) == 0:
-            keep_busy(
-                len(roles),
-                step // STEPS_PER_SECOND,
-                lambda order: world.obey(order._replace(role=roles[int(order.role[1:])].slug), "performer"),
-            )
+            keep_busy(len(roles), step // STEPS_PER_SECOND, obey)
+            speech = next(speeches)
+            world.obey(Command(speech.roles[0], "say", (speech.text,)), "performer")
         world.step()
         events, world.events, world.notices = world.events, [], []
         recorder.record(world, snapshot.capture(world), events)

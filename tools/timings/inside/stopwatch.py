@@ -37,6 +37,12 @@ class Stopwatch:
         record.frozen_ms, record.ms = record.frozen_ms or record.ms, (time.perf_counter() - started) * 1000
         self.records.add(record, f"{remark} [in all {(sum(os.times()[:4]) - spent) * 1000:.0f}]")
 
+    def chore(self, operator: str, chore: Any, case: str = "", /, **settings: Any) -> Waits:
+        """For work in a second Blender."""
+        yield from self.see_through(operator, lambda: not chore.running, case, **settings)
+        if not chore.made:
+            raise RuntimeError(f"{operator}: {chore.outcome}")
+
     def _pressed(self, operator: str, case: str, how: str, settings: dict[str, Any]) -> tuple[Record, str]:
         record, profile = Record(f"{operator}, {case}" if case else operator), cProfile.Profile()
         kind: Any = getattr(bpy.types, f"THEATER_OT_{operator}")

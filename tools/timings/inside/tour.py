@@ -26,6 +26,7 @@ _PARTS: dict[str, Callable[[Stopwatch], Waits | None]] = {
     "rehearsal": live.rehearsal,
     "panels": panels.panels,
     "takes": recorded.takes,
+    "film": recorded.film,
     "scripts": editing.scripts,
 }
 
@@ -37,7 +38,7 @@ def _tour(folder: Path, parts: list[str], profile: bool) -> Waits:
     (folder / "blender.json").write_text(json.dumps(about), "utf-8")
     # With no graphics card, one picture of the stage would outlast most operators.
     for switch in bpy.context.space_data.bl_rna.properties.keys():  # type: ignore[union-attr]  # noqa: SIM118
-        if switch.startswith("show_object_viewport_"):
+        if switch.startswith("show_object_viewport_") and not switch.endswith("armature"):
             setattr(bpy.context.space_data, switch, False)
     for part in parts:
         yield from _PARTS[part](Stopwatch(folder, part, SIZES.get(folder.name, SIZES["usual"]), profile)) or ()
