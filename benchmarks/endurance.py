@@ -23,7 +23,7 @@ from ..cli.profile import own_profile
 from ..errors import TheaterError
 from ..rehearsal.keys import Keys
 from ..rehearsal.takes.reading import opened, read_events
-from ..rehearsal.world import Event
+from ..rehearsal.world import STEP, Event
 from .endurance_company import Page, Pair, Performer, TcpApp, Trigger, UdpApp, Venue, Walker
 from .endurance_faults import Disk, Run
 from .figure import Figure, at_least, at_most
@@ -32,6 +32,7 @@ from .networks import Host, network
 CAST = 20
 _KINDS = (Page, UdpApp, TcpApp)  # one of each to a host; the last role has the walking device
 _IN_FLIGHT = 1.0  # seconds either side of an outage
+_SHORTEST_LIFE = 10.0  # seconds of the last server's, for its memory to have any slope
 _FLAT = 0.5  # MB a minute
 
 
@@ -96,6 +97,7 @@ def _rehearse(run: Run, seconds: float) -> None:
                 run.wait(run.chance.uniform(0.5, 1.5) * calm)
                 run.cause(fault)
         first = False
+    run.wait(run.outages[-1][1] + _SHORTEST_LIFE - time.monotonic())
     run.cause(run.stop_on_a_full_disk)
 
 
@@ -132,12 +134,14 @@ def _take(run: Run) -> Iterator[Figure]:
         starts, counts = np.array(database.execute("SELECT step, count FROM states ORDER BY step").fetchall()).T
     gaps = np.count_nonzero(starts != np.cumsum(counts) - counts)
     yield at_most(f"Gaps and damage in one take of {counts.sum() / 3600:.1f} minutes", gaps + len(flaws), 0, "flaws")
+    running = run.memory[-1][0] - run.began - sum(end - start for start, end in run.outages)
+    yield at_least("The take's length, of the time that a server ran", 100 * counts.sum() * STEP / running, 98, "%")
 
 
 def _memory(run: Run) -> Iterator[Figure]:
     """Over the second half, once the caches have filled. The median slope is not swayed by a full disk's backlog."""
     samples = np.array(run.memory)
-    late = samples[(samples[:, 0] > samples[[0, -1], 0].mean()) & (samples[:, 3] == samples[-1, 3])]
+    late = samples[samples[:, 0] > max(samples[[0, -1], 0].mean(), run.outages[-1][1])]
     earlier, later = np.triu_indices(len(late), 1)
     for column, who in ((1, "Blender"), (2, "the server and its children")):
         slopes = (late[later, column] - late[earlier, column]) / (late[later, 0] - late[earlier, 0])

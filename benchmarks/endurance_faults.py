@@ -56,7 +56,7 @@ class Run:
         self.unreported: list[str] = []
         self.outages: list[tuple[float, float]] = []
         self.restarts: list[float] = []  # seconds from a kill to the report that the server is back
-        self.memory: list[tuple[float, float, float, int]] = []  # when; Blender's and the server's MB; which server
+        self.memory: list[tuple[float, float, float]] = []  # when, and Blender's and the server's megabytes
         self.shown: list[bool] = []
         self.chance, self.began = random.Random(seed), time.monotonic()
         self._blender, self._disk = blender, disk
@@ -76,7 +76,7 @@ class Run:
         if self.report["server"] and (not self.memory or time.monotonic() > self.memory[-1][0] + 1):
             server = self.report["server"]
             self.shown.append(self.report["shown"])
-            self.memory.append((time.monotonic(), _megabytes(self.report["blender"]), _with_children(server), server))
+            self.memory.append((time.monotonic(), _megabytes(self.report["blender"]), _with_children(server)))
 
     def wait(self, seconds: float, until: Callable[[], object] = bool) -> bool:
         deadline = time.monotonic() + seconds
