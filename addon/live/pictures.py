@@ -73,7 +73,8 @@ def _draw() -> None:
         from .projection import project
 
         for surface, picture in shown.pictures.items():
-            if (image := image_of(surface)) and image.has_data:
+            # Not `has_data`: Blender frees an image that was not drawn for a while, and asking its size reads it again.
+            if (image := image_of(surface)) and image.size[0]:
                 project(image, picture, shown.link, shown.stand_ins.get(surface, ""))
 
 
