@@ -23,7 +23,7 @@ from .soundness import CHECKS
 FORMAT = 1
 LARGEST_MB = 512
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
-_LARGEST_NUMBER = 1e15  # its square is still a finite 32-bit float
+LARGEST_NUMBER = 1e15  # its square is still a finite 32-bit float
 T = TypeVar("T")
 
 
@@ -81,7 +81,7 @@ class _Arrays:
             raise ValueError(count)
         self._unread -= count
         flat = np.frombuffer(self._data, "<f4", count, value["$array"])
-        if count and not -_LARGEST_NUMBER < flat.min() <= flat.max() < _LARGEST_NUMBER:
+        if count and not -LARGEST_NUMBER < flat.min() <= flat.max() < LARGEST_NUMBER:
             raise ValueError("not finite")
         return flat.reshape(value["shape"]).astype(float)
 
@@ -102,7 +102,7 @@ _list = _only(lambda value: type(value) is list)
 _PLAIN: dict[Any, _Reader] = {
     Array: lambda value, arrays: arrays.read(value),
     str: _only(lambda value: str.isascii(value) or value.encode()),  # half a character cannot be encoded
-    float: _only(lambda value: abs(value) < _LARGEST_NUMBER),
+    float: _only(lambda value: abs(value) < LARGEST_NUMBER),
     int: _only(lambda value: abs(operator.index(value)) < 2**32),
     bool: _only(lambda value: value in (False, True)),
     type(None): _only(lambda value: value is None),

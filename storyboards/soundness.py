@@ -1,7 +1,7 @@
 """What must hold of unpacked data, beyond its types. Each check raises ValueError or KeyError."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..animations.body import Body
@@ -14,10 +14,15 @@ from .bundle import Bundle
 from .commands import VERBS
 from .ground_plan import GroundPlan, Screen
 
-# Each cue's arguments as a pattern, with s for a string and n for a number.
+# Each cue's arguments as `pattern_of` gives them.
 _ARGUMENTS = {name: "s.?" if verb.kind in ("name", "text") else "n" * len(verb.ranges) for name, verb in VERBS.items()}
 _ARGUMENTS |= dict.fromkeys(STAGE_VERBS, "s.*")
 _ARGUMENTS |= {"place": "s|nnn", "pause": "n", "tempo": "n", "overlap": "n?", "aside": ""}
+
+
+def pattern_of(arguments: Iterable[object]) -> str:
+    """An s for each string, and an n for each number."""
+    return "".join("s" if isinstance(argument, str) else "n" for argument in arguments)
 
 
 def _require(holds: object, what: str) -> None:
@@ -48,7 +53,7 @@ def _screen(screen: Screen) -> None:
 
 
 def _cue(cue: Cue) -> None:
-    given = "".join("s" if isinstance(argument, str) else "n" for argument in cue.args)
+    given = pattern_of(cue.args)
     _require(re.fullmatch(_ARGUMENTS[cue.verb], given) and (cue.role or cue.verb in STAGE_VERBS), "a cue")
 
 

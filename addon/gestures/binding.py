@@ -40,6 +40,14 @@ class Binding:
     def root(self, location: Array) -> Array:
         return (location - self.shift[3]) @ np.linalg.inv(self.shift[:3])
 
+    def check(self) -> None:
+        """Raises ValueError or TypeError for one that no armature could have given."""
+        arrays, count = (self.turns, self.shift, self.footing, self.body.joints, self.body.tips), len(JOINTS)
+        if [array.shape for array in arrays] != [(count, 4, 4), (4, 3), (7,), (count, 3), (count, 3)]:
+            raise ValueError("shapes")
+        if sum(map(bool, map(str.strip, self.bones))) != count or not all(np.isfinite(a).all() for a in arrays):
+            raise ValueError("values")
+
     def matches(self, other: "Binding") -> bool:
         pairs = (self.turns, other.turns), (self.shift, other.shift), (self.footing, other.footing)
         return self.bones == other.bones and all(np.allclose(a, b, atol=1e-5) for a, b in pairs)

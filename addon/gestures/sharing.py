@@ -9,9 +9,11 @@ import bpy
 from ...animations.clip import Clip
 from ...errors import TheaterError
 from ...storyboards.folders import is_same_file, settings_folder
-from ...storyboards.packing import pack
-from . import editing
+from ...storyboards.packing import MISSHAPEN, pack, unpack
+from . import binding, editing, shaping
 from .clips import clip_of, production_gestures
+
+_FASTEST = 10_000  # frames a second, as in a BVH file
 
 
 def write(path: Path, actions: list[bpy.types.Action]) -> None:
@@ -47,7 +49,11 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     found = [
         (name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture
     ]
-    new = [(name, action) for name, action in found if _identity(clip_of(action)) not in here]
+    clips = {name: clip for name, action in found if (clip := _playable(action))}
+    if damaged := [name for name, _ in found if name not in clips]:
+        bpy.data.batch_remove({*bpy.data.actions, *bpy.data.sounds} - before)
+        raise TheaterError(f"The gesture '{damaged[0]}' in {path.name} is damaged. Ask for the file to be made again.")
+    new = [(name, action) for name, action in found if _identity(clips[name]) not in here]
     kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
     kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
     bpy.data.batch_remove({*bpy.data.actions, *bpy.data.sounds} - before - kept)
@@ -61,6 +67,19 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     for name, action in new:
         editing.publish(scene, action, editing.unused_name(name))
     return len(new), len(found) - len(new)
+
+
+def _playable(action: bpy.types.Action) -> Clip | None:
+    """Tries all that a rehearsal would do with it, since one that fails there would stop every rehearsal."""
+    try:
+        binding.of_gesture(action).check()
+        if not action.theater_gesture.fps <= _FASTEST:
+            return None
+        shaping.take_stock(action)
+        unpack(Clip, pack(clip := clip_of(action), squeeze=False))
+    except (TheaterError, ArithmeticError, *MISSHAPEN):
+        return None
+    return clip
 
 
 def _unpack(sound: bpy.types.Sound) -> None:

@@ -42,7 +42,10 @@ def squeeze(snapshots: list[bytes]) -> bytes:
 
 
 def unsqueeze(squeezed: bytes, count: int, layout: np.dtype[np.void]) -> Array:
-    raw = zlib.decompressobj().decompress(squeezed, count * layout.itemsize)
+    stream = zlib.decompressobj()
+    raw = stream.decompress(squeezed, max(count * layout.itemsize, 0) + 1)
+    if not stream.eof:  # its checksum is at the end
+        raise ValueError("snapshots")
     rows = np.frombuffer(bytearray(raw), np.uint8).reshape(count, layout.itemsize)
     for row in range(1, count):  # ten times as fast as `accumulate`, which goes down each column
         rows[row] ^= rows[row - 1]

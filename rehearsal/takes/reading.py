@@ -16,13 +16,14 @@ from ...animations.clip import Clip
 from ...animations.quat import Array
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
-from ...storyboards.packing import unpack
+from ...storyboards.packing import MISSHAPEN, unpack
 from ..world import STEP, Event
-from . import journal
+from . import checking, journal
 from .format import APPLICATION_ID, VERSION, unsqueeze
 from .trimming import ENDLESS, WHOLE, Trim, trimmed
 
 LARGEST_STATE_GB = 8
+_MOST_MISSING = round(3600 / STEP)  # steps with no snapshot, each of which would still be baked
 _DAMAGED = "is not a take, or is damaged. Choose another .take file."
 _FAULTS = {
     sqlite3.SQLITE_READONLY: "or its folder is read-only. Copy it to a folder that you may write in.",
@@ -82,11 +83,15 @@ def read_take(path: Path) -> Take:
             if size > LARGEST_STATE_GB * 1e9:
                 raise TheaterError(f"{path.name} holds over {LARGEST_STATE_GB} GB of motion. Trim it, or record less.")
             kept = (unsqueeze(run, count, layout)[max(first - step, 0) : stop - step] for step, count, run in runs)
-            snapshots = np.frombuffer(b"".join(part.tobytes() for part in kept), layout)
+            snapshots = np.frombuffer(bytearray().join(part.tobytes() for part in kept), layout)
             stretches.append(Stretch(first - trim.first, bundle, snapshots))
         if not stretches:
             raise TheaterError(f"{path.name} ended before anything was recorded. Choose another take.")
         clips = [unpack(Clip, clip) for (clip,) in database.execute("SELECT clip FROM clips ORDER BY id")]
+        for stretch in stretches:
+            checking.mend(stretch.snapshots, len(clips))
+        if stretches[-1].first_step - sum(len(stretch.snapshots) for stretch in stretches) > _MOST_MISSING:
+            raise ValueError("steps")
         return Take(path.stem, stretches, clips, trimmed(_events(path, database), trim))
 
 
@@ -94,7 +99,9 @@ def staging_at(database: sqlite3.Connection, step: int) -> tuple[Bundle, np.dtyp
     """The production as it was at a step, and the layout of its snapshots."""
     query = "SELECT bundle, layout FROM bundles WHERE step <= ? ORDER BY step DESC LIMIT 1"
     bundle, description = database.execute(query, (step,)).fetchone()
-    return _bundle(bundle), np.dtype(_fields(json.loads(description)))
+    layout = np.dtype(_fields(json.loads(description)))
+    checking.require_layout(layout, _bundle(bundle))
+    return _bundle(bundle), layout
 
 
 @lru_cache(maxsize=4)
@@ -126,7 +133,7 @@ def trim_of(database: sqlite3.Connection) -> Trim:
 
 def events_where(database: sqlite3.Connection, condition: str, *values: str | float) -> list[Event]:
     rows = database.execute(f"SELECT time, role, verb, args, source FROM events WHERE {condition} ORDER BY id", values)
-    return [_event(*row) for row in rows]
+    return [checking.event(*row) for row in rows]
 
 
 def _fields(description: Any) -> Any:
@@ -137,11 +144,7 @@ def _fields(description: Any) -> Any:
 
 
 def _events(path: Path, database: sqlite3.Connection) -> list[Event]:
-    return events_where(database, "1") + [_event(*row[1:]) for row in journal.missing(path, database)]
-
-
-def _event(time: float, role: str, verb: str, args: str, source: str) -> Event:
-    return Event(float(time), role, verb, tuple(json.loads(args)), source)
+    return events_where(database, "1") + [checking.event(*row[1:]) for row in journal.missing(path, database)]
 
 
 @contextmanager
@@ -157,6 +160,6 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise TheaterError(f"{path.name} was made by a newer Virtual Theater. Install the newest release.")
             yield database
-    except (sqlite3.Error, zlib.error, ValueError, TypeError, IndexError, OverflowError, RecursionError) as error:
+    except (sqlite3.Error, zlib.error, *MISSHAPEN) as error:
         fault = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
         raise TheaterError(f"{path.name} {fault}") from error

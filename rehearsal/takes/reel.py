@@ -16,6 +16,7 @@ from ...storyboards.packing import unpack
 from ...storyboards.speech import SPOKEN
 from .. import snapshot
 from ..world import STEP, Event
+from .checking import mend
 from .format import unsqueeze
 from .reading import events_where, last_step, opened, staging_at, trim_of
 from .trimming import LASTING
@@ -73,6 +74,7 @@ class Reel:
         run["time"] = stored["time"]
         for name in {"actors", "props", "tracks"}.intersection(names):
             run[name] = as_current(stored[name], run.dtype[name].base)
+        mend(run)
         for name in _CLIP_FIELDS:
             numbers = run["actors"][name]
             used, places = np.unique(numbers, return_inverse=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..voices import live, sounds
+from .checking import require_cells
 from .reading import has_table, opened, trim_of
 from .trimming import ENDLESS
 
@@ -55,6 +56,7 @@ def lines(database: sqlite3.Connection, since: float = 0.0, until: float = math.
     query = "SELECT time, role, sound, offset, (SELECT length(wav) FROM sounds WHERE id = sound) FROM speech"
     found, following = [], dict[str, float]()
     for start, role, sound, offset, size in database.execute(f"{query} ORDER BY id DESC").fetchall():
+        require_cells((role, sound), (start, offset))
         line, following[role] = Line(start, following.get(role, math.inf), role, offset, sound), start
         if size and max(start, since) < line.end and start < until:
             found.append(line)
@@ -84,6 +86,7 @@ def talk(database: sqlite3.Connection, packets: list[Packet]) -> Iterator[Spoken
 def _joined(database: sqlite3.Connection, role: str, packets: list[tuple[float, int]]) -> Spoken:
     """Each packet lies at its own time, so one that was lost leaves a silence and moves nothing."""
     start, query = packets[0][0], "SELECT sound FROM talk WHERE id = ?"
+    require_cells((role,), (start,))
     places = [round((time - start) * live.RATE) for time, _ in packets]
     copies = [database.execute(query, (number,)).fetchone()[0] for _, number in packets]
     samples = np.zeros(places[-1] + live.SAMPLES, np.float32)

@@ -400,6 +400,15 @@ def test_gestures_survive_deleting_the_actor_reopening_and_undo(tmp_path):
     assert np.array_equal(played()["hail"].rotations, before)
 
 
+def test_a_damaged_shared_gesture_is_refused_and_leaves_nothing(tmp_path):
+    saved().theater_gesture.binding = "{"
+    theater.export_gestures(filepath=str(tmp_path / "shared.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with pytest.raises(RuntimeError, match=r"'Hail' in shared\.blend is damaged"):
+        theater.import_gestures(filepath=str(tmp_path / "shared.blend"))
+    assert not bpy.data.actions
+
+
 def test_sharing_between_files_carries_everything_once(tmp_path, company):
     three_poses()
     theater.key_face(emotion="angry")

@@ -3,9 +3,11 @@
 import io
 import json
 import math
+import sqlite3
 import struct
 import tracemalloc
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +16,15 @@ from playing import play
 from virtual_theater.animations import quat
 from virtual_theater.animations.clip import Clip
 from virtual_theater.errors import TheaterError
+from virtual_theater.rehearsal import snapshot
+from virtual_theater.rehearsal.takes.performance import performance
+from virtual_theater.rehearsal.takes.reading import read_take
+from virtual_theater.rehearsal.takes.recorder import Recorder
+from virtual_theater.rehearsal.takes.speech import read_speech
+from virtual_theater.rehearsal.world import World
 from virtual_theater.storyboards import production, scenery
 from virtual_theater.storyboards.bundle import Bundle
+from virtual_theater.storyboards.commands import Command
 from virtual_theater.storyboards.packing import pack, unpack
 from virtual_theater.storyboards.scripts import importing
 
@@ -106,3 +115,41 @@ def test_a_zip_that_hides_its_size_is_not_unpacked(method):
 
 def test_fountain_with_accents_as_macos_stores_them():
     assert importing.read_pasted("INT. A ROOM\n\nANN\nA cafe\u0301.\n").script.speeches[0].text == "A caf\xe9."
+
+
+@pytest.fixture
+def take(tmp_path):
+    world, recorder = World(PLAY), Recorder(tmp_path, "Play")
+    world.obey(Command("ann", "say", ("Hello.",)))
+    world.actors["heading"], world.actors["gesture_clip"], world.actors["held"] = math.nan, 9, 9
+    for step in range(2):
+        recorder.record(world, snapshot.capture(world), [] if step else world.events)
+        world.steps += 1
+    recorder.keep_talk(0.0, "ann", bytes(324))
+    recorder.close()
+    return recorder.path
+
+
+def test_wrong_numbers_in_a_take_do_not_reach_the_stage(take):
+    pose = performance(read_take(take), "ann", np.zeros(1)).pose
+    assert np.isfinite(pose.rotations).all() and np.isfinite(pose.root).all()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE events SET args = '[]'",
+        "UPDATE events SET args = '[\"a\", NaN]'",
+        "UPDATE events SET role = x'00'",
+        "UPDATE talk SET role = x'00'",
+        "UPDATE bundles SET layout = replace(layout, 'actors', 'cast')",
+        "UPDATE states SET snapshots = substr(snapshots, 1, length(snapshots) - 4)",
+        "UPDATE bundles SET step = 1e9; UPDATE states SET step = step + 1e9",
+    ],
+)
+def test_a_take_with_a_wrong_cell_is_called_damaged(take, change):
+    with closing(sqlite3.connect(take)) as database:
+        database.executescript(change)
+    with pytest.raises(TheaterError, match="damaged"):
+        read_take(take)
+        list(read_speech(take))

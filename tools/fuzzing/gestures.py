@@ -1,6 +1,7 @@
 """The target for shared gestures, inside Blender. The .blend stays whole, since Blender is its reader, not we."""
 
 import json
+import math
 import sys
 from contextlib import suppress
 from functools import partial
@@ -36,7 +37,8 @@ def _spoil(dice: Random, action: Any) -> None:
             case 2 | 3:
                 setattr(settings, name, json.dumps(mutations.tree(dice, json.loads(getattr(settings, name)))))
             case 4:
-                curve.keyframe_points[-1].co[dice.randrange(2)] = number
+                # A key far away makes a gesture of twenty minutes, which is allowed, and takes seconds to read.
+                curve.keyframe_points[-1].co = dice.choice((-5, 0.001, 500, math.nan)), number
             case 5:
                 curve.data_path, curve.array_index = mutations.text(dice, curve.data_path), dice.randrange(9)
             case _:

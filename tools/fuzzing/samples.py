@@ -44,6 +44,7 @@ _PIECES = (
     Piece("radio", "prop", (3.0, 2.0, 0.0), 0.0, (0.4, 0.3, 1.0), fixed=True),
     Piece("chair", "seat", (2.0, 0.5, 0.0), 0.0, (0.46, 0.46, 0.46)),
     Piece("center", "mark", (0.0, -1.0, 0.0)),
+    Piece("dais", "platform", (3.0, -2.0, 0.0), 0.0, (1.0, 1.0, 0.5)),
 )
 _WALL = Screen("wall", ((0.0, 3.0, 1.0), (1.0, 3.0, 1.0), (1.0, 3.0, 2.0), (0.0, 3.0, 2.0)))
 BUNDLE = Bundle(
