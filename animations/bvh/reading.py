@@ -201,11 +201,9 @@ def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array,
         words = text.strip(_PADDING).split()
         if not words or words[0].startswith(("#", "//")):
             continue
-        if rows and not pending and words[0] == str(len(words) - 1) and len(words) != width:
-            mark, trailer = file.tell(), text + file.read()
-            if _is_project(trailer):
-                break
-            file.seek(mark)
+        lists_keys = rows and not wraps and words[0] == str(len(words) - 1) and len(words) != width
+        if lists_keys and _is_project(trailer := text + file.read()):  # if not, this line is refused below
+            break
         began = began if pending else line
         pending += (_number(word, line) for word in words)
         wraps |= not rows and len(pending) < width

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import groupby
 from xml.etree.ElementTree import Element as Node
 
@@ -22,7 +23,7 @@ def text_of(part: Callable[[str], Node | None]) -> str:
 
 
 def _words(node: Node) -> str:
-    return " ".join("".join(piece.text or "" for piece in row.iter("t")) for row in node.iter("p")).strip()
+    return "".join(" " if one.tag == "p" else one.text or "" for one in node.iter() if one.tag in ("p", "t")).strip()
 
 
 def _note(node: Node) -> str:
@@ -49,6 +50,7 @@ class _Document:
             return {} if root is None else {node.get(key): node for node in root if node.get(key)}
 
         self.styles = by_id("styles", "styleId")
+        self._styled = cache(_value)  # a style may be asked by every run
         self.notes = {reference: by_id(name, "id") for reference, name in _NOTES.items()}
 
     def rows(self, parent: Node | None) -> Iterator[str]:
@@ -73,7 +75,7 @@ class _Document:
 
     def _paragraph(self, paragraph: Node) -> str:
         style = self.styles.get(_value(paragraph, "pPr/pStyle"))
-        name = (_value(style, "name") or "").lower()
+        name = (self._styled(style, "name") or "")[:255].lower()
         runs = [(self._mark(run, style), self._run(run, style)) for run in _visible(paragraph, "r")]
         plain = "".join(text for _, text in runs)
         if not plain.strip():
@@ -92,7 +94,7 @@ class _Document:
 
     def _has(self, run: Node, style: Node | None, setting: str) -> bool:
         for source in (run, self.styles.get(_value(run, "rPr/rStyle")), style):
-            if (value := _value(source, f"rPr/{setting}")) is not None:
+            if (value := (_value if source is run else self._styled)(source, f"rPr/{setting}")) is not None:
                 return value not in ("0", "false", "off")
         return False
 
@@ -102,7 +104,7 @@ class _Document:
     def _run(self, run: Node, style: Node | None) -> str:
         text = ""
         for child in run:
-            if (note := self.notes.get(child.tag, {}).get(child.get("id"))) is not None:
+            if (note := self.notes.get(child.tag, {}).pop(child.get("id"), None)) is not None:  # each is given once
                 text += " " + _note(note)
             else:
                 text += (child.text or "") if child.tag == "t" else _CHARACTERS.get(child.tag, "")

@@ -13,7 +13,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from playing import play
+from serving import eventually, serving
 from virtual_theater.animations import quat
+from virtual_theater.animations.bvh import reading
 from virtual_theater.animations.clip import Clip
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import snapshot
@@ -111,6 +113,29 @@ def test_a_zip_that_hides_its_size_is_not_unpacked(method):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1_000_000
+
+
+def test_a_word_note_is_given_once_however_it_is_nested_or_cited(tmp_path):
+    cited = '<r><commentReference id="0"/></r>' * 3
+    parts = {
+        "word/document.xml": f"<document><p><r><t>Ann: Hello.</t></r>{cited}</p></document>",
+        "word/comments.xml": '<comments><comment id="0"><p><p><t>Louder</t></p></p></comment></comments>',
+    }
+    (tmp_path / "a.docx").write_bytes(zipped(parts))
+    assert importing.read(tmp_path / "a.docx").text.count("Louder") == 1
+
+
+def test_wrapped_frames_that_look_like_lists_of_keys_are_frames(tmp_path):
+    joint = "ROOT a\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n}"
+    (tmp_path / "a.bvh").write_text(f"HIERARCHY\n{joint}\nMOTION\nFrames: 3\nFrame Time: 0.1\n" + "1 2\n0\n" * 3)
+    assert reading.read(tmp_path / "a.bvh").values.tolist() == [[1, 2, 0]] * 3
+
+
+def test_the_directors_link_refuses_half_a_character(tmp_path):
+    with serving(tmp_path) as server, closing(server.link()) as link:
+        link.send({"type": "command", "role": "ann", "verb": "say", "values": ["\ud800"]})
+        (notice,) = eventually(lambda: [news["text"] for news in link.poll() if news["type"] == "notice"])
+        assert "did not understand" in notice
 
 
 def test_fountain_with_accents_as_macos_stores_them():
