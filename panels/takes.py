@@ -49,12 +49,12 @@ class THEATER_UL_takes(bpy.types.UIList):
             return
         entry = listing.entries[item.row]
         signs = {"ERROR": entry.problem, "REC": entry.recording, "RECOVER_LAST": entry.recovered, "NONE": True}
-        parts = layout.split(factor=0.58)
+        parts = layout.split(factor=0.65)
         parts.label(text=_name(entry), icon=next(filter(signs.get, signs)), translate=False)
         right = parts.row()
         right.alignment = "RIGHT"
         length = "" if entry.problem or entry.recording else _clock(entry.seconds)
-        right.label(text=f"{'★' * entry.rating} {length}", translate=False)
+        right.label(text=f"{entry.rating}★  {length}" if entry.rating else length, translate=False)
 
     def draw_filter(self, context: Any, layout: Any) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")

@@ -31,7 +31,7 @@ from ..voices.packed import file_of
 from . import listing, screening
 
 _JUST_BEGUN = 0.5  # seconds into a line, within which going back means the line before
-_LONGEST_STALL = 2.0  # seconds, after which sounds that were due are left out
+_LONGEST_STALL, _AFTER_A_STALL = 1.0, 0.2  # seconds; a Blender that was busy for longer does not skip ahead
 
 
 @dataclass
@@ -137,14 +137,16 @@ class Replay(Viewer):
         self._scratch.cleanup()
 
     def _play_on(self, now: float) -> None:
+        if now - self.time > _LONGEST_STALL:
+            now = self.time + _AFTER_A_STALL
+            self._clock = time.monotonic() - now
+            self._hush()
         end = self.reel.kept[-1] * STEP
         end = end if self.time < end else self.length
         earlier, self.time = self.time, min(now, end)
         if now >= end:
             self.pause()
             return
-        if now - earlier > _LONGEST_STALL:
-            earlier, self._soundtrack = now, None
         self._soundtrack = self._soundtrack or Soundtrack(self.path, earlier)
         for one in self._soundtrack.due(now):
             self.sounds.speak(one.role, self._file(one.role, one.wav) if one.wav else "", one.offset + now - one.start)
