@@ -20,6 +20,7 @@ _UNSEEN_SIZE = 1e-4  # glTF cannot hide a thing for a while, so it shrinks; at z
 def save_gltf(scene: bpy.types.Scene, path: Path) -> None:
     """`scene` must be the one that is shown."""
     _settle_what_is_seen(scene)
+    _apply_modifiers(scene)
     paints = Paints(Path(bpy.app.tempdir))
     slots = [slot for thing in scene.objects if not thing.hide_render for slot in thing.material_slots]
     for slot, material in [(slot, slot.material) for slot in slots if slot.material]:
@@ -60,6 +61,16 @@ def _settle_what_is_seen(scene: bpy.types.Scene) -> None:
             thing.hide_render = bool(when.all())
             if when.any() and not when.all():
                 _shrink(thing, frames, when)
+
+
+def _apply_modifiers(scene: bpy.types.Scene) -> None:
+    """The exporter's own option for this would drop the faces' shape keys."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    meshes = [thing for thing in scene.objects if thing.type == "MESH" and thing.modifiers and not thing.library]
+    rigid = [thing for thing in meshes if not (thing.data.shape_keys or thing.find_armature())]
+    for thing, mesh in [(thing, bpy.data.meshes.new_from_object(thing.evaluated_get(graph))) for thing in rigid]:
+        thing.data = mesh
+        thing.modifiers.clear()
 
 
 def _least_hidden(part: bpy.types.Object, hidden: dict[bpy.types.Object, Array]) -> int:

@@ -90,7 +90,7 @@ def _uncued(scene: bpy.types.Scene, marked: dict[int, bpy.types.TimelineMarker])
 def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
     """After the opening: each shot's frames, and who speaks in it, if anyone."""
     shortest = round(_SHORTEST_SHOT * scene.render.fps / scene.render.fps_base)
-    lines = [(round(line.start), round(line.end), line.speaker) for line in scene.theater.subtitles]
+    lines = [(math.ceil(line.start), math.ceil(line.end), line.speaker) for line in scene.theater.subtitles]
     at = scene.frame_start + shortest
     for (start, end, speaker), following in zip(lines, [*(line[0] for line in lines[1:]), scene.frame_end]):
         start = at if start < at + shortest else start

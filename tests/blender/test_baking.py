@@ -2,6 +2,7 @@
 
 import threading
 
+import addon_utils
 import bpy
 import numpy as np
 import plain_bvh
@@ -44,7 +45,7 @@ def keys_of(thing):
     return sum(len(curve.keyframe_points) for curve in versions.curves_of(thing.animation_data.action))
 
 
-@pytest.mark.parametrize("mode", ["QUATERNION", "ZXY"])
+@pytest.mark.parametrize("mode", ["QUATERNION", pytest.param("ZXY", marks=pytest.mark.once)])
 def test_few_keys_keep_every_bone_within_the_tolerance_and_standing_feet_still(scene, tmp_path, mode):
     actor, baked = scene.objects["a0"], []
     actor.pose.bones["LeftUpLeg"].rotation_mode = actor.pose.bones["RightArm"].rotation_mode = mode
@@ -118,6 +119,7 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
     add_actor("a1", detail="SIMPLE").location.x = -2
     add_piece(scene, "bell", "Bell", (1.2, 0.0, 0.8))
     bpy.ops.object.camera_add(location=(0, -9, 2))
+    scene.objects["Bell"].modifiers.new("Row", "ARRAY").count = 3
     scene.render.fps = 6
     rehearse(scene, tmp_path, 2)
     bpy.ops.theater.bake_take()
@@ -131,6 +133,8 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
         return np.array([actor.matrix_world @ actor.pose.bones["LeftHand"].head for actor in actors]), jaws
 
     played = [seen(frame) for frame in range(1, 14)]
+    scene.frame_set(1)
+    width = scene.objects["Bell"].dimensions.x
     files = export_performance(scene, tmp_path / "out", ["BVH", "GLTF"])
     assert files == ["a0.bvh", "a1.bvh", "performance.glb", "performance.srt"]
     hands = [plain_bvh.on_stage(tmp_path / "out" / name)["LeftHand"] for name in files[:2]]
@@ -145,7 +149,14 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
     for frame, (hands, jaws) in enumerate(played):
         assert seen(frame) == (pytest.approx(hands, abs=1e-3), pytest.approx(jaws, abs=1e-3))
         assert (bpy.data.objects["Bell"].scale.x > 0.5) == (frame < 7)
+    seen(0)
+    assert bpy.data.objects["Bell"].dimensions.x == pytest.approx(width, abs=1e-3)
     assert bpy.data.objects["Camera"].location[:] == pytest.approx((0, -9, 2))
+    addon_utils.enable("io_anim_bvh", default_set=True)
+    bpy.ops.import_anim.bvh(filepath=str(tmp_path / "out/a1.bvh"))
+    bpy.context.scene.frame_set(13)
+    theirs = bpy.context.object
+    assert (theirs.matrix_world @ theirs.pose.bones["LeftHand"].head)[:] == pytest.approx(played[12][0][1], abs=1e-3)
 
 
 def test_a_close_up_runs_through_a_speech_and_is_never_of_someone_elses_back(scene):
