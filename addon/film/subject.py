@@ -11,7 +11,7 @@ BAKED_TRIM = "theater_baked_trim"  # on the scene: the trim marks that the take 
 def subject_of(scene: bpy.types.Scene) -> str:
     """The timeline if the chosen take is in it, else that take, else the play as it is blocked, if there is one."""
     production = scene.theater
-    if production.baked_take and Path(production.take or "").stem in ("", production.baked_take):
+    if production.baked_take and _stem(production.take) in ("", production.baked_take):
         return TIMELINE
     return TAKE if production.take else PLAY if production.script else ""
 
@@ -19,7 +19,12 @@ def subject_of(scene: bpy.types.Scene) -> str:
 def name_of(scene: bpy.types.Scene) -> str:
     """For its files."""
     production = scene.theater
-    return bpy.path.clean_name(Path(production.take).stem or production.baked_take or production.title)[:80]
+    return bpy.path.clean_name(_stem(production.take) or production.baked_take or production.title)[:80]
+
+
+def _stem(take: str) -> str:
+    """Windows would read Blender's `//` as a network share."""
+    return Path(bpy.path.basename(take)).stem
 
 
 def free_path(path: Path) -> Path:

@@ -184,3 +184,14 @@ def test_a_close_up_runs_through_a_speech_and_is_never_of_someone_elses_back(sce
     ann.rotation_euler.z = np.pi
     (wide,) = cuts()
     assert wide.name.startswith("The Cast")
+
+
+@pytest.mark.skipif(not versions.SLOTTED_ACTIONS, reason="only newer Blenders share an Action by slots")
+def test_an_actor_gets_its_own_part_of_a_shared_action_back(scene, tmp_path):
+    shared, animation = bpy.data.actions.new("Duet"), scene.objects["a0"].animation_data_create()
+    slots = [shared.slots.new("OBJECT", name) for name in ("Partner", "Own")]
+    animation.action, animation.action_slot = shared, slots[1]
+    rehearse(scene, tmp_path, 1)
+    bpy.ops.theater.bake_take()
+    bpy.ops.theater.put_take_away()
+    assert (animation.action, animation.action_slot) == (shared, slots[1])
