@@ -1,6 +1,6 @@
 """The production's own settings, kept on its scene."""
 
-import uuid
+import os
 from pathlib import Path
 
 import bpy
@@ -84,7 +84,7 @@ class TheaterProduction(bpy.types.PropertyGroup):
 def identify(scene: bpy.types.Scene) -> None:
     """Marks the scene as a production, once."""
     if not scene.theater.identity:
-        scene.theater.identity = uuid.uuid4().hex
+        scene.theater.identity = os.urandom(16).hex()
         scene.theater.format_version = FORMAT
 
 

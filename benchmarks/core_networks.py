@@ -8,7 +8,7 @@ from ..animations.bvh.reading import read
 from ..animations.reference import REFERENCE
 from ..animations.retarget.capture import Capture, from_origin
 from ..rehearsal.world import STEP, World
-from ..storyboards.controls import TRACKED_PARTS
+from ..storyboards.choices import TRACKED_PARTS
 from . import bad_line, fujita, networks
 from .figure import Figure, at_most
 from .watching import Recording, Restless, Watcher, broadcast, errors, hall

@@ -12,7 +12,7 @@ from .figure import Figure, at_most
 _ENABLE = f"""
 import addon_utils
 started = time.perf_counter()
-addon_utils.enable({MODULE!r})
+addon_utils.enable({MODULE!r}, refresh_handled=True)  # as at Blender's start, when its wheels are in place
 assert hasattr(bpy.context.scene, "theater")
 """
 _START = f"""

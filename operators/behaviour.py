@@ -1,7 +1,7 @@
 """Setting the cast's mode, and changing marks and the domain knowledge."""
 
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
@@ -10,8 +10,11 @@ from ..addon.behaviour.properties import FEATURE_ITEMS, MODES, things
 from ..addon.blocking.scores import chosen, score_of
 from ..addon.cast.properties import actors
 from ..errors import TheaterError
-from ..storyboards.markup.model import FUNCTIONS, Mark
+from ..storyboards.choices import FUNCTIONS
 from .base import TheaterOperator
+
+if TYPE_CHECKING:
+    from ..storyboards.markup.model import Mark
 
 MOST_TERMS = 500
 _FUNCTIONS = [(name, label, summary) for name, (label, summary) in FUNCTIONS.items()]
@@ -71,6 +74,7 @@ class THEATER_OT_add_mark(TheaterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.behaviour import marks
+        from ..storyboards.markup.model import Mark
 
         scene, function = context.scene, self.function
         target = {"illustrate": self.feature, "contrast": self.side}.get(function, self.target * (function in _AIMED))
@@ -135,7 +139,7 @@ class THEATER_OT_remove_term(TheaterOperator):
         manners.term = max(manners.term - 1, 0)
 
 
-def _mark_at(scene: bpy.types.Scene, index: int) -> Mark | None:
+def _mark_at(scene: bpy.types.Scene, index: int) -> "Mark | None":
     from ..addon.behaviour import marks
 
     shown = marks.script(scene).marks(chosen(scene)) if index >= 0 else ()

@@ -10,7 +10,7 @@ from ..addon.controls import live
 from ..addon.controls.properties import active_control, role_of
 from ..addon.live import current
 from ..errors import TheaterError
-from ..storyboards.controls import LEARNABLE, ONE_WAY, VMC_PORT
+from ..storyboards.choices import LEARNABLE, ONE_WAY, VMC_PORT
 from ..storyboards.names import known, slug
 from .base import TheaterOperator
 from .rehearse import LiveOperator

@@ -6,7 +6,6 @@ import bpy
 
 from ..addon.live import current, pictures
 from ..addon.screens import redraw_views
-from ..addon.stage.viewing import solid_look
 from ..errors import TheaterError
 from .base import TheaterOperator
 
@@ -22,6 +21,8 @@ class THEATER_OT_open_projector(TheaterOperator):
     bl_options: set[str] = set()
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.stage.viewing import solid_look
+
         if not (context.area and context.area.type == "VIEW_3D"):
             raise TheaterError("The projector view needs a window. Press the button in the Theater tab.")
         shading = context.space_data.shading.type

@@ -1,14 +1,18 @@
 """The Behaviour panel."""
 
 import math
+from typing import TYPE_CHECKING
 
 import bpy
 
 from ..addon.blocking.scores import chosen, score_of
 from ..addon.cast.properties import active_actor
-from ..storyboards.markup.model import FUNCTIONS, Mark
+from ..storyboards.choices import FUNCTIONS
 from ..storyboards.names import slug, title
 from .base import TheaterPanel, paragraph
+
+if TYPE_CHECKING:
+    from ..storyboards.markup.model import Mark
 
 _PAGE, _QUOTED = 14, 160
 
@@ -93,7 +97,7 @@ class THEATER_PT_terms(TheaterPanel):
                 paragraph(layout, context, f"Nothing on stage is called {term.thing}. Choose another.", "ERROR")
 
 
-def _label(mark: Mark) -> str:
+def _label(mark: "Mark") -> str:
     if mark.function == "reference_visual":
         return f"{'Point' if mark.new else 'Glance'}: {title(mark.target)}"
     return ": ".join(filter(None, (FUNCTIONS[mark.function][0], title(mark.target))))

@@ -18,7 +18,7 @@ _FINDING_ICONS = {"cue": "ERROR", "hidden": "HIDE_ON", "collision": "MOD_PHYSICS
 
 
 def _chosen(context: bpy.types.Context) -> "Beat":
-    beats = listing.shown.score.beats
+    beats = listing.shown().score.beats
     return beats[min(context.scene.theater_blocking.line, len(beats) - 1)]
 
 
@@ -26,21 +26,21 @@ class THEATER_UL_lines(bpy.types.UIList):
     def draw_item(
         self, context: Any, layout: Any, _data: Any, _item: Any, _icon: int, _owner: Any, _name: str, index: int
     ) -> None:
-        if index < len(beats := listing.shown.score.beats):
+        if index < len(beats := listing.shown().score.beats):
             beat = beats[index]
             icon = "BOOKMARKS" if beat.kind == "heading" else "LAYER_ACTIVE" if beat.cues else "BLANK1"
             # Blender would cut the middle out of a label that is too long.
             letters = int((context.region.width / (context.preferences.system.ui_scale or 1.0) - 112) / 6.0)
-            layout.label(text=listing.shown.label(beat, max(letters, 12)), icon=icon, translate=False)
+            layout.label(text=listing.shown().label(beat, max(letters, 12)), icon=icon, translate=False)
 
     def draw_filter(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
     def filter_items(self, context: bpy.types.Context, data: Any, name: str) -> tuple[list[int], list[int]]:
-        if not self.filter_name or len(data.rows) != len(listing.shown.score.beats):
+        if not self.filter_name or len(data.rows) != len(listing.shown().score.beats):
             return [], []
         wanted = self.filter_name.casefold()
-        return [self.bitflag_filter_item * (wanted in words) for words in listing.shown.searchable], []
+        return [self.bitflag_filter_item * (wanted in words) for words in listing.shown().searchable], []
 
 
 class THEATER_UL_findings(bpy.types.UIList):
@@ -74,7 +74,7 @@ class THEATER_PT_blocking(TheaterPanel):
             paragraph(layout, context, "Import or write a script in the Play panel first.", "INFO")
             return
         row = layout.row()
-        row.scale_y = 1.0 if listing.shown.has_moves else 1.5
+        row.scale_y = 1.0 if listing.shown().has_moves else 1.5
         row.operator("theater.stage_play", icon="COMMUNITY")
         beat = _chosen(context)
         column = layout.column(align=True)
@@ -97,7 +97,7 @@ class THEATER_PT_blocking(TheaterPanel):
         row.prop(blocking, "timing", text="")
         number = min(blocking.line, len(score.beats) - 1)
         layout.operator("theater.run_play", text="Run from Here", icon="PLAY").beat = number
-        if clock := listing.shown.clock(number):
+        if clock := listing.shown().clock(number):
             layout.label(text=clock, icon="TIME")
 
 
@@ -106,7 +106,7 @@ class _Part(TheaterPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(listing.shown.score.beats)
+        return bool(listing.shown().score.beats)
 
 
 class THEATER_PT_cues(_Part):
@@ -115,10 +115,10 @@ class THEATER_PT_cues(_Part):
     def draw(self, context: bpy.types.Context) -> None:
         from ..storyboards.blocking.syntax import write
 
-        layout, beat, names = self.layout, _chosen(context), listing.shown.names
+        layout, beat, names = self.layout, _chosen(context), listing.shown().names
         if beat.text:
             box = layout.box()
-            paragraph(box, context, listing.shown.label(beat, _QUOTED))
+            paragraph(box, context, listing.shown().label(beat, _QUOTED))
             if directions := " ".join(f"({text})" for _, text in beat.directions):
                 paragraph(box, context, directions[:_QUOTED])
         column, heading = layout.column(align=True), ""
@@ -152,12 +152,12 @@ class THEATER_PT_loose_cues(_Part):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        score = listing.shown.score
-        return bool(score.beats and (score.orphans or score.problems or listing.shown.pending))
+        score = listing.shown().score
+        return bool(score.beats and (score.orphans or score.problems or listing.shown().pending))
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, score = self.layout, listing.shown.score
-        if pending := listing.shown.pending:
+        layout, score = self.layout, listing.shown().score
+        if pending := listing.shown().pending:
             text = f"Cut lines had {pending.orphaned} cues or notes." if pending.orphaned else "A role has a new name."
             paragraph(layout, context, text, "INFO")
             button = layout.operator("theater.go_to_line", text="List Them" if pending.orphaned else "Follow It")
@@ -186,7 +186,7 @@ class THEATER_PT_check(_Part):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, desk = self.layout, context.window_manager.theater_blocking
-        is_current = desk.checked == listing.shown.stamp
+        is_current = desk.checked == listing.shown().stamp
         text = "Check Again" if desk.checked else "Check the Blocking"
         layout.operator("theater.check_blocking", text=text, icon="CHECKMARK" if is_current else "FILE_REFRESH")
         if desk.findings:
@@ -202,7 +202,7 @@ class THEATER_PT_versions(_Part):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, scene = self.layout, listing.shown.score.scenes[_chosen(context).scene]
+        layout, scene = self.layout, listing.shown().score.scenes[_chosen(context).scene]
         if not scene.has_two:
             layout.operator("theater.blocking_version", text="Second Version", icon="DUPLICATE").action = "COPY"
             return

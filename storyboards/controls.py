@@ -2,15 +2,9 @@
 
 from dataclasses import dataclass
 
-from .commands import VERBS
+from .choices import TRACKED_PARTS, VMC_PORT
 
-VMC_PORT = 39539
-TRACKED_PARTS = ("FACE", "HEAD", "ARMS", "LEGS")  # ARMS has the trunk and the fingers too
 Axis = tuple[float, float, float]  # what a control sends at its low end, at rest, and at its high end
-
-# What Learn offers, with each verb's meaning. Lengths and angles have no range that a control could be scaled to.
-LEARNABLE = {name: verb for name, verb in VERBS.items() if name not in ("join", "hips", "move")}
-ONE_WAY = ("across", "up_and_down")  # the names that give a fader one axis of a pad
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Slugs: the names by which commands address roles, gestures, marks and props."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Collection
@@ -38,5 +37,7 @@ def known(kind: str, name: str, choices: Collection[str]) -> str:
         return wanted
     if not choices:
         raise TheaterError(f"There is no {kind} '{wanted[:40]}': this production has none. Add one first.")
+    import difflib  # only here, since Blender loads this module as it starts
+
     offers = difflib.get_close_matches(wanted[:40], choices, n=3) or list(choices)[:6]
     raise TheaterError(f"There is no {kind} '{wanted[:40]}'. Use a name such as: {', '.join(offers)}.")

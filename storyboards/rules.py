@@ -2,21 +2,6 @@
 
 from dataclasses import dataclass
 
-# When an effect happens: its title, and what that means.
-PROP_MOMENTS = {
-    "use": ("On Use", "To an actor who has picked the prop up"),
-    "too_many": ("On Too Many", "To an actor who has used it more times than the limit"),
-    "change": ("On Changing It", "To an actor who changes its state"),
-    "enjoy": ("While Using It", "To an actor who watches it or listens to it"),
-    "interrupted": ("When Interrupted", "To those using it when another changes it; repeated until it is changed back"),
-    "restored": ("When It Is Back", "To those who were interrupted, before they resume"),
-}
-HOUSE_MOMENTS = {
-    "company": ("Talking", "To an actor who talks with someone near"),
-    "alone": ("No One Near", "To an actor who wants to talk, and is alone"),
-    "shouted_at": ("Shouted At", "To an actor who has interrupted someone"),
-}
-
 
 @dataclass(frozen=True)
 class Effect:

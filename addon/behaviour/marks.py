@@ -8,7 +8,8 @@ import bpy
 from ...animations.reference import REFERENCE
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle, Role
-from ...storyboards.markup.model import FEATURES, FUNCTIONS, Correction, Mark, Term
+from ...storyboards.choices import FEATURES, FUNCTIONS
+from ...storyboards.markup.model import Correction, Mark, Term
 from ...storyboards.markup.script import MarkedScript, marked_script
 from ...storyboards.names import known, slug
 from ..blocking.scores import score_of

@@ -13,7 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...storyboards.markup.model import FEATURES
+from ...storyboards.choices import FEATURES
 from ...storyboards.names import title
 
 MODES = (

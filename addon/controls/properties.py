@@ -1,7 +1,7 @@
 """Learned controls and trackers, saved with the scene. Saving them opens no port, and admits no one."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -14,10 +14,13 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...storyboards.controls import TRACKED_PARTS, VMC_PORT, Binding, Controls, Tracker
+from ...storyboards.choices import TRACKED_PARTS, VMC_PORT
 from ...storyboards.names import slug
 from ..cast.properties import is_actor
 from ..live import current
+
+if TYPE_CHECKING:
+    from ...storyboards.controls import Binding, Controls
 
 _PARTS = [
     ("FACE", "Face", "Expressions, lips and eyes", 1),
@@ -97,7 +100,9 @@ def active_control(scene: bpy.types.Scene) -> TheaterControl | None:
     return learned[index] if 0 <= index < len(learned) else None
 
 
-def controls_of(scene: bpy.types.Scene) -> Controls:
+def controls_of(scene: bpy.types.Scene) -> "Controls":
+    from ...storyboards.controls import Controls, Tracker
+
     saved = scene.theater_controls
     trackers = (
         Tracker(role, tuple(sorted(tracker.parts)), tracker.sender.strip(), tracker.port)
@@ -107,7 +112,9 @@ def controls_of(scene: bpy.types.Scene) -> Controls:
     return Controls(tuple(_binding(control) for control in saved.learned if role_of(control)), tuple(trackers))
 
 
-def _binding(control: TheaterControl) -> Binding:
+def _binding(control: TheaterControl) -> "Binding":
+    from ...storyboards.controls import Binding
+
     ranges = ((control.first, control.flip_first), (control.second, control.flip_second))
     return Binding(
         sender=control.sender.strip(),

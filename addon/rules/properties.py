@@ -13,7 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...storyboards.rules import HOUSE_MOMENTS, PROP_MOMENTS
+from ...storyboards.choices import HOUSE_MOMENTS, PROP_MOMENTS
 
 # The numbers are stored in files: add to the end of these tables only.
 _WHO = [("EXCEPT", "Everyone But", "Every role but those named", 0), ("ONLY", "Only", "Only the roles named", 1)]

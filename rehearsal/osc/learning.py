@@ -7,8 +7,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from ...errors import TheaterError
+from ...storyboards.choices import LEARNABLE, ONE_WAY
 from ...storyboards.commands import Command, command
-from ...storyboards.controls import LEARNABLE, ONE_WAY, Axis, Binding
+from ...storyboards.controls import Axis, Binding
 from .addresses import LONGEST_ADDRESS
 from .packets import Message
 

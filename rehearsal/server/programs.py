@@ -18,8 +18,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from ...errors import TheaterError
+from ...storyboards.choices import TRACKED_PARTS
 from ...storyboards.commands import ANIMATE, Command, command
-from ...storyboards.controls import TRACKED_PARTS
 from ...storyboards.names import known
 from .. import perception, wire
 from ..keys import matches

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import TheaterError
-from ...storyboards.controls import TRACKED_PARTS, Tracker
+from ...storyboards.choices import TRACKED_PARTS
+from ...storyboards.controls import Tracker
 from ..osc import Message, vmc
 from ..stage_door import Quota, StageDoor, make_room
 from ..tracking import LOST_AFTER

@@ -3,11 +3,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from playing import ROOM, play
+from virtual_theater.storyboards.choices import FUNCTIONS
 from virtual_theater.storyboards.ground_plan import GroundPlan
 from virtual_theater.storyboards.markup.behaviours import TABLE, behaviours
 from virtual_theater.storyboards.markup.context import Discourse, Knowledge
 from virtual_theater.storyboards.markup.functions import annotate
-from virtual_theater.storyboards.markup.model import FUNCTIONS, Correction, Mark, Term
+from virtual_theater.storyboards.markup.model import Correction, Mark, Term
 from virtual_theater.storyboards.markup.script import marked_script
 
 WORDS = st.sampled_from(["but", "not", "big", "small", "Ann,", "bell", "--", "?", "...", "NO", "anyway,", "雨が、降る"])

@@ -26,7 +26,7 @@ _OPERATORS = {
 IN_BLENDER = ("build", "blocking", "stage", "cast", "gestures", "rehearsal", "panels", "takes", "film", "scripts")
 PARTS = (*IN_BLENDER, "commands", "pages")
 _UNTIMED = {
-    "They hand an address or a file to another program": "watch_here open_controller open_room_page open_sheet open_film",
+    "They open another program": "watch_here open_controller open_room_page open_sheet open_film",
     "They store the path of Piper, which is not installed with the add-on": "find_piper find_piper_voices",
     "It lasts as long as the line that it speaks": "hear_voice",
     "It is a measurement itself": "bench",
@@ -53,10 +53,10 @@ The script is generated from a seed, with six roles in each scene, and staged by
 cast walks and gestures for {seconds} s, while lines are spoken. The motion file has 52 joints and 120 frames a second.
 
 Each figure is one run by the wall clock, in milliseconds, from Blender {blender} on {cores} {machine} cores.
-Operators run in a real window whose viewport draws only skeletons. Their time includes the undo step, Blender's update of
-the scene, and any module that they are the first to import. Work that shows its progress or goes on in the background
-has a second figure in brackets: the longest time for which the window did not answer. An operator that only sends a
-request to the server is timed until it is sent.
+Operators run in a real window whose viewport draws only skeletons. Their time includes the undo step, Blender's update
+of the scene, and any module that they are the first to import. Work that shows its progress or goes on in the
+background has a second figure in brackets: the longest time for which the window did not answer. An operator that only
+sends a request to the server is timed until it is sent.
 """
 
 
