@@ -69,13 +69,11 @@ class THEATER_OT_import_bvh(LongFileOperator, ImportHelper):
 
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.bvh import importing
-        from ..animations.bvh.reading import read
+        from ..animations.bvh.reading import reading
         from ..animations.progress import between
 
         path, actor = Path(bpy.path.abspath(self.filepath)), active_armature(context)
-        yield 0.0
-        bvh = read(path)
-        yield 0.3
+        bvh = yield from between(0.0, 0.3, reading(path))
         first, last = importing.frames_between(bvh, self.start, self.end)
         if not self.retarget:
             kept = bvh.frames(slice(first, last + 1))

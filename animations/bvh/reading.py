@@ -12,9 +12,11 @@ import numpy as np
 
 from ...decoding import encoding_of
 from ...errors import TheaterError
+from ..progress import Work, finished
 from ..quat import Array
 from .document import MAX_VALUES, POSITIONS, ROTATIONS, Bvh, Joint
 
+_VALUES_AT_ONCE = 500_000
 MAX_MEGABYTES, MAX_JOINTS = 500, 2000
 _CHANNELS = {name.lower(): name for name in (*POSITIONS, *ROTATIONS, "Xscale", "Yscale", "Zscale")}
 _OPENING = re.compile(r"\s*(HIERARCHY|ROOT\s)", re.IGNORECASE)
@@ -30,6 +32,10 @@ class _Broken(Exception):
 
 
 def read(path: Path) -> Bvh:
+    return finished(reading(path))
+
+
+def reading(path: Path) -> Work[Bvh]:
     if not path.is_file():
         raise TheaterError(f"There is no file {path}. Check its name and folder.")
     size = path.stat().st_size
@@ -40,7 +46,7 @@ def read(path: Path) -> Bvh:
         encoding = encoding_of(raw.read(1 << 17))
     try:
         with path.open(encoding=encoding or "utf-8", errors="replace") as file:
-            return _parse(file, size)
+            return (yield from _parse(file, size))
     except _Broken as error:
         raise TheaterError(f"{path.name}, {error}. Mend that line, or export the file again.") from None
 
@@ -151,7 +157,7 @@ def _joints(header: _Header) -> Iterator[tuple[int, Joint]]:
             raise _Broken(header.line, f"found {word[:30]!r} where {wanted} should be")
 
 
-def _parse(file: TextIO, size: int) -> Bvh:
+def _parse(file: TextIO, size: int) -> Work[Bvh]:
     header = _Header(file)
     header.begin()
     joints = tuple(joint for _, joint in sorted(_joints(header), key=lambda numbered: numbered[0]))
@@ -163,25 +169,34 @@ def _parse(file: TextIO, size: int) -> Bvh:
     if not 1e-4 <= frame_time <= 60:
         raise _Broken(header.line, f"Frame Time is {frame_time:g}, but must be the seconds from one frame to the next")
     start = file.tell()
-    values, trailer = _regular_frames(file, width, min(declared, size // width, MAX_VALUES // width))
+    values, trailer = yield from _regular_frames(file, width, min(declared, size // width, MAX_VALUES // width))
     if values is None:
         file.seek(start)
-        values, trailer = _frames_one_by_one(file, width, header.line)
+        values, trailer = yield from _frames_one_by_one(file, width, header.line, declared)
     notes = () if len(values) == declared else (f"The file promises {declared} frames and holds {len(values)}.",)
     loop = re.search(r"LoopIn:\s*(\d{1,9})\s+LoopOut:\s*(\d{1,9})", trailer)
     repeated = (int(loop[1]), int(loop[2])) if loop and int(loop[1]) < int(loop[2]) < len(values) else None
     return Bvh(joints, values, frame_time, repeated, notes)
 
 
-def _regular_frames(file: TextIO, width: int, count: int) -> tuple[Array | None, str]:
+def _regular_frames(file: TextIO, width: int, count: int) -> Work[tuple[Array | None, str]]:
     """The fast way, for a file that holds just what it promises."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            values = np.loadtxt(file, comments=None, ndmin=2, max_rows=max(count, 1))
-    except ValueError:
-        return None, ""
-    trailer = file.read().strip(_PADDING)
-    whole = values.shape[1] == width and values.size and np.vdot(values, values) < 1e18
+    values, filled, at_once = np.empty((max(count, 1), width)), 0, max(_VALUES_AT_ONCE // width, 1)
+    while filled < len(values):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                rows = np.loadtxt(file, comments=None, ndmin=2, max_rows=min(at_once, len(values) - filled))
+        except ValueError:
+            return None, ""
+        if not rows.size:
+            break
+        if rows.shape[1] != width:
+            return None, ""
+        values[filled : filled + len(rows)] = rows
+        filled += len(rows)
+        yield filled / len(values)
+    values, trailer = values[:filled], file.read().strip(_PADDING)
+    whole = filled and np.vdot(values, values) < 1e18
     return values if whole and (not trailer or _is_project(trailer)) else None, trailer
 
 
@@ -192,7 +207,7 @@ def _is_project(trailer: str) -> bool:
     return len(lists) > 1 and all(words[0] == str(len(words) - 1) for words in lists)
 
 
-def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array, str]:
+def _frames_one_by_one(file: TextIO, width: int, last_line: int, declared: int) -> Work[tuple[Array, str]]:
     """Takes wrong frame counts, decimal commas and frames that wrap over lines, and finds the line at fault."""
     rows: list[Array] = []
     pending: list[float] = []
@@ -210,6 +225,7 @@ def _frames_one_by_one(file: TextIO, width: int, last_line: int) -> tuple[Array,
         if len(pending) == width:
             rows.append(np.array(pending))
             pending = []
+            yield len(rows) / max(declared, len(rows))
         elif len(pending) > width or not wraps:
             pending = pending[: -len(words)] or pending
             break

@@ -1,13 +1,17 @@
+from dataclasses import replace
+
 import addon_utils
 import bpy
 import numpy as np
 import plain_bvh
 import pytest
 from bl_ext.user_default.virtual_theater.addon import versions
+from bl_ext.user_default.virtual_theater.addon.bvh import importing
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.gestures.clips import production_gestures
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import quat
+from bl_ext.user_default.virtual_theater.animations.bvh import reading, writing
 from bl_ext.user_default.virtual_theater.animations.pose import Pose
 from bl_ext.user_default.virtual_theater.animations.skeleton import JOINTS
 from second_life_checker import upload
@@ -157,3 +161,18 @@ def test_an_imported_armature_exports_on_other_skeletons(shared_data, tmp_path, 
     wanted, joints = plain_bvh.limbs(plain_bvh.on_stage(source), name), plain_bvh.on_stage(tmp_path / "a.bvh")
     assert plain_bvh.degrees_apart(plain_bvh.limbs(joints, kind)[-len(wanted) :], wanted).max() < 5
     assert joints.get("Head", joints.get("head"))[-1, 2] > (60 if kind == "sl_" else 1.2)
+
+
+def test_a_long_import_reports_progress_and_can_be_dropped_at_any_step(tmp_path):
+    ann, file = actor(), tmp_path / "long.bvh"
+    bpy.ops.theater.export_bvh(filepath=str(file), gesture="wave")
+    short = reading.read(file)
+    writing.write(replace(short, values=np.resize(short.values, (3500, short.values.shape[1]))), file)
+    assert len(list(reading.reading(file))) > 1
+    bvh = reading.read(file)
+    assert len(bvh) == 3500 and np.allclose(bvh.values[-1], short.values[3499 % len(short)], atol=1e-3)
+    before, shares = bpy.data.user_map(), []
+    for share in importing.as_gesture(ann, "Long", bvh, (0, 3499), "AUTO", False, 0.0):
+        shares.append(share)
+        assert bpy.data.user_map() == before
+    assert len(shares) > 4 and shares == sorted(shares) and "Long" in bpy.data.actions

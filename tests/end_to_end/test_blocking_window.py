@@ -5,6 +5,7 @@ from window import blender_window
 SCRIPT = "A room with a sofa.\n\nANN\nIs anybody there?\n\nEnter BEN.\n\nBEN\nOnly me. [[sitt sofa]]\n"
 PREPARE = f"""
 from bl_ext.user_default.virtual_theater.addon import scripts
+from bl_ext.user_default.virtual_theater.addon.blocking import clock, listing
 from bl_ext.user_default.virtual_theater.addon.live import current
 from bl_ext.user_default.virtual_theater.panels import blocking
 theater, desk = bpy.ops.theater, bpy.context.window_manager.theater_blocking
@@ -26,6 +27,7 @@ def test_a_director_stages_drags_undoes_edits_a_cue_and_runs_the_play():
         window.until("bpy.context.scene.theater_blocking.line == 1")
         window.run("bpy.ops.wm.call_panel(name='THEATER_PT_blocking')")
         window.until("len(desk.rows) == 4")
+        window.until("listing.shown().clock(3) and not bpy.app.timers.is_registered(clock._advance)")
         window.run("press('ESC')")
 
         window.run("theater.go_to_line(line=3); bpy.ops.ed.undo_push(message='Line')")

@@ -13,9 +13,11 @@ from bl_ext.user_default.virtual_theater.addon.blocking.scores import score_of
 from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
 from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
 from bl_ext.user_default.virtual_theater.addon.cast.selection import select
+from bl_ext.user_default.virtual_theater.addon.gestures import editing
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.animations.bvh import reading, writing
-from bl_ext.user_default.virtual_theater.animations.gestures.library import NAMES
+from bl_ext.user_default.virtual_theater.animations.gestures.library import NAMES, solve
+from bl_ext.user_default.virtual_theater.animations.reference import REFERENCE
 from bl_ext.user_default.virtual_theater.benchmarks.company import keep_busy
 from bl_ext.user_default.virtual_theater.rehearsal import snapshot
 from bl_ext.user_default.virtual_theater.rehearsal.takes.recorder import Recorder
@@ -48,10 +50,10 @@ def build(watch: Stopwatch) -> None:
     for number in range(size.pieces - sum(bool(thing.theater_piece.model) for thing in scene.objects)):
         place = (number % 20 * 0.9 - scene.theater_stage.width / 2 + 1, 2 - number // 20 * 1.6, 0)
         add_piece(scene, _MODELS[number % len(_MODELS)], "", place)
-    choose_actor()
+    actor = choose_actor()
     for name in NAMES[: size.gestures]:
-        theater.edit_gesture(name=name, library=True)
-        theater.save_gesture()
+        editing.edit_clip(scene, actor, f"My {name}", solve(name, REFERENCE))
+        editing.save(scene, f"My {name}")
     _write_files(watch)
     _save(watch)
     pieces = sum(bool(thing.theater_piece.model) for thing in scene.objects)
