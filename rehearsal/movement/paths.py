@@ -14,6 +14,7 @@ _WIDE_BERTHS = np.array([BERTH, 0.225, 0.25, 0.3, 0.35, 0.42])  # a corner is ro
 _NEIGHBOURS = 64  # each corner is linked to at most this many, which bounds the work on a crowded stage
 _PERSON = 0.5  # half the side of the square that is kept round someone who stands in the way
 _CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+_BOTH_BERTHS = np.array([[_TIGHT], [np.inf]])
 
 
 class Paths:
@@ -82,8 +83,8 @@ def length(start: complex, route: Sequence[complex]) -> float:
 
 def _costs(boxes: Boxes, start: complex, ends: Array, berths: Array | float, people: Sequence[complex] = ()) -> Array:
     """The length of each straight walk, and more if it brushes past something. Infinite if it is blocked."""
-    roomy = np.broadcast_to(berths, boxes.width.shape)
-    met = boxes.hits(start, ends[..., None], np.stack([np.minimum(roomy, _TIGHT), roomy])).min(-1, initial=1.0) < 1
+    margins = np.minimum(berths, _BOTH_BERTHS)
+    met = boxes.hits(start, ends[..., None], margins).min(-1, initial=1.0) < 1
     return np.where(met[..., 0] | ~_passes(start, ends, people), np.inf, np.abs(ends - start) + _CRAMPED * met[..., 1])
 
 

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...storyboards.ground_plan import Piece
 from ...storyboards.names import title
 from . import paths
 from .crowd import APART
-from .floor import BERTH, Box, Boxes, ahead, heading_of, point
+from .floor import BERTH, Box, Boxes, Floor, ahead, heading_of, point
 from .mover import Errand, Mover, Perch
 from .wayfinding import ELBOW_ROOM, Scene, Way, come_to_rest, no_way, turn, walk
 
@@ -184,14 +185,25 @@ def _beside(perch: Perch, at: complex) -> list[complex]:
 
 def _passages(scene: Scene, mover: Mover, perch: Perch, entry: complex) -> Iterator[list[complex]]:
     """Ways from the open floor to `entry`: straight, or along the seat's side and then across."""
-    floor, forward = scene.floor, ahead(perch.seat.heading)
+    for doors, rest in _lanes(scene.floor, entry, ahead(perch.seat.heading), tuple(_beside(perch, entry))):
+        if (vacant := scene.vacant(mover, doors)).any():
+            yield [complex(doors[vacant.argmax()]), *rest]
+
+
+@lru_cache(maxsize=256)  # a play uses the same few seats again and again
+def _lanes(
+    floor: Floor, entry: complex, forward: complex, sides: tuple[complex, ...]
+) -> list[tuple[Array, list[complex]]]:
+    """For each passage that the furniture leaves, where it may begin, nearest first, and the rest of it."""
+    lanes = []
     starts = [([entry], forward * turn) for turn in (1, 1j, -1j, -1, 0.5 + 0.866j, 0.5 - 0.866j)]
-    starts += [([side, entry], -forward) for side in _beside(perch, entry) if floor.clear(entry, side, 0.06)]
+    starts += [([side, entry], -forward) for side in sides if floor.clear(entry, side, 0.06)]
     for rest, direction in starts:
         doors: Array = rest[0] + direction * _STRIDES
-        fit = (floor.clearance(doors) >= ELBOW_ROOM) & floor.clear(rest[0], doors, 0.06) & scene.vacant(mover, doors)
+        fit = (floor.clearance(doors) >= ELBOW_ROOM) & floor.clear(rest[0], doors, 0.06)
         if fit.any():
-            yield [complex(doors[fit.argmax()]), *rest]
+            lanes.append((doors[fit], rest))
+    return lanes
 
 
 def _squeeze(mover: Mover, points: list[complex], heading: float | None) -> Errand:

@@ -11,7 +11,7 @@ from bl_ext.user_default.virtual_theater.addon.bundling import Bundler
 from bl_ext.user_default.virtual_theater.addon.cast import distant
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.cast.figure import data
-from bl_ext.user_default.virtual_theater.addon.live import detail, resting, sweep
+from bl_ext.user_default.virtual_theater.addon.live import beat, detail, resting, sweep
 from bl_ext.user_default.virtual_theater.addon.live.view import View
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.addon.stage import doors, following, parts
@@ -194,6 +194,21 @@ def test_a_replaced_stand_in_rests_and_is_back_in_the_frame_that_needs_it(scene,
     assert np.linalg.norm(points("~Ann body") - joint("~Ann", "RightHand"), axis=1).min() < 0.05
     assert bpy.data.objects["~Bob"].hide_viewport
     assert not bpy.data.objects["Ann"].hide_viewport
+
+
+@pytest.mark.parametrize("phase", np.linspace(0, 1 / 60, 5).tolist())
+def test_ticks_that_come_late_still_show_every_step_of_the_server(phase):
+    pulse, now, random, steps, shown = (
+        beat.Beat(),
+        phase,
+        np.random.default_rng(2),
+        [object() for _ in range(700)],
+        set(),
+    )
+    while now < 10:
+        shown.add(step := steps[int((now - random.uniform(0, 0.002)) * 60)])
+        now += pulse.wait(now, 1 / 60, step) + random.uniform(0, 0.005)
+    assert len(shown) >= 597
 
 
 def test_every_simple_part_wears_paints_of_the_full_one():
