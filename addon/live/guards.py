@@ -1,5 +1,6 @@
 """Keeps live poses out of the user's data, whatever she does during a rehearsal."""
 
+import signal
 from pathlib import Path
 
 import bpy
@@ -91,6 +92,8 @@ CLASSES: tuple[type[bpy.types.Operator], ...] = ()
 
 
 def register() -> None:
+    if hasattr(signal, "SIGPIPE"):  # Python ignores it, but not Blender's, which a write to a broken line would end
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     for hooks, guard in _GUARDS:
         hooks.append(guard)
 
