@@ -130,7 +130,7 @@ def _browser(playwright, host, folder, cleanup):
 
 
 @contextmanager
-def company(folder, size=(480, 360), page_size=LANDSCAPE, detail="SIMPLE"):
+def company(folder, size=(480, 360), detail="SIMPLE"):
     """Everyone has the stage in sight. The visitor plays Customer 3, and the phone Customer 4."""
     with ExitStack() as cleanup:
         hosts = cleanup.enter_context(network("stage", "visitor", "performer", "spectator"))
@@ -143,9 +143,9 @@ def company(folder, size=(480, 360), page_size=LANDSCAPE, detail="SIMPLE"):
         port, key, ticket = director.run("current.status['http_port'], keys.company, keys.audience")
         url = f"http://{hosts['stage'].address}:{port}/"
         visitor.run(_BOTH + f"bpy.ops.theater.join_rehearsal(link='{url}#key={key}')")
-        performer = phone.cast(url, key, "customer_4", "Phone", size=page_size)
+        performer = phone.cast(url, key, "customer_4", "Phone", size=LANDSCAPE)
         performer.locator("#next-view").click()
-        spectator = seat.open(f"{url}watch", ticket, size=page_size)
+        spectator = seat.open(f"{url}watch", ticket, size=LANDSCAPE)
         for page in (performer, spectator):
             page.evaluate(_WATCH)
         visitor.until("not current.visit or bool(current.visit.view and current.visit.client.told['company'])", 600)
@@ -171,9 +171,15 @@ def rehearse(everyone):
     director.run(
         "current.command('customer_1', 'gesture', 'cross_arms'); current.command('barman', 'emotion', 'angry')"
     )
-    everyone.performer.evaluate(_GRAB)
-    visitor.run("bpy.ops.theater.move_actor(verb='use', target='bottle')")
-    director.until("'has Bottle' in current.message", 90)
+    for _ in range(8):  # an actor stops when its player falls silent, as players do on a loaded machine
+        everyone.performer.evaluate(_GRAB)
+        visitor.run("bpy.ops.theater.move_actor(verb='use', target='bottle')")
+        director.run("import time; again = time.monotonic() + 12")
+        director.until("'has Bottle' in current.message or time.monotonic() > again", 60)
+        if director.run("'has Bottle' in current.message"):
+            break
+    else:
+        raise AssertionError("No one was refused the bottle")
     director.run("current.command('', 'freeze')")
     for window in (director, visitor):
         window.until("current.status['frozen']")

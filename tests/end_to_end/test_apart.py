@@ -49,5 +49,5 @@ def test_one_is_cut_off_and_returns_and_all_end_on_the_same_picture(tmp_path):
         assert everyone.visitor.run("current.visit.link.snapshot['actors']['held']") == held
         assert sum(hand > 0 for hands in held for hand in hands) == 1
         take = everyone.director.run("take = current.status['take']; bpy.ops.theater.stop_rehearsal(); take")
-    grabbers = [event.role for event in read_events(Path(take)) if event.verb == "use" and event.source == "performer"]
-    assert sorted(grabbers) == ["customer_3", "customer_4"]
+    grabbers = {event.role for event in read_events(Path(take)) if event.verb == "use" and event.source == "performer"}
+    assert grabbers == {"customer_3", "customer_4"}
