@@ -90,7 +90,7 @@ def _message(dice: Random, sample: Any) -> str | bytes:
     if isinstance(sample, tuple):
         return worded(sample[0], mutations.tree(dice, sample[1]))
     words = json.dumps(mutations.tree(dice, sample, VOCABULARY) if dice.random() < 0.85 else sample)
-    return mutations.text(dice, words).encode(errors="replace")[:9000].decode() if dice.random() < 0.05 else words
+    return mutations.text(dice, words)[:4000].encode(errors="replace").decode() if dice.random() < 0.05 else words
 
 
 class _Server:
