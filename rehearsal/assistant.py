@@ -3,6 +3,7 @@
 Calls and results are pickled over its own pipes, which nothing else can write to.
 """
 
+import os
 import pickle
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from ..errors import TheaterError
 from .child import WINDOWLESS, command_to_run
 
 T = TypeVar("T")
+_DEFERENCE = 5  # a step wakes its assistants, which would otherwise take the processor from it
 
 
 class Assistant:
@@ -62,6 +64,8 @@ class Assistant:
 
 def main(_arguments: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole family, and is the server's to act on
+    if sys.platform != "win32":
+        os.nice(_DEFERENCE)
     while sys.stdin.buffer.peek(1):
         function, args = pickle.load(sys.stdin.buffer)
         try:

@@ -8,6 +8,7 @@ import itertools
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
@@ -68,15 +69,14 @@ class Audience:
                 await connection.send(encoded({"type": "refused", "reason": reason}))
                 return
             viewer = self._seat(connection, hello)
+            connection.takes = partial(self._take, viewer)
             try:
                 async for text in connection:
-                    viewer.heard = time.monotonic()
                     while not viewer.quota.allows(time.monotonic()):
                         await asyncio.sleep(1 / QUOTA)
                     if viewer.inside is False:
                         return
-                    with self._rehearsal.guard(), suppress(TheaterError):  # or it could write in the director's panel
-                        self._answer(viewer, parsed(text))
+                    self._hear(viewer, text)
             finally:
                 self._part(viewer)
 
@@ -193,6 +193,16 @@ class Audience:
         if not backstage and guest.sender in self.on_stage:  # a guest who has gone back to the seats by herself
             self.send_back(guest.sender)
         return viewer
+
+    def _take(self, viewer: Viewer, text: str) -> bool:
+        if taken := viewer.inside is not False and viewer.quota.allows(time.monotonic()):
+            self._hear(viewer, text)
+        return taken
+
+    def _hear(self, viewer: Viewer, text: str | bytes) -> None:
+        viewer.heard = time.monotonic()
+        with self._rehearsal.guard(), suppress(TheaterError):  # or it could write in the director's panel
+            self._answer(viewer, parsed(text))
 
     def _answer(self, viewer: Viewer, message: Message) -> None:
         sender = viewer.guest.sender

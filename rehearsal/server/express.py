@@ -11,6 +11,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Event, State
 
 _WHOLE_TEXT, _MASKED, _HEAD, _LONGEST = 0x81, 0x80, 6, 125
+_SHORT = 512  # bytes
 
 
 class Express(ServerConnection):
@@ -58,8 +59,13 @@ class Express(ServerConnection):
 
 def _short_text(data: bytes) -> tuple[str, int] | None:
     """The first frame's text and where the frame ends, if it is all there, and is plain ASCII."""
-    if len(data) < _HEAD or data[0] != _WHOLE_TEXT or not 0 <= (size := data[1] - _MASKED) <= _LONGEST:
+    if len(data) < _HEAD or data[0] != _WHOLE_TEXT or not 0 <= (size := data[1] - _MASKED) <= _LONGEST + 1:
         return None
-    masked, mask = data[_HEAD : _HEAD + size], (data[2:_HEAD] * 32)[:size]
-    text = (int.from_bytes(masked) ^ int.from_bytes(mask)).to_bytes(size)
-    return (text.decode(), _HEAD + size) if len(masked) == size and text.isascii() else None
+    head = _HEAD
+    if size > _LONGEST:
+        head, size = _HEAD + 2, int.from_bytes(data[2:4])
+    if size > _SHORT or len(data) < head + size:
+        return None
+    mask = (data[head - 4 : head] * (size // 4 + 1))[:size]
+    text = (int.from_bytes(data[head : head + size]) ^ int.from_bytes(mask)).to_bytes(size)
+    return (text.decode(), head + size) if text.isascii() else None

@@ -7,12 +7,23 @@ from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
 # The binary one holds what looks like a frame, which must not be taken for one wherever the stream is cut.
-MESSAGES = ["", "walk", "walk on", "declined", "é", "x" * 125, "x" * 126, b"\x81\x80\0\0\0\0" * 3, "y" * 70_000]
+MESSAGES = [
+    "",
+    "walk",
+    "walk on",
+    "declined",
+    "é",
+    "x" * 125,
+    "x" * 126,
+    "x" * 513,
+    b"\x81\x80\0\0\0\0" * 3,
+    "y" * 70_000,
+]
 
 
 def test_messages_keep_their_order_however_the_stream_is_cut():
     chance, heard, taken = random.Random(1), [], []
-    sent = chance.choices(MESSAGES, [3, 9, 9, 2, 1, 1, 1, 2, 0.1], k=600)
+    sent = chance.choices(MESSAGES, [3, 9, 9, 2, 1, 1, 2, 1, 2, 0.1], k=600)
 
     def take(text):
         if text != "declined":
@@ -53,4 +64,4 @@ def test_messages_keep_their_order_however_the_stream_is_cut():
             writer.close()
 
     asyncio.run(perform())
-    assert heard == sent and len(taken) > 30
+    assert heard == sent and len(taken) > 30 and max(map(len, taken)) == 126
