@@ -23,10 +23,12 @@ from ..rehearsal.server.rehearsal import Rehearsal
 from ..rehearsal.streaming import messages, postures
 from ..storyboards.bundle import Bundle, Role
 from ..storyboards.ground_plan import GroundPlan, Piece
+from .watching import on_the_wire
 
 PERFORMERS, PAGES, BLENDERS = 100, 90, 10
 ARRIVAL, SECONDS = 6.0, 36.0  # for everyone to connect, and then of measuring
 _HALF_WIDTH = 18.0
+_PLAIN: dict[str, Any] = {"proxy": None, "ping_interval": None, "close_timeout": 0, "max_size": None}
 
 
 def company() -> Bundle:
@@ -57,11 +59,14 @@ class _Timed(Rehearsal):
         self.door.house_open = True
         self._stopwatch = stopwatch
         self.ticks: list[tuple[float, float]] = []
+        self.cores: list[tuple[float, float]] = []  # of each step, without the reading of sockets before it
         self.faults: set[str] = set()
 
     def _step(self) -> None:
-        self.ticks.append((time.perf_counter() - self._stopwatch.waited, time.thread_time()))
+        began, used = time.perf_counter(), time.thread_time()
+        self.ticks.append((began - self._stopwatch.waited, used))
         super()._step()
+        self.cores.append((time.perf_counter() - began, time.thread_time() - used))
         self.faults.update(text for text in self._noticed if text.startswith("Something went wrong"))
 
     async def costs(self) -> tuple[float, ...]:
@@ -81,6 +86,7 @@ async def _serve(rehearsal: _Timed) -> None:
     ready, keys = asyncio.Event(), rehearsal.door.keys
     running = asyncio.create_task(rehearsal.run(ready.set))
     await ready.wait()
+    await rehearsal.costs()  # the assistants import this module for it, which would hold up the pages' frames
     place = {name: getattr(keys, name) for name in ("director", "company", "audience")}
     _report(place | {"port": rehearsal.whereabouts()["http_port"], "start": time.time() + ARRIVAL})
     await asyncio.sleep(ARRIVAL)
@@ -94,24 +100,30 @@ async def _serve(rehearsal: _Timed) -> None:
     arrays = (value for clip in fitted for value in vars(clip).values() if isinstance(value, np.ndarray))
     memory = {"memory": costs[1][2], "growth": costs[2][2] - costs[1][2], "fitted": sum(a.nbytes for a in arrays) / 1e6}
     faults = [*rehearsal.faults, *filter(None, [rehearsal.recorder.fault])]
-    _report({"wall": wall, "cpu": cpu, "first": first, "posing": posing, "fitting": fitting, "faults": faults} | memory)
+    core, core_cpu = np.transpose(rehearsal.cores[first:]).tolist()
+    times = {"wall": wall, "cpu": cpu, "core": core, "core_cpu": core_cpu}
+    _report(times | {"posing": posing, "fitting": fitting, "faults": faults} | memory)
     await running
 
 
 class _Tally:
     def __init__(self, start: float) -> None:
-        self._start, self.frames, self.bytes = start, 0, 0
+        self._start, self.bytes = start, 0
+        self.frames: list[float] = []  # when each came
 
     def count(self, message: str | bytes, is_frame: bool) -> None:
         if 0 <= time.time() - self._start < SECONDS:
-            self.frames += is_frame
-            self.bytes += len(message) + (2 if len(message) < 126 else 4 if len(message) < 65_536 else 10)
+            self.frames += [time.perf_counter()] * is_frame
+            self.bytes += on_the_wire(message)
 
 
-async def _page(place: dict[str, Any], number: int, tally: _Tally) -> None:
-    """As pages/postures.js behaves. Most sit in the house, each in a seat of its own; some pan a long lens."""
+async def _page(place: dict[str, Any], number: int, tally: _Tally | None) -> None:
+    """As pages/view/postures.js behaves. Most sit in the house, each in a seat of its own; some pan a long lens.
+
+    With no tally, a client stays connected and stops reading.
+    """
     eye = [number % 18 - 8.5, -_HALF_WIDTH - 2 - number // 18, 1.6 + 0.3 * (number // 18)]
-    async with connect(f"ws://{LOOPBACK}:{place['port']}{wire.HOUSE_PATH}", proxy=None, ping_interval=None) as line:
+    async with connect(f"ws://{LOOPBACK}:{place['port']}{wire.HOUSE_PATH}", **_PLAIN) as line:
 
         async def look(received: int | None) -> None:
             turn, angle = (0.6 * math.sin(time.time() / 3 + number), 0.2) if number % 5 == 0 else (0.0, 0.7)
@@ -120,6 +132,10 @@ async def _page(place: dict[str, Any], number: int, tally: _Tally) -> None:
 
         await line.send(json.dumps({"type": "hello", "token": f"spectator number {number}", "key": place["audience"]}))
         await look(None)
+        while not tally:
+            line.transport.pause_reading()
+            await asyncio.sleep(1)
+            await look(2**31)  # it claims to keep up, so that only its blocked line tells
         frames = number
         async for message in line:
             tally.count(message, is_frame := message[:1] == postures.FRAME)
@@ -128,12 +144,14 @@ async def _page(place: dict[str, Any], number: int, tally: _Tally) -> None:
                 await look(int.from_bytes(message[1:5], "little"))
 
 
-async def _blender(place: dict[str, Any], path: str, key: str, tally: _Tally) -> None:
+async def _blender(place: dict[str, Any], path: str, key: str, tally: _Tally | None) -> None:
     headers, frames = {"Authorization": f"Bearer {key}"}, 0
-    options: dict[str, Any] = {"proxy": None, "ping_interval": None, "max_size": None}
-    async with connect(f"ws://{LOOPBACK}:{place['port']}{path}", additional_headers=headers, **options) as line:
+    async with connect(f"ws://{LOOPBACK}:{place['port']}{path}", additional_headers=headers, **_PLAIN) as line:
         if path == wire.REMOTE_PATH:
             await line.send(messages.worded(messages.HELLO, ["", 0]))
+        while not tally:
+            line.transport.pause_reading()
+            await asyncio.sleep(1)
         async for message in line:
             tally.count(message, is_frame := path == wire.REMOTE_PATH and message[:1] in (messages.FRAME, messages.KEY))
             frames += is_frame
@@ -146,6 +164,8 @@ async def _watch(place: dict[str, Any]) -> None:
     clients = [_page(place, number, tally) for number, tally in enumerate(tallies[:PAGES])]
     clients += [_blender(place, wire.REMOTE_PATH, place["company"], tally) for tally in tallies[PAGES:]]
     clients.append(_blender(place, wire.PATH, place["director"], _Tally(0)))
+    clients += [_page(place, PAGES + 1, None), _blender(place, wire.REMOTE_PATH, place["company"], None)]
+    clients.append(_blender(place, wire.PATH, place["director"], None))
     tasks = []
     for client in clients:
         tasks.append(asyncio.create_task(client))
@@ -155,7 +175,8 @@ async def _watch(place: dict[str, Any]) -> None:
         if task.done():
             task.result()
     kbits = [tally.bytes * 8 / 1000 / SECONDS for tally in tallies[:PAGES]]
-    _report({"rates": [tally.frames / SECONDS for tally in tallies], "kbits": kbits})
+    gap = max(float(np.diff(tally.frames).max()) for tally in tallies)
+    _report({"rates": [len(tally.frames) / SECONDS for tally in tallies], "kbits": kbits, "gap": gap})
 
 
 def _report(report: dict[str, Any]) -> None:

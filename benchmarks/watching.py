@@ -103,7 +103,7 @@ class Recording:
         return np.array([state["actors"]["position"][:, :2] @ (1, 1j) for state in self.states]).T
 
 
-def on_the_wire(message: bytes, from_client: bool = False) -> int:
+def on_the_wire(message: str | bytes, from_client: bool = False) -> int:
     """With the WebSocket's own header."""
     return len(message) + (2 if len(message) < 126 else 4 if len(message) < 65536 else 10) + 4 * from_client
 
