@@ -1,6 +1,6 @@
 // The performer's screen: which role the controls play, the tabs, the mirror, the score cards and the text box.
 
-import { button, byId, fill, onPress, onTap, showSignal, write } from "../dom.js";
+import { button, byId, fill, make, onPress, onTap, showSignal, write } from "../dom.js";
 import { drawFigure } from "./figure.js";
 import { command, send } from "./line.js";
 import { gaze, letGo, walk } from "./pads.js";
@@ -33,7 +33,7 @@ export function playRole(slug) {
   fill(byId("my-roles"), [slug, mine.map(nameOf)], () =>
     mine.map((one) => {
       const attributes = { "aria-current": one === slug, "aria-label": nameOf(one) };
-      return button([badge(one), one === slug ? nameOf(one) : ""], () => (one === slug ? nextRole() : playRole(one)), attributes);
+      return button([badge(one), one === slug ? make("span", { class: "name" }, nameOf(one)) : ""], () => (one === slug ? nextRole() : playRole(one)), attributes);
     }),
   );
   const { judge } = roleOf(slug);
