@@ -142,7 +142,7 @@ def _reader(kind: Any) -> _Reader:
 
 
 def _record(kind: Any) -> _Reader:
-    readers = {field.name: _reader(field.type) for field in dataclasses.fields(kind)}
+    readers = {field.name: _reader(typing.cast(Any, field.type)) for field in dataclasses.fields(kind)}
     check = CHECKS.get(kind, id)
 
     def read(value: Any, arrays: _Arrays) -> Any:

@@ -36,7 +36,7 @@ def event_loop() -> asyncio.AbstractEventLoop:
     if sys.platform != "win32":
         return asyncio.SelectorEventLoop()
     loop = asyncio.SelectorEventLoop(BatchSelector())
-    loop._clock_resolution = _NAP / 10  # type: ignore[attr-defined]  # a timer may ring this much early
+    loop._clock_resolution = _NAP / 10  # a timer may ring this much early
     return loop
 
 

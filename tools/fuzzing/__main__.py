@@ -7,19 +7,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from virtual_theater.cli.profile import own_profile
 from virtual_theater.errors import TheaterError
 
 from . import files, routes, streams, takes
-from .mutations import Case
+from .mutations import Target
 from .running import Plan, fuzz, set_caps
 
-TARGETS: dict[str, Callable[[Path], AbstractContextManager[Case]]] = {"take": takes.take}
-TARGETS |= files.TARGETS | streams.TARGETS | routes.TARGETS
+TARGETS: dict[str, Target] = {"take": takes.take, **files.TARGETS, **streams.TARGETS, **routes.TARGETS}
 IN_BLENDER = "gestures"
 
 

@@ -6,6 +6,7 @@ import struct
 import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -46,7 +47,8 @@ _RUN = '<r><rPr><i val="1"/></rPr><t>(softly) </t></r><r><t>Hello.</t><tab/><br/
 _WORD = {
     "document": f'<document><body><p><pPr><pStyle val="S"/></pPr><r><t>Ann</t></r></p><p>{_RUN}</p><tbl><tr><tc><p><r>'
     f"<t>Ben</t></r></p></tc><tc><p>{_RUN}</p></tc></tr></tbl><p><r><t>Ann: Tea?</t><txbxContent><p>{_RUN}</p>"
-    "</txbxContent></r></p><p><r><t>Ben: No.</t></r></p></body></document>",
+    "</txbxContent></r></p><p><r><t>Ben: No.</t></r></p><p><r><t>Ann: Cake?</t></r></p>"
+    "<p><r><t>Ben: Yes.</t></r></p><p><r><t>Ann: Good.</t></r></p></body></document>",
     "styles": '<styles><style styleId="S"><name val="Character"/><rPr><caps/></rPr></style></styles>',
     "comments": '<comments><comment id="0"><p><r><t>Louder</t></r></p></comment></comments>',
 }
@@ -155,7 +157,7 @@ def cues(scratch: Path, dice: Random) -> None:
         for one in beat.cues:
             syntax.write(one, beat.roles)
     if blocked.beats != BUNDLE.score.beats and not blocked.problems:
-        list(check(walkthrough(Bundle(**vars(BUNDLE) | {"score": blocked}))))
+        list(check(walkthrough(replace(BUNDLE, score=blocked))))
 
 
 def sensor_log(scratch: Path, dice: Random) -> None:
@@ -200,4 +202,10 @@ _READERS: dict[str, Callable[[Path, Random], None]] = {
     "production": production_file,
     "scenery": scenery_file,
 }
-TARGETS = {name: lambda scratch, read=read: nullcontext(partial(read, scratch)) for name, read in _READERS.items()}
+
+
+def _target(read: Callable[[Path, Random], None]) -> mutations.Target:
+    return lambda scratch: nullcontext(partial(read, scratch))
+
+
+TARGETS = {name: _target(read) for name, read in _READERS.items()}

@@ -57,8 +57,8 @@ def _case(sound: Any, file: Path, dice: Random) -> None:
         except TheaterError:
             assert set(bpy.data.actions) == before, "a refused file left something behind"
             raise
-        for action in set(bpy.data.actions) - before:
-            assert all(isinstance(action.theater_gesture.noted(what), list) for what in ("posed", "frames")), "stock"
+        for added in set[Any](bpy.data.actions) - before:
+            assert all(isinstance(added.theater_gesture.noted(what), list) for what in ("posed", "frames")), "stock"
         for clip in clips.production_gestures(bpy.context.scene)[0].values():
             try:
                 unpack(type(clip), pack(clip, squeeze=False))

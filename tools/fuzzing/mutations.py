@@ -7,11 +7,14 @@ import math
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from random import Random
 from typing import Any
 from xml.etree import ElementTree
 
 Case = Callable[[Random], object]
+Target = Callable[[Path], AbstractContextManager[Case]]  # given a scratch folder
 
 NUMBERS: list[Any] = [0, 1, -1, 2, 53, 0.5, -0.0, 1e-30, 1e-7, 999_999, -1e5, 9e8, 2**31, 2**63, 3e38, 1e308, 10**400]
 NUMBERS += [math.nan, math.inf, -math.inf]

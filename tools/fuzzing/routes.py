@@ -25,7 +25,7 @@ from websockets.frames import CloseCode
 from websockets.sync.client import connect
 
 from . import mutations
-from .mutations import Case
+from .mutations import Case, Target
 from .samples import BUNDLE, COMMANDS, VOCABULARY, show
 
 _MESSAGES_A_CASE = 40
@@ -156,4 +156,4 @@ def _served(path: str, scratch: Path) -> Iterator[Case]:
             process.kill()
 
 
-TARGETS = {path[1:]: partial(_served, path) for path in _SAMPLES}
+TARGETS: dict[str, Target] = {path[1:]: partial(_served, path) for path in _SAMPLES}

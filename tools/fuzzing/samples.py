@@ -1,5 +1,7 @@
 """Sound inputs to start from, and the check that what was read can be shown."""
 
+from typing import Any
+
 import numpy as np
 from virtual_theater.animations import quat
 from virtual_theater.animations.body import stack
@@ -61,7 +63,7 @@ BUNDLE = Bundle(
 )
 NAMES = ["ann", "ben", "lunge", "greet", "nod", "happy", "audience", "wall", *(piece.slug for piece in _PIECES)]
 VOCABULARY = [*NAMES, *VERBS, *DIRECTOR_VERBS, *MOTIONS]
-COMMANDS: list[list[str | float]] = [
+COMMANDS: list[list[Any]] = [
     ["gesture", "lunge", "ben"],
     ["emotion", "happy", 0.5],
     ["say", "Tea, or not tea?"],

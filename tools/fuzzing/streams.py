@@ -4,6 +4,7 @@ import json
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,12 +24,11 @@ from virtual_theater.rehearsal.walkers import Fitting
 from virtual_theater.rehearsal.walkers.devices import Devices
 from virtual_theater.rehearsal.walkers.samples import Decoder
 from virtual_theater.rehearsal.world import World
-from virtual_theater.storyboards.bundle import Bundle
 from virtual_theater.storyboards.commands import Command
 from virtual_theater.storyboards.controls import Binding, Controls, Tracker
 
 from . import mutations
-from .mutations import Case
+from .mutations import Case, Target
 from .samples import BUNDLE, COMMANDS, VOCABULARY, play_on, show
 
 _HERE = "127.0.0.1"
@@ -90,7 +90,7 @@ def osc(scratch: Path) -> Iterator[Case]:
     """A case is 100 packets, and the steps between them."""
 
     def case(dice: Random) -> None:
-        world = World(Bundle(**vars(BUNDLE) | {"controls": _CONTROLS}))
+        world = World(replace(BUNDLE, controls=_CONTROLS))
         intake = Intake(world, StageDoor(Keys("tea")), devices := Devices(world, scratch))
         peer = Peer(_HERE, _HERE, 50_000, Tracker.port, lambda _packet, _port: None)
         for _ in range(5):
@@ -176,4 +176,4 @@ def stream(_scratch: Path) -> Iterator[Case]:
     yield case
 
 
-TARGETS = {"osc": osc, "framing": framing, "serial": serial, "stream": stream}
+TARGETS: dict[str, Target] = {"osc": osc, "framing": framing, "serial": serial, "stream": stream}
