@@ -65,14 +65,14 @@ def body_keys(body: Body, values: Array, tolerance: float, scale: float, spellin
     kept, tries = np.zeros(blocks.shape, bool), np.zeros((blocks.shape[1], len(JOINTS)), int)
     open_, last = np.arange(blocks.shape[1]), len(_LOOSENESS) - 1
     while len(open_):
-        some = blocks.take(open_, axis=1)
         slack = np.take(_LOOSENESS, tries[open_][:, joint_of]) * sure[open_]
-        kept[:, open_] = keys = _sweep(some, slack.astype(np.float32))
-        strays = _squared(_ends(body, _lines(some, keys), spelling) - true.take(open_, axis=3))
-        blamed = (_CARRIES @ (strays > limits.take(open_, axis=2)).any(axis=1)).T
+        kept[:, open_] = keys = _sweep(blocks, slack.astype(np.float32))
+        strays = _squared(_ends(body, _lines(blocks, keys), spelling) - true)
+        blamed = (_CARRIES @ (strays > limits).any(axis=1)).T
         blamed &= tries[open_] < last
         tries[open_] += blamed
-        open_ = open_[blamed.any(axis=1)]
+        again = np.flatnonzero(blamed.any(axis=1))
+        open_, blocks, true, limits = open_[again], blocks.take(again, 1), true.take(again, 3), limits.take(again, 2)
     return _joined(kept, len(values))
 
 
@@ -91,7 +91,8 @@ def _levers(body: Body) -> Array:
 
 def _ends(body: Body, blocks: Array, spelling: Spelling) -> Array:
     """Where each bone's far end is (3, 52, frames, blocks), but for a constant offset."""
-    values = np.ascontiguousarray(blocks.reshape(-1, blocks.shape[-1]).T)
+    values = np.empty((blocks.shape[-1], blocks.shape[0] * blocks.shape[1]), np.float32)
+    np.concatenate([frame.T for frame in blocks], axis=1, out=values)  # in parts that fit the processor's cache
     to_joints, to_stage = (m.swapaxes(-1, -2).astype(np.float32) for m in (spelling.to_joints, spelling.to_stage))
     ends, turns = np.empty((3, len(JOINTS), values.shape[1]), np.float32), list[Parts]()
     for joint, parent in enumerate(PARENTS.tolist()):

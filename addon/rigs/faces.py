@@ -104,7 +104,11 @@ def choose_face_keys(armature: bpy.types.Object, frames: Array, weights: Array, 
     for keys in face_keys(armature):
         paths, matrix = _paths(keys)
         if (names := tuple(keys.key_blocks.keys())) not in by_names:
-            values = np.minimum(weights.astype(np.float32) @ matrix.astype(np.float32), 1.0)
+            # Most keys follow one unit, and picking it is far faster than multiplying by the whole matrix.
+            values = (weights.take(matrix.argmax(axis=0), axis=1) * matrix.max(axis=0)).astype(np.float32)
+            mixed = np.count_nonzero(matrix, axis=0) > 1
+            values[:, mixed] = weights @ matrix[:, mixed]
+            np.minimum(values, 1.0, out=values)
             kept = sparse_keys(values, tolerance * _WEIGHT_PER_METRE).T if tolerance else None
             by_names[names] = choose_keys([(path, 0, "Face") for path in paths], frames, values.T, kept)
         chosen.append(by_names[names])
