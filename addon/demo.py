@@ -7,10 +7,11 @@ from pathlib import Path
 
 import bpy
 
-from ..animations.bvh.exporting import role_path
+from ..animations.bvh.exporting import Options, role_path
 from ..errors import TheaterError
 from ..rehearsal import osc
 from ..rehearsal.server.ports import LOOPBACK
+from ..rehearsal.takes.bvh import export_take
 from ..rehearsal.walkers.logs import write_log
 from ..rehearsal.walkers.marching import march
 from ..rehearsal.walkers.samples import Sample
@@ -18,7 +19,6 @@ from ..storyboards.examples import NAMES
 from ..storyboards.examples.example import Demonstration, example
 from ..storyboards.folders import is_same_file
 from ..storyboards.names import slug
-from .bvh import export_action
 from .cast.properties import actors
 from .film.render import render_film
 from .headless import open_play
@@ -48,9 +48,8 @@ def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, 
         for _ in bake_play(scene, folder):
             pass
     files["take"] = Path(production.take)
-    for role, actor in cast.items():
-        files[f"{role} motion"] = role_path(folder, role, alone=True)
-        export_action(actor, str(files[f"{role} motion"]))
+    files |= {f"{role} motion": role_path(folder, role, alone=True) for role in cast}
+    list(export_take(files["take"], folder, Options(overwrite=True)))
     files["production"] = folder / f"{name}.blend"
     production.take = f"//{files['take'].name}"
     bpy.ops.wm.save_as_mainfile(filepath=str(files["production"]), compress=True)
@@ -59,6 +58,8 @@ def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, 
         scene.render.fps = _FILM_FPS
         bpy.ops.theater.bake_take()
         render_film(scene, files["film"], "DRAFT", cuts=True)
+        if (subtitles := files["film"].with_suffix(".srt")).exists():
+            files["subtitles"] = subtitles
     return {what: str(path) for what, path in files.items()}
 
 

@@ -73,18 +73,20 @@ def export_file(file: str, scene: str, target: str) -> None:
     production.write(Path(file).parent / target, production.Production(bundle, make(shown, bundle)))
 
 
-def _perform(scene: bpy.types.Scene, take: str | None, part: str = "") -> None:
+def _perform(scene: bpy.types.Scene, take: str | None, part: str = "", exact: bool = False) -> None:
     """Bakes the take, or with none the play as it is blocked, or the scene of it that `part` names."""
     announce("Baking the take" if take else "Performing the play")
+    if exact:
+        scene.theater.bake_tolerance = 0.0
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as scratch:
         for _ in bake(scene, Path(take)) if take else bake_play(scene, Path(scratch), part):
             pass
 
 
-def _open_performed(play: str, take: str | None, title: str | None, part: str) -> bpy.types.Scene:
+def _open_performed(play: str, take: str | None, title: str | None, part: str, exact: bool = False) -> bpy.types.Scene:
     scene = open_play(play, title)
     if take or score_of(scene).beats or not scene.theater.baked_take:
-        _perform(scene, take, part)
+        _perform(scene, take, part, exact)
     return scene
 
 
@@ -94,15 +96,15 @@ def film_take(play: str, take: str | None, target: str, look: str, title: str | 
 
 
 def export_take(play: str, take: str | None, target: str, formats: list[str], title: str, part: str) -> list[str]:
-    return export_performance(_open_performed(play, take, title, part), Path(target), formats)
+    return export_performance(_open_performed(play, take, title, part, exact=True), Path(target), formats)
 
 
-def _open_chosen(file: str, scene: str, take: str) -> bpy.types.Scene:
+def _open_chosen(file: str, scene: str, take: str, exact: bool = False) -> bpy.types.Scene:
     """A copy of the director's file, with what her panel has chosen in the timeline."""
     open_play(file)
     shown = bpy.context.window.scene = bpy.data.scenes[scene]
     if subject_of(shown) != TIMELINE or is_trimmed_anew(shown, Path(take)):
-        _perform(shown, take)
+        _perform(shown, take, exact=exact)
     return shown
 
 
@@ -112,4 +114,4 @@ def film_file(file: str, scene: str, take: str, target: str) -> None:
 
 
 def export_chosen(file: str, scene: str, take: str, target: str, formats: list[str]) -> None:
-    export_performance(_open_chosen(file, scene, take), Path(target), formats)
+    export_performance(_open_chosen(file, scene, take, exact=True), Path(target), formats)

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import bpy
 
+from ...storyboards.names import slug
+from ..takes import listing
+
 TIMELINE, TAKE, PLAY = "TIMELINE", "TAKE", "PLAY"
 BAKED_TRIM = "theater_baked_trim"  # on the scene: the trim marks that the take had when it was baked
 
@@ -18,8 +21,9 @@ def subject_of(scene: bpy.types.Scene) -> str:
 
 def name_of(scene: bpy.types.Scene) -> str:
     """For its files."""
-    production = scene.theater
-    return bpy.path.clean_name(_stem(production.take) or production.baked_take or production.title)[:80]
+    production, listed = scene.theater, listing.chosen(scene)
+    name = (listed and listed.name) or _stem(production.take) or production.baked_take or production.title
+    return slug(name)[:80] or "performance"
 
 
 def _stem(take: str) -> str:

@@ -5,7 +5,7 @@ import tempfile
 from _window import photograph, prepare
 from window import blender_window
 
-with blender_window(1200, 760) as window, tempfile.TemporaryDirectory() as folder:
+with blender_window(1200, 860) as window, tempfile.TemporaryDirectory() as folder:
     prepare(window, ("takes", "film", "baking"), shown=("takes", "film", "baking"))
     window.run(f"""
         bpy.ops.theater.load_example(name="interview")
@@ -20,4 +20,4 @@ with blender_window(1200, 760) as window, tempfile.TemporaryDirectory() as folde
     """)
     window.redraw()
     window.until("len(bpy.context.window_manager.theater_takes.rows)")
-    photograph(window, "baking.jpg", "985x740+0+20")
+    photograph(window, "baking.jpg", "980x810+0+26")
