@@ -13,6 +13,7 @@ Point = Sequence[float]
 ORIGIN = (0.0, 0.0, 0.0)
 _CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _CREASE = 0.9  # radians; a profile that turns more sharply gets a hard edge
+_POLE = 1e-9  # a radius that counts as none
 
 
 def placed(at: Point = ORIGIN, heading: float = 0.0, tilt: float = 0.0, roll: float = 0.0) -> Matrix:
@@ -98,7 +99,13 @@ class Shape:
         slopes = [atan2(b[1] - a[1], b[0] - a[0]) for a, b in pairwise(profile)]
         creases = [n for n, (a, b) in enumerate(pairwise(slopes), 1) if abs((b - a + pi) % tau - pi) > _CREASE]
         for start, end in pairwise([0, *creases, len(rows) - 1]):
+            first = len(self.faces)
             self.loft(finish, rows[start : end + 1], smooth=True)
+            # Triangles at the poles, since an edge of no length spoils the normals that a remote Blender is sent.
+            if abs(profile[start][0]) < _POLE:
+                self.faces[first : first + sides] = [face[1:] for face in self.faces[first : first + sides]]
+            if abs(profile[end][0]) < _POLE:
+                self.faces[-sides:] = [face[:3] for face in self.faces[-sides:]]
 
     def rod(self, finish: str, start: Point, end: Point, radius: float, taper: float = 1.0, sides: int = 8) -> None:
         along, rod = Vector(end) - Vector(start), Shape()

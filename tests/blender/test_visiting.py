@@ -3,6 +3,7 @@
 import io
 import os
 import pty
+import socket
 import time
 import wave
 import zipfile
@@ -64,6 +65,12 @@ def farthest(ours, theirs):
         tree.insert(point, number)
     tree.balance()
     return max(tree.find(point)[2] for point in ours[::7].tolist())
+
+
+def most_askew(mesh):
+    """The least cosine between a corner's normal and its face's."""
+    normals, faces = mesh.corner_normals, (face for face in mesh.polygons if face.area > 1e-4)
+    return min(face.normal.dot(normals[corner].vector) for face in faces for corner in face.loop_indices)
 
 
 def posed(actor):
@@ -154,6 +161,7 @@ def test_a_visitor_sees_and_plays_what_the_director_made(scene, tmp_path, shared
             shown = posed(objects[f"» {name}"])
             assert max(farthest(shown, skin), farthest(skin, shown)) < 0.004, name
         assert farthest(points(objects["» Desk"]), desk) < 1e-4 and "» Bench" not in stage.objects
+        assert most_askew(objects["» Proscenium"].data) > most_askew(objects["Proscenium"].data) - 0.1
         colors = [slot.material.diffuse_color[:3] for slot in objects["» Desk"].material_slots]
         assert any(color == pytest.approx((0.4, 0, 0.2), abs=0.03) for color in colors)
         assert len([image for image in bpy.data.images if "theater_visiting" in image and image.size[0]]) == 1
@@ -218,3 +226,10 @@ def test_the_scenery_is_made_again_for_edits_that_show_and_no_others(scene):
         edit()
         assert seen() not in history
         history.append(seen())
+
+
+def test_writing_to_a_line_that_was_hung_up_does_not_end_blender():
+    ours, theirs = socket.socketpair()
+    theirs.close()
+    with ours, pytest.raises(BrokenPipeError):
+        ours.send(b"goodbye")
