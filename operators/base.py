@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import bpy
 
@@ -10,6 +11,15 @@ from ..errors import TheaterError
 
 Steps = Iterator[float]
 _SLICE = 0.05  # seconds of work between two redraws, so that many small steps do not each wait for one
+
+
+@contextmanager
+def passing_on_refusals() -> Iterator[None]:
+    """Around a call of another operator, whose refusal would otherwise show as a traceback."""
+    try:
+        yield
+    except RuntimeError as refusal:
+        raise TheaterError(str(refusal).removeprefix("Error: ").strip()) from None
 
 
 class TheaterOperator(bpy.types.Operator):

@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ImportHelper
 from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
+from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator, passing_on_refusals
 from .film import clear_for_baking
 from .rehearse import LiveOperator, SharedOperator
 
@@ -48,10 +48,8 @@ class THEATER_OT_run_play(TheaterOperator):
         if current.running():
             current.session.review()
         else:
-            try:
+            with passing_on_refusals():
                 bpy.ops.theater.start_rehearsal()
-            except RuntimeError as refusal:
-                raise TheaterError(str(refusal).removeprefix("Error: ").strip()) from None
         current.command("", "restart", self.beat + 1)
         current.command("", "go")
 

@@ -19,7 +19,7 @@ class THEATER_OT_replay_take(WithTake):
         if not context.scene.theater.baked_take:
             return self.execute(context)
         message = "The baked take is put away first. Its Actions stay in the file."
-        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Replay")
+        return set(context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Replay"))
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.gestures import preview

@@ -11,7 +11,7 @@ from ..addon.takes import listing, screening
 from ..addon.takes.properties import TheaterRoleChoice, change
 from ..errors import TheaterError
 from ..storyboards.names import known, title
-from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
+from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator, passing_on_refusals
 
 if TYPE_CHECKING:
     from ..rehearsal.takes.shelf import Entry
@@ -102,7 +102,9 @@ class _ForRoles(WithTake):
             choice = self.choices.add()
             choice.name, choice.ticked = role, ticked
         columns = min(1 + len(offered) // _ROLES_IN_A_COLUMN, 6)
-        return context.window_manager.invoke_props_dialog(self, width=140 + 160 * columns, confirm_text=self.bl_label)
+        return set(
+            context.window_manager.invoke_props_dialog(self, width=140 + 160 * columns, confirm_text=self.bl_label)
+        )
 
     def draw_roles(self, heading: str) -> None:
         self.layout.label(text=heading)
@@ -133,17 +135,13 @@ class THEATER_OT_redo_role(_ForRoles):
         self.draw_roles("Who plays again? The others follow the recording.")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.live import session
-
         entry = listing.required(context.scene)
         roles = self.chosen(entry)
         if set(roles) == set(self.offered(entry)):
             raise TheaterError("That leaves no one to the recording. Untick a role, or press Start Rehearsal.")
         screening.end()
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
-        context.view_layer.update()
-        session.start(context.scene)
+        with passing_on_refusals():
+            bpy.ops.theater.start_rehearsal()
         current.send({"type": "redo", "take": str(entry.path), "roles": roles})
 
 
@@ -171,7 +169,8 @@ class THEATER_OT_take_to_blocking(_ForRoles):
     def run(self, context: bpy.types.Context) -> None:
         roles = ",".join(self.chosen(listing.required(context.scene)))
         how = "INVOKE_DEFAULT" if self.choices else "EXEC_DEFAULT"
-        bpy.ops.theater.write_take_cues(how, True, roles=roles, replace=self.replace)
+        with passing_on_refusals():
+            bpy.ops.theater.write_take_cues(how, True, roles=roles, replace=self.replace)
 
 
 class THEATER_OT_write_take_cues(WithTake, LongOperator):
@@ -204,7 +203,7 @@ class THEATER_OT_delete_take(WithTake):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         message = "You can bring it back from Deleted Takes."
-        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete")
+        return set(context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete"))
 
     def run(self, context: bpy.types.Context) -> None:
         from ..rehearsal.takes.shelf import delete
@@ -253,8 +252,8 @@ class THEATER_OT_destroy_take(_OnDeleted):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         message = f"{Path(self.filepath).name} cannot be brought back."
-        return context.window_manager.invoke_confirm(
-            self, event, message=message, confirm_text="Delete", icon="WARNING"
+        return set(
+            context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete", icon="WARNING")
         )
 
     def run(self, context: bpy.types.Context) -> None:

@@ -42,9 +42,7 @@ def _facts(entry: "Entry") -> list[str]:
 
 
 class THEATER_UL_takes(bpy.types.UIList):
-    def draw_item(  # type: ignore[override]
-        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, active: str
-    ) -> None:
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, active: str) -> None:
         if item.row >= len(listing.entries):
             return
         entry = listing.entries[item.row]
@@ -59,7 +57,7 @@ class THEATER_UL_takes(bpy.types.UIList):
     def draw_filter(self, context: Any, layout: Any) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
-    def filter_items(self, context: Any, data: Any, propname: str) -> tuple[list[int], list[int]]:  # type: ignore[override]
+    def filter_items(self, context: Any, data: Any, propname: str) -> tuple[list[int], list[int]]:
         wanted = self.filter_name.casefold()
         if not wanted or len(data.rows) != len(listing.entries):
             return [], []

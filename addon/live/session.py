@@ -173,8 +173,6 @@ class Session(Viewer):
                 redraw_views()
             case {"type": "sound", "text": name} if sound := sound_named(name):
                 self.sounds.play(sound.name, file_of(sound))
-            case {"type": "lost"} if current.status.get("redo"):
-                raise TheaterError("The rehearsal server stopped, which ends this redo. Press Redo again.")
             case {"type": "lost", "hung": hung}:
                 current.note(f"The rehearsal server {'hung' if hung else 'stopped'}. Starting it again.")
                 if current.status.get("unsaved"):

@@ -44,8 +44,8 @@ def followed(lines: Iterable[Said], score: Score) -> list[Said]:
     """Of several speeches with those words, the next one is meant. Only a speech's first words can make a jump."""
     spoken = [" ".join(beat.text.split()) for beat in score.beats]
     openings: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for number, beat in enumerate(score.beats):
-        for role in beat.roles:
+    for number, speech in enumerate(score.beats):
+        for role in speech.roles:
             openings[role, spoken[number].partition(" ")[0]].append(number)
     found, place = [], 0
     reached: dict[str, tuple[int, int]] = {}  # by role: a beat, and how many of its words are said

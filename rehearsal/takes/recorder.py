@@ -223,7 +223,7 @@ def _columns(event: Event) -> tuple[Any, ...]:
 def _is_trigger(event: Event) -> bool:
     """As against one of the many values of a pad, a sensor or a slider."""
     kind = MOTIONS.get(str(event.args[1])) if event.verb == ANIMATE else VERBS.get(event.verb)
-    return not (kind and kind.continuous)
+    return event.verb != "hips" and not (kind and kind.continuous)
 
 
 def _cause(error: BaseException) -> str:

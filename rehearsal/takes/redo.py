@@ -190,7 +190,7 @@ class Redo:
             self._puppets.reclaim_props()
         if event.verb == "state" and event.args[0] in (states := world.house_rules.appliances.states):
             rule = world.house_rules.appliances.rules[str(event.args[0])]
-            if event.args[1] in (slug(state.name) for state in rule.states):
+            if event.args[1] in [slug(state.name) for state in rule.states]:
                 states[str(event.args[0])] = str(event.args[1])
 
     def _prompt(self, now: float) -> None:
