@@ -89,8 +89,11 @@ class Line:
 
 def refusal(status: int, body: bytes, place: str) -> TheaterError:
     said = body[:200].decode(errors="replace").strip()
-    if status == HTTPStatus.FORBIDDEN and said.isprintable() and said[:1].isalpha():
+    in_words = said.isprintable() and said[:1].isalpha()  # not a proxy's page
+    if status == HTTPStatus.FORBIDDEN and in_words:
         return TheaterError(f"{place} refused this link. {said}")
+    if status == HTTPStatus.SERVICE_UNAVAILABLE and in_words:
+        return LostError(said)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return LostError(f"The rehearsal at {place} is not running just now. Ask the director to start it.")
     if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:

@@ -18,7 +18,7 @@ from ..streaming import mixer
 from ..streaming.postures import STEPS_PER_FRAME
 from ..streaming.sender import Feed, Round, Sender
 from .foyer import Visitor
-from .routes import bearer
+from .routes import HOUSE_CLOSED, bearer
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
@@ -96,7 +96,7 @@ class Links:
         assert connection.request
         key = bearer(connection.request)
         if not self._rehearsal.door.lets_watch(key):
-            await connection.close(_REFUSED, "The house is not open yet. Ask the director to invite the audience.")
+            await connection.close(_REFUSED, HOUSE_CLOSED)
             return
         if len(self._remotes) >= MOST_REMOTES:
             await connection.close(_FULL, f"This rehearsal already has {MOST_REMOTES} Blenders. Try again later.")

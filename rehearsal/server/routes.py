@@ -14,6 +14,7 @@ from .. import wire
 from .foyer import Visitor
 
 NO_KEY = "This needs a key of the production. Ask the director for a link."
+HOUSE_CLOSED = "The house is not open yet. Ask the director to invite the audience."
 NO_PAGE = "There is no such page."
 _POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
 

@@ -20,7 +20,7 @@ from .gate import Gate
 from .links import Links
 from .phones import Phones, sender_of
 from .programs import Programs
-from .routes import NO_KEY, NO_PAGE, Download, Socket, bearer, plain
+from .routes import HOUSE_CLOSED, NO_KEY, NO_PAGE, Download, Socket, bearer, plain
 from .site import Site
 from .talk import Talk
 
@@ -127,6 +127,12 @@ class Web:
         path = visitor.path
         folder, _, name = path[1:].partition("/")
         visitor.rank = self.rank(bearer(request))
+        if (
+            path == wire.REMOTE_PATH
+            and not visitor.rank
+            and matches(bearer(request), self._rehearsal.door.keys.audience)
+        ):
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, HOUSE_CLOSED)  # so that it waits, where a wrong key leaves
         if entrance := self.sockets.get(path):
             if entrance.ranks and visitor.rank not in entrance.ranks:
                 return plain(HTTPStatus.FORBIDDEN, NO_KEY)

@@ -100,6 +100,24 @@ def test_a_visitor_plays_over_tls_and_each_failure_is_explained(tmp_path, monkey
     guest.close()
 
 
+@pytest.mark.once
+def test_a_spectator_waits_for_the_house_to_open_but_leaves_when_its_key_is_revoked(tmp_path):
+    with serving(tmp_path) as server, closing(server.link()) as director:
+
+        def house(is_open):
+            director.send({"type": "house", "open": is_open})
+            eventually(lambda: any(news.get("house", {}).get("open") is is_open for news in director.poll()))
+
+        house(False)
+        with closing(Client(Address("127.0.0.1", server.first_line["http_port"], server.keys["audience"]))) as guest:
+            until(lambda: "The house is not open yet" in guest.trouble, guest)
+            house(True)
+            until(lambda: guest.rank == "audience" and not guest.trouble, guest)
+            director.send({"type": "revoke"})
+            with pytest.raises(TheaterError, match="refused this link"):
+                until(lambda: False, guest, director)
+
+
 def test_something_that_is_no_rehearsal_is_named_and_never_waited_for():
     with socket.create_server(("127.0.0.1", 0)) as other:
         link = f"http://127.0.0.1:{other.getsockname()[1]}/#key=k"
