@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -120,7 +120,7 @@ class Recorder:
         try:
             self._write(self._unwritten)
         except (sqlite3.Error, OSError) as error:
-            folders = filter(None, (spare_folder, recordings_folder(), Path(tempfile.gettempdir())))
+            folders = _spare_folders(spare_folder)
             copy = next(filter(None, map(self._writer.copy_to, folders)), None) if self._live else None
             if not copy:
                 advice = " Its triggers are kept beside it; free some disk space." * bool(self._journal)
@@ -214,6 +214,12 @@ class Recorder:
     def _write(self, rows: list[Row]) -> None:
         self._writer.add(rows)
         self._writer.write()
+
+
+def _spare_folders(chosen: Path | None) -> Iterator[Path]:
+    yield from filter(None, (chosen, recordings_folder()))
+    with suppress(OSError):  # that disk may be full too
+        yield Path(tempfile.mkdtemp(prefix="theater-take-"))  # private, since a take may hold voices
 
 
 def _columns(event: Event) -> tuple[Any, ...]:
