@@ -44,13 +44,13 @@ class THEATER_PT_marks(TheaterPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
         beats = score_of(scene).beats
-        if not beats or not (beat := beats[chosen(scene)]).roles:
+        if not beats or not (beat := beats[line := chosen(scene)]).roles:
             paragraph(layout, context, "Choose a speech in the Blocking panel.", "INFO")
             return
         from ..addon.behaviour import marks
 
         script, words = marks.script(scene), beat.text.split()
-        shown, (index, correction) = script.marks(chosen(scene)), script.correction(chosen(scene))
+        shown, (index, correction) = script.marks(line), script.correction(line)
         quoted = beat.text if len(beat.text) <= _QUOTED else beat.text[:_QUOTED] + "..."
         paragraph(layout.box(), context, f"{title(beat.roles[0])}: {quoted}")
         pages = math.ceil(len(shown) / _PAGE)

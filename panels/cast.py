@@ -18,9 +18,12 @@ class THEATER_UL_cast(bpy.types.UIList):
 
     def filter_items(self, context: Any, data: Any, name: str) -> Any:
         things, wanted = data.objects[:], self.filter_name.casefold()
-        shown = [is_actor(thing) and wanted in thing.name.casefold() for thing in things]
-        order = bpy.types.UI_UL_list.sort_items_by_name(things)
-        return [self.bitflag_filter_item * show for show in shown], order
+        names = {row: thing.name.casefold() for row, thing in enumerate(things) if is_actor(thing)}
+        shown, order = [0] * len(things), list(range(len(things)))
+        # The actors change places among themselves, since the rest are not shown.
+        for place, row in zip(names, sorted(names, key=names.__getitem__)):
+            shown[row], order[row] = self.bitflag_filter_item * (wanted in names[row]), place
+        return shown, order
 
     def draw_filter(self, context: Any, layout: Any) -> None:
         layout.prop(self, "filter_name", text="")
@@ -51,7 +54,7 @@ class THEATER_PT_cast(TheaterPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, actor = self.layout, context.scene, active_actor(context)
-        count = len(actors(scene))
+        count = len(cast := actors(scene))
         if count:
             rows = min(max(count, 2), 6)
             layout.template_list("THEATER_UL_cast", "", scene, "objects", scene.theater_cast, "chosen", rows=rows)
@@ -65,17 +68,17 @@ class THEATER_PT_cast(TheaterPanel):
             row.popover("THEATER_PT_actor_looks", text="Looks")
         elif count and not actor:
             paragraph(layout, context, "Click an actor to change how they look.")
-        if count and scene.theater.script and (unplayed := _unplayed(scene)):
+        if count and scene.theater.script and (unplayed := _unplayed(scene, cast)):
             names = ", ".join(unplayed[:3]) + " and others" * (len(unplayed) > 3)
             advice = f"No actor plays {names}. Give an actor that name, or rename the role in Roles and Speeches."
             paragraph(layout.box(), context, advice, "ERROR")
 
 
-def _unplayed(scene: bpy.types.Scene) -> list[str]:
+def _unplayed(scene: bpy.types.Scene, company: list[bpy.types.Object]) -> list[str]:
     """Roles and actors are matched by name, so renaming an actor leaves their role with no one."""
     from ..storyboards.blocking.staging.people import COLLECTIVE
 
-    cast, roles = {slug(actor.name) for actor in actors(scene)}, script_of(scene).roles
+    cast, roles = {slug(actor.name) for actor in company}, script_of(scene).roles
     return [role.name for name, role in roles.items() if name not in cast and not COLLECTIVE.fullmatch(name)]
 
 

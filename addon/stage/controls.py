@@ -10,9 +10,9 @@ from ..cast.properties import actors
 
 def _actor_field(name: str, description: str, part: str, setter: str) -> Any:
     def read(controls: Any) -> str:
-        from .parts import built
+        from .parts import find
 
-        owner = built(controls.id_data).get(part)
+        owner = find(controls.id_data, part)
         followed = [c.target for c in owner.constraints if c.influence and getattr(c, "target", None)] if owner else []
         return followed[-1].name if followed else ""
 

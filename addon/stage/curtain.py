@@ -10,8 +10,7 @@ GATHERED = 0.25  # the width of an open half, as a share of a closed one
 
 
 def halves(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    built = parts.built(scene)
-    return [built[f"{side} Curtain"] for side in SIDES if f"{side} Curtain" in built]
+    return [half for side in SIDES if (half := parts.find(scene, f"{side} Curtain"))]
 
 
 def require(scene: bpy.types.Scene) -> None:

@@ -61,8 +61,14 @@ def among(things: Iterable[bpy.types.Object]) -> dict[str, bpy.types.Object]:
     return found
 
 
+def find(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
+    """One of `built`. Panels ask many times in each redraw, and it mostly still has the name that we gave it."""
+    obj = scene.objects.get(name)
+    return obj if obj and obj.get(PART) == obj.get(_NAME) == name and STAND_IN not in obj else built(scene).get(name)
+
+
 def required(scene: bpy.types.Scene, name: str) -> Any:
-    if found := built(scene).get(name):
+    if found := find(scene, name):
         return found
     raise TheaterError(f"The stage has no {name}. Press Build Stage, or Put Back Deleted Parts.")
 

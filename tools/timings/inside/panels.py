@@ -18,7 +18,7 @@ from .production import choose_actor, context, theater
 from .stopwatch import Stopwatch, Waits
 
 _REDRAWS = 5
-_SETTLING = 3.0  # seconds
+_SETTLING = 60.0  # seconds, in which work that was begun must end
 _draws: dict[str, list[float]] = defaultdict(list)
 
 

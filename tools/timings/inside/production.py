@@ -111,8 +111,8 @@ def _record(watch: Stopwatch, seconds: int) -> Path:
             keep_busy(len(roles), step // STEPS_PER_SECOND, obey)
             speech = next(speeches)
             world.obey(Command(speech.roles[0], "say", (speech.text,)), "performer")
-        world.step()
         events, world.events, world.notices = world.events, [], []
         recorder.record(world, snapshot.capture(world), events)
+        world.step()
     recorder.close()
     return recorder.path
