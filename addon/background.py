@@ -15,6 +15,17 @@ from . import jobs
 _ADDON = __name__.removesuffix(".addon.background")
 
 
+def _save_copy(path: Path) -> None:
+    """Without a thumbnail, for which Blender would draw the whole scene."""
+    preferences = bpy.context.preferences
+    was = preferences.filepaths.file_preview_type, preferences.is_dirty
+    preferences.filepaths.file_preview_type = "NONE"
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=False)
+    finally:
+        preferences.filepaths.file_preview_type, preferences.is_dirty = was
+
+
 class Background:
     """Calls `function` (see jobs.request) with the copy as `file`, unless given another file.
 
@@ -27,7 +38,7 @@ class Background:
         self.folder = Path(self._scratch.name)
         copy, self._job, self._log = (self.folder / name for name in ("copy.blend", "job.json", "log"))
         if "file" not in arguments:
-            bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
+            _save_copy(copy)
         jobs.request(self._job, function, {"file": copy, **arguments})
         code = f"from {_ADDON}.addon import jobs; jobs.run({str(self._job)!r})"
         command = [bpy.app.binary_path, "-b", "--addons", _ADDON, "--python-expr", code]

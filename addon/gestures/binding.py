@@ -18,6 +18,12 @@ from ...animations.skeleton import JOINTS
 from ..rigs.rig import Rig
 
 
+def _times(rows: Array, matrices: Array) -> Array:
+    if rows.ndim == matrices.ndim == 3:  # many frames of every joint, for which einsum is several times slower
+        return np.ascontiguousarray((rows.swapaxes(0, 1) @ matrices).swapaxes(0, 1))
+    return np.einsum("...i,...ij->...j", rows, matrices)
+
+
 @dataclass(frozen=True, eq=False)
 class Binding:
     """Both conversions are linear, so they carry interpolated values over as exactly as keys."""
@@ -29,10 +35,10 @@ class Binding:
     footing: Array  # (7,): the floor under the actor, then their facing, as seen from the unscaled object
 
     def channels(self, rotations: Array, joint: int | slice = slice(None)) -> Array:
-        return np.einsum("...i,...ij->...j", rotations, self.turns[joint])
+        return _times(rotations, self.turns[joint])
 
     def rotations(self, channels: Array, joint: int | slice = slice(None)) -> Array:
-        return quat.normalized(np.einsum("...j,...ij->...i", channels, self.turns[joint]))
+        return quat.normalized(_times(channels, self.turns[joint].swapaxes(-1, -2)))
 
     def location(self, root: Array) -> Array:
         return root @ self.shift[:3] + self.shift[3]

@@ -86,8 +86,11 @@ def adopt(actor: bpy.types.Object, action: bpy.types.Action, name: str, fps: flo
     """Makes a gesture of recorded motion that is on the actor, with every key as it is."""
     settings = action.theater_gesture
     action.name, action.use_fake_user = name, True
-    bind(actor, action, fps)
+    # Before it is bound, while a change of setting does not yet go through every key.
     settings.is_gesture, settings.ease_overlaps, settings.plant_feet = True, True, False
+    bind(actor, action, fps)
+    for curve in keys.curves_in(action):
+        curve.update()
     settings.face = loan.face_action(actor)
     shaping.take_stock(action)
 
@@ -101,8 +104,9 @@ def gesture_from_clip(actor: bpy.types.Object, name: str, clip: Clip) -> bpy.typ
     take_settings(action, clip)
     used = parts.parts_of(clip.mask > 0) | ({"FACE"} if clip.face is not None and clip.face.any() else set())
     if used != set(action.theater_gesture.noted("posed")):
-        action.theater_gesture.automatic_mask = False
-        action.theater_gesture.parts = used
+        settings = action.theater_gesture
+        bound, settings.binding = settings.binding, ""  # so that the keys are gone through once, for both changes
+        settings.automatic_mask, settings.binding, settings.parts = False, bound, used
     thumbnails.paint(action.preview_ensure(), clip)
     return action
 

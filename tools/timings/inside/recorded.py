@@ -41,11 +41,12 @@ def film(watch: Stopwatch) -> Waits:
     press("bake_take")
     choose_actor()
     press("export_bvh", "a baked actor", filepath=watch.file("out.bvh"), what="ACTION")
-    yield from watch.chore("export_performance", EXPORT, directory=str(watch.folder))
     scene.frame_end = scene.frame_start + 5
     yield from watch.chore("render_film", FILM, "six frames", filepath=watch.file("film.mp4"))
     theater.render_film(filepath=watch.file("film.mp4"))
     press("cancel_film")
     press("put_take_away")
+    scene.theater.take = watch.file("second.take")
+    yield from watch.chore("export_performance", EXPORT, "one second", directory=str(watch.folder))
     press("bake_play", "a scene of one line", part=score_of(scene).scenes[-1].slug)
     theater.put_take_away()
