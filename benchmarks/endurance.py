@@ -139,13 +139,16 @@ def _take(run: Run) -> Iterator[Figure]:
 
 
 def _memory(run: Run) -> Iterator[Figure]:
-    """Over the second half, once the caches have filled. The median slope is not swayed by a full disk's backlog."""
+    """Over the second half, once the caches have filled.
+
+    The median slope is not swayed by a full disk's backlog. It is between moments with as long an undo history.
+    """
     samples = np.array(run.memory)
     late = samples[samples[:, 0] > max(samples[[0, -1], 0].mean(), run.outages[-1][1])]
-    earlier, later = np.triu_indices(len(late), 1)
+    earlier, later = np.nonzero(np.triu(late[:, 3, None] == late[:, 3], 1))
     for column, who in ((1, "Blender"), (2, "the server and its children")):
         slopes = (late[later, column] - late[earlier, column]) / (late[later, 0] - late[earlier, 0])
-        span = f"{late[0, column]:.0f} to {late[-1, column]:.0f} MB in the last {np.ptp(late[:, 0]) / 60:.1f} minutes"
+        span = f"between {late[:, column].min():.0f} and {late[:, column].max():.0f} MB in the last {np.ptp(late[:, 0]) / 60:.1f} minutes"
         yield at_most(f"Growth of {who} ({span})", 60 * float(np.median(slopes)), _FLAT, "MB a minute")
 
 

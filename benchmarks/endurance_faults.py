@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import TheaterError
 from ..rehearsal.keeper import STEADY_AFTER
@@ -21,6 +21,13 @@ from .endurance_company import Page, Performer, Player, TcpApp, Walker
 P = TypeVar("P", bound=Player)
 _PATIENCE = 45.0  # seconds, for a fault to be reported
 _ROOMY = 2**31  # bytes; memory is taken only as the take grows
+
+
+class Sample(NamedTuple):
+    time: float
+    blender: float  # megabytes
+    server: float
+    undos: int  # since the file was last opened, which empties Blender's undo history
 
 
 class Disk:
@@ -56,7 +63,8 @@ class Run:
         self.unreported: list[str] = []
         self.outages: list[tuple[float, float]] = []
         self.restarts: list[float] = []  # seconds from a kill to the report that the server is back
-        self.memory: list[tuple[float, float, float]] = []  # when, and Blender's and the server's megabytes
+        self.memory: list[Sample] = []
+        self._undos = 0
         self.shown: list[bool] = []
         self.chance, self.began = random.Random(seed), time.monotonic()
         self._blender, self._disk = blender, disk
@@ -76,7 +84,8 @@ class Run:
         if self.report["server"] and (not self.memory or time.monotonic() > self.memory[-1][0] + 1):
             server = self.report["server"]
             self.shown.append(self.report["shown"])
-            self.memory.append((time.monotonic(), _megabytes(self.report["blender"]), _with_children(server)))
+            sizes = _megabytes(self.report["blender"]), _with_children(server)
+            self.memory.append(Sample(time.monotonic(), *sizes, self._undos))
 
     def wait(self, seconds: float, until: Callable[[], object] = bool) -> bool:
         deadline = time.monotonic() + seconds
@@ -102,10 +111,12 @@ class Run:
         fault()
 
     def undo(self) -> None:
+        self._undos += 1
         self.order("undo")
         self._expect("Undo or redo")
 
     def reload(self) -> None:
+        self._undos = 0
         self.order("reload")
         self._expect("opened again")
 
