@@ -57,7 +57,7 @@ def commands(folder: Path) -> None:
         "blender, opening the production with no window": "blender -- -b play.blend",
         "storyboard, ground plans only": "storyboard play.blend --out sheets --pictures none",
         "render, one second": "render play.blend --take second.take --out second.mp4",
-        "export, one second": "export play.blend --take second.take --out second",
+        "export, a take as BVH files": "export play.blend --take busy.take --out second --only bvh",
         "demo, a play of one line with no film": "demo line.fountain --out demo --no-film",
     }.items():
         _time(records, name, partial(_fault, folder, arguments))
@@ -82,7 +82,7 @@ def pages(folder: Path) -> None:
 
         show(url, "", "#door")  # the browser's own start is not a page's
         phones.hang_up()
-        for name, work in {
+        visits: dict[str, Callable[[], None]] = {
             "index.html, the stage door": partial(show, url, "", "#key"),
             "index.html, choosing a role": partial(show, url, keys["company"], "#roles [data-role]"),
             "index.html, the controller": partial(show, url, keys["roles"]["baro"], "#line:not(:empty)"),
@@ -91,6 +91,7 @@ def pages(folder: Path) -> None:
             "talk-room.html": partial(show, f"{url}talk-room", room_key, "#sign:not(:empty)"),
             "the printed storyboard": partial(show, (folder / "sheets/index.html").as_uri(), "", "body"),
             "the printed sides": partial(show, (folder / "sheets/sides.html").as_uri(), "", "body"),
-        }.items():
+        }
+        for name, work in visits.items():
             _time(records, name, work)
             phones.hang_up()

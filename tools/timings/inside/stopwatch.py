@@ -58,7 +58,7 @@ class Stopwatch:
             profile if self._profile else nullcontext(),
         ):
             try:
-                getattr(bpy.ops.theater, operator)(how, True, **settings)
+                getattr(bpy.ops.theater, operator)(how, True, **settings)  # type: ignore[attr-defined]
             except (RuntimeError, TypeError) as failure:
                 record.fault = str(failure).strip()
         moments.append((time.perf_counter(), time.thread_time()))
