@@ -63,7 +63,8 @@ class THEATER_OT_stop_rehearsal(LiveOperator):
         if not current.status.get("unsaved"):
             return self.execute(context)
         warning = "Part of the take is only in memory. Unless some disk has room for it, its motion will be lost."
-        return context.window_manager.invoke_confirm(self, event, message=warning, confirm_text="Stop", icon="WARNING")
+        ask = context.window_manager.invoke_confirm
+        return set(ask(self, event, message=warning, confirm_text="Stop", icon="WARNING"))
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.live import session

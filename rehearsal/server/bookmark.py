@@ -26,14 +26,16 @@ _CAST_FOR_EACH_TURN = 50  # a larger one is noted less often, so that the cost s
 
 class Bookmark:
     def __init__(self, path: Path) -> None:
-        self._number, self.found = max(ring.records(path).items(), default=(0, None))
+        noted = ring.records(path)
+        self._number = max(noted, default=0)
+        self.found: dict[str, Any] = noted.get(self._number, {})
         self._ring = ring.Ring(path)
         self._due = 0
         self._stances: dict[str, Stance] = {}
 
     @property
     def take(self) -> Path | None:
-        return self.found and Path(self.found["take"])
+        return Path(self.found["take"]) if self.found else None
 
     def move_on(self, rehearsal: "Rehearsal") -> None:
         """After each step."""

@@ -78,7 +78,7 @@ class Rehearsal:
         self.invited = self._host != ports.LOOPBACK or bool(access)
         self._private = ports.open_private(web_port) if access else None
         self._bookmark = Bookmark(bookmark) if bookmark else None
-        self.recorder = Recorder(takes, bundle.title, live=True, take=self._bookmark and self._bookmark.take)
+        self.recorder = Recorder(takes, bundle.title, live=True, take=self._bookmark.take if self._bookmark else None)
         self._unsaved = ""
         self._studio = self.world.speech.studio = Studio()
         self._loudspeaker = Loudspeaker()
