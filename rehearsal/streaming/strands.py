@@ -6,7 +6,8 @@ prediction misses by more than a threshold is sent. A chunk is whole bytes of El
     strand + 1, operation, pairs + 1, then each pair: the step from the channel before, the folded value
 
 A KEY starts a strand, with its values and then their latest changes. END stops it. A higher operation corrects the
-prediction, and the higher the coarser. A strand with no chunk follows the prediction. pages/view/strands.js reads these.
+prediction, and the higher the coarser. A strand with no chunk follows the prediction.
+pages/view/strands.js reads these.
 """
 
 from collections.abc import Iterator
