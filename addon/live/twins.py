@@ -117,8 +117,9 @@ def _editing(armatures: list[bpy.types.Object]) -> Iterator[None]:
         for armature in armatures:
             armature.select_set(True, view_layer=layer)
         first = layer.objects.active = armatures[0]
+        # With no 3D view, since one that hides armatures would keep them out of Edit Mode.
         with bpy.context.temp_override(
-            scene=scene, view_layer=layer, active_object=first, object=first, edit_object=None
+            scene=scene, view_layer=layer, active_object=first, object=first, edit_object=None, area=None, region=None
         ):
             bpy.ops.object.mode_set(mode="EDIT")
             yield
