@@ -1,4 +1,4 @@
-"""The films, exports, storyboards and production files that are being made in the background, as their panels see them."""
+"""The films, exports and other files that are being made in the background, as their panels see them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
