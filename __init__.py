@@ -2,9 +2,18 @@
 
 
 def register() -> None:
-    from . import registration
+    import gc
 
-    registration.register()
+    # Loading makes many objects and no garbage, and looking for some would take a fifth of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        from . import registration
+
+        registration.register()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def unregister() -> None:
