@@ -10,7 +10,8 @@ import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from io import BufferedReader
+from typing import Any, TypeVar, cast
 
 from ..errors import TheaterError
 from .child import WINDOWLESS, command_to_run
@@ -66,8 +67,10 @@ def main(_arguments: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole family, and is the server's to act on
     if sys.platform != "win32":
         os.nice(_DEFERENCE)
-    while sys.stdin.buffer.peek(1):
-        function, args = pickle.load(sys.stdin.buffer)
+    calls = cast(BufferedReader, sys.stdin.buffer)
+    answer: tuple[Any, Exception | None]
+    while calls.peek(1):
+        function, args = pickle.load(calls)
         try:
             answer = function(*args), None
         except Exception as fault:
