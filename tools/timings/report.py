@@ -29,6 +29,7 @@ _UNTIMED = {
     "They open another program": "watch_here open_controller open_room_page open_sheet open_film",
     "They store the path of Piper, which is not installed with the add-on": "find_piper find_piper_voices",
     "It lasts as long as the line that it speaks": "hear_voice",
+    "It takes the projector window's keys for as long as that is open": "project",
     "It is a measurement itself": "bench",
 }
 _LONGEST_DRAW_MS, _PANELS_LISTED, _QUICK_MS = 2.0, 8, 100

@@ -133,5 +133,5 @@ def scripts(watch: Stopwatch) -> None:
     press("tidy_roles")
     context.window_manager.clipboard = Path(watch.file("play.fountain")).read_text("utf-8").replace("train", "boat")
     press("paste_script", "a new draft")
-    for name in ("edit_script", "show_line", "new_script", "load_example"):
+    for name in ("edit_script", "show_line", "new_script", "open_projector", "load_example"):
         press(name)
