@@ -39,9 +39,11 @@ How long every operator, panel, command and page takes, on a usual production an
 
 ```sh
 python3 tools/dev.py timings                  # everything; rewrites this page
-python3 tools/dev.py timings blocking pages   # some parts: {parts}
+python3 tools/dev.py timings blocking pages   # only these parts
 python3 tools/dev.py timings cast --size large --keep DIR --profile
 ```
+
+The parts are {parts}.
 
 A whole run fails if anything is refused, is missing from it, leaves a timer running, or draws a panel in over 2 ms
 with the real play. It needs Xvfb and Chromium. `theater bench startup` times enabling the add-on and Start Rehearsal.
@@ -91,7 +93,9 @@ def _table(heading: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 def _cell(record: Record | None) -> str:
     if not record or record.fault:
         return "**failed**" if record else ""
-    return f"{record.ms:,.0f}" + ("" if record.frozen_ms is None else f" ({record.frozen_ms:,.0f})")
+    return ("<1" if record.ms < 1 else f"{record.ms:,.0f}") + (
+        "" if record.frozen_ms is None else f" ({record.frozen_ms:,.0f})"
+    )
 
 
 def _named(name: str) -> str:

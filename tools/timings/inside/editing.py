@@ -106,6 +106,7 @@ def blocking(watch: Stopwatch) -> None:
     beats = score_of(scene).beats
     line = next(at for at in range(len(beats) // 2, len(beats)) if beats[at].cues and "laughing" in str(beats[at]))
     press("go_to_line", "the first since the file was opened", line=0)
+    press("go_to_line", "at once from there to the middle of the play", line=line - 1)
     press("go_to_line", line=line)
     press("delete_cue", index=0)
     press("cues_from_directions")
