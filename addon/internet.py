@@ -1,6 +1,5 @@
 """How this computer is reached from afar. It is kept in the user's settings, since a .blend goes to other computers."""
 
-import json
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,27 +16,24 @@ _UNSET = {"enabled": False, "public_url": "", "certificate": "", "private_key": 
 _FILES = ("certificate", "private_key")
 
 
-def _file() -> Path:
-    from ..storyboards.folders import settings_folder
-
-    return settings_folder() / "internet.json"
-
-
 @cache
 def _saved() -> dict[str, Any]:
     """A damaged file opens nothing."""
-    try:
-        found = json.loads(_file().read_text("utf-8-sig"))
-        return {name: found[name] if type(found[name]) is type(unset) else unset for name, unset in _UNSET.items()}
-    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+    from ..storyboards.folders import read_settings
+
+    found = read_settings("internet")
+    if not found.keys() >= _UNSET.keys():
         return dict(_UNSET)
+    return {name: found[name] if type(found[name]) is type(unset) else unset for name, unset in _UNSET.items()}
 
 
 def _kept(name: str) -> dict[str, Any]:
     def keep(_self: object, value: Any) -> None:
+        from ..storyboards.folders import write_settings
+
         _saved.cache_clear()  # another Blender may have changed the rest
         _saved()[name] = str(Path(bpy.path.abspath(value)).absolute()) if value and name in _FILES else value
-        _file().write_text(json.dumps(_saved()), "utf-8")
+        write_settings("internet", _saved())
 
     return {"get": lambda _self: _saved()[name], "set": keep}
 

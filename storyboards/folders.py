@@ -1,9 +1,13 @@
 """Where this user's settings and recordings live. Blender and the command line share them."""
 
+import json
 import os
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+
+from ..saving import write_whole
 
 
 def settings_folder() -> Path:
@@ -12,6 +16,18 @@ def settings_folder() -> Path:
     folder = Path(os.environ.get("THEATER_HOME") or default)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def read_settings(name: str) -> dict[str, Any]:
+    """Empty if they are missing or damaged."""
+    try:
+        return dict(json.loads((settings_folder() / f"{name}.json").read_bytes()))
+    except (OSError, ValueError, TypeError, RecursionError):
+        return {}
+
+
+def write_settings(name: str, settings: dict[str, Any]) -> None:
+    write_whole(settings_folder() / f"{name}.json", json.dumps(settings, indent=1).encode())
 
 
 def recordings_folder() -> Path:
@@ -23,7 +39,7 @@ def cache_folder(name: str) -> Path:
     """For what can be made again."""
     home = os.environ.get("THEATER_HOME")
     folder = (Path(home, "cache") if home else platformdirs.user_cache_path("virtual-theater", appauthor=False)) / name
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 

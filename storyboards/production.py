@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import TheaterError
+from ..saving import draft_of
 from . import packing
 from .archives import DAMAGE, contents
 from .bundle import Bundle
@@ -20,15 +21,9 @@ class Production:
 
 
 def write(path: Path, production: Production) -> None:
-    """An earlier file stays until the new one is whole."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with zipfile.ZipFile(draft, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_BUNDLE), packing.pack(production.bundle))
-            archive.writestr(zipfile.ZipInfo(_SCENERY), production.scenery)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with draft_of(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_BUNDLE), packing.pack(production.bundle))
+        archive.writestr(zipfile.ZipInfo(_SCENERY), production.scenery)
 
 
 def read(path: Path) -> Production:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import TheaterError
+from ...saving import write_whole
 from ...storyboards.folders import settings_folder
 from ...storyboards.names import known, slug
 from ...storyboards.text import read_text
@@ -64,9 +65,7 @@ def save_look(name: str, look: Look, replace: bool = False) -> None:
     if not replace and _path(name).exists():
         raise TheaterError(f"A look called '{name}' is already saved. Type another name, or tick Replace.")
     _folder().mkdir(exist_ok=True)
-    unfinished = _path(name).with_suffix(".part")
-    unfinished.write_text(json.dumps({k: v for k, v in look.items() if k != "detail"}, indent=1), "utf-8")
-    unfinished.replace(_path(name))
+    write_whole(_path(name), json.dumps({k: v for k, v in look.items() if k != "detail"}, indent=1).encode())
 
 
 def load_look(name: str) -> Look:

@@ -1,18 +1,18 @@
 """One production of a host: its name, its keys and its OSC port, all of which last from one start to the next."""
 
 import hashlib
-import json
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import TheaterError
-from ...storyboards.folders import settings_folder
+from ...storyboards.folders import read_settings, write_settings
 from ..keys import Keys
 from ..server import ports
 
 _PORTS_TRIED = 512
+_SETTINGS = "hosted_ports"
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,15 @@ def open_osc_ports(listings: list[Listing], host: str, first: int) -> list[socke
     """Each has the port that it had before, so that layouts go on working. A new one gets the next from `first`."""
     if not first:
         return [ports.open_osc(host, 0) for _ in listings]
-    file = settings_folder() / "hosted_ports.json"
     known: dict[str, int] = {}
-    with suppress(OSError, ValueError, TypeError, AttributeError):
-        known = {name: int(port) for name, port in json.loads(file.read_text("utf-8")).items()}
+    with suppress(ValueError, TypeError, OverflowError):
+        known = {name: int(port) for name, port in read_settings(_SETTINGS).items()}
     opened = []
     for listing in listings:
         name = f"{listing.identity} from {first}"
         opened.append(ports.open_osc(host, known[name]) if name in known else _next_free(host, first, known))
         known[name] = opened[-1].getsockname()[1]
-    draft = file.with_suffix(".part")
-    draft.write_text(json.dumps(known), "utf-8")
-    draft.replace(file)
+    write_settings(_SETTINGS, known)
     return opened
 
 

@@ -2,26 +2,21 @@
 her own computer where that is."""
 
 import ipaddress
-import json
-from pathlib import Path
 
 from ...errors import TheaterError
-from ...storyboards.folders import settings_folder
+from ...storyboards.folders import read_settings, write_settings
 from ...storyboards.names import slug
 
 Address = tuple[str, int]
 MOST = 32
-
-
-def _file() -> Path:
-    return settings_folder() / "osc_destinations.json"
+_SETTINGS = "osc_destinations"
 
 
 def approved() -> dict[str, Address]:
     """A damaged file approves nothing."""
     try:
-        return {name: _checked(*address) for name, address in json.loads(_file().read_text("utf-8")).items()}
-    except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError, TheaterError):
+        return {name: _checked(*address) for name, address in read_settings(_SETTINGS).items()}
+    except (ValueError, TypeError, OverflowError, TheaterError):
         return {}
 
 
@@ -31,11 +26,11 @@ def approve(name: str, host: str, port: int) -> None:
     destinations = approved() | {slug(name): _checked(host, port)}
     if len(destinations) > MOST:
         raise TheaterError(f"There are already {MOST} destinations. Remove one first.")
-    _save(destinations)
+    write_settings(_SETTINGS, destinations)
 
 
 def withdraw(name: str) -> None:
-    _save({other: address for other, address in approved().items() if other != name})
+    write_settings(_SETTINGS, {other: address for other, address in approved().items() if other != name})
 
 
 def address_of(name: str) -> Address:
@@ -61,9 +56,3 @@ def _checked(host: str, port: int) -> Address:
     if address.is_multicast or address.is_unspecified or address.is_reserved or not 0 < int(port) < 65536:
         raise TheaterError(f"{address}, port {port}, is not one computer's address. Type the one that its app shows.")
     return str(address), int(port)
-
-
-def _save(destinations: dict[str, Address]) -> None:
-    unfinished = _file().with_suffix(".part")
-    unfinished.write_text(json.dumps(destinations, indent=1), "utf-8")
-    unfinished.replace(_file())

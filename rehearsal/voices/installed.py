@@ -1,13 +1,12 @@
 """The synthesizers on this computer. Their places come from the system and the user's settings, never from a play."""
 
-import json
 import os
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...storyboards.folders import settings_folder
+from ...storyboards.folders import read_settings, write_settings
 from ...storyboards.voices import Voice
 
 _MOST_MODELS = 200
@@ -85,7 +84,7 @@ def on_path(name: str, also: list[str] | None = None) -> str | None:
 
 def choose(setting: str, path: Path) -> None:
     """Remembers where "piper" or "piper_voices" is."""
-    (settings_folder() / "voices.json").write_text(json.dumps(_settings() | {setting: str(path)}), "utf-8")
+    write_settings("voices", _settings() | {setting: str(path)})
 
 
 def models_in(place: Path) -> dict[str, str]:
@@ -100,7 +99,4 @@ def _models(place: str | None) -> dict[str, str]:
 
 
 def _settings() -> dict[str, str]:
-    try:
-        return {key: str(path) for key, path in json.loads((settings_folder() / "voices.json").read_bytes()).items()}
-    except (OSError, ValueError, AttributeError):
-        return {}
+    return {key: str(path) for key, path in read_settings("voices").items()}

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from ..child import WINDOWLESS
 from . import sounds
 from .installed import NO_PLAYER, players
 from .speech import Sounding
@@ -50,9 +51,11 @@ class Loudspeaker:
 
     def _start(self, role: str, file: Path) -> None:
         """A player whose sound server is not running gives up at once, and then the next one is tried."""
-        quiet, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        quiet = subprocess.DEVNULL
         for player in self._players:
-            process = subprocess.Popen([*player, file], stdin=quiet, stdout=quiet, stderr=quiet, creationflags=hidden)
+            process = subprocess.Popen(
+                [*player, file], stdin=quiet, stdout=quiet, stderr=quiet, creationflags=WINDOWLESS
+            )
             with suppress(subprocess.TimeoutExpired):
                 if process.wait(0.0 if self._proven else _GIVES_UP_WITHIN):
                     continue

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import re
-import tempfile
 import wave
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 
 from ...animations.quat import Array
 from ...errors import TheaterError
+from ...saving import write_whole
 from ...storyboards.folders import cache_folder
 
 LONGEST_SECONDS = 180
@@ -37,13 +37,6 @@ def keep(wav: bytes) -> str:
     except OSError:
         write_whole(path_of(digest), wav)
     return digest
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Another rehearsal may be reading the same cache."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(content)
-    Path(file.name).replace(path)
 
 
 def decode(wav: bytes) -> tuple[Array, int]:

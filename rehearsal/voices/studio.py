@@ -15,7 +15,9 @@ import numpy as np
 from ...animations.lips import shapes, timing
 from ...animations.quat import Array
 from ...errors import TheaterError
+from ...saving import write_whole
 from ...storyboards.voices import Voice, Voices, wording
+from ..child import WINDOWLESS
 from . import engines, installed, sounds
 
 MOST_WAITING = 64  # lines; one past this is silent
@@ -144,7 +146,7 @@ class Studio:
         if not len(samples):
             return b""
         wav = sounds.encode(samples, round(rate * higher))
-        sounds.write_whole(note, sounds.keep(wav).encode())
+        write_whole(note, sounds.keep(wav).encode())
         return wav
 
     def _run(self, call: engines.Call, text: str, file: Path) -> None:
@@ -157,7 +159,7 @@ class Studio:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=WINDOWLESS,
         ) as process:
             self._processes.add(process)
             try:

@@ -1,21 +1,20 @@
 """Ten seconds of standing and marching, from which a device's readings become degrees. It is kept for each device."""
 
-import json
 import math
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import TheaterError
-from ...storyboards.folders import settings_folder
+from ...storyboards.folders import read_settings, write_settings
 from .samples import Sample
 
 SETTLING, STANDING, DURATION = 1.5, 4.0, 10.0  # seconds from the start at which each part ends
 EASY_LIFT = 45.0  # degrees that the performer's own easy march is taken to be
 WORST_NOISE = 2.5  # degrees
 _FEWEST_SAMPLES = 10  # of each part
+_SETTINGS = "calibrations"
 
 
 class Calibration(NamedTuple):
@@ -61,7 +60,7 @@ def calibrate(standing: Sequence[Sample], marching: Sequence[Sample]) -> Calibra
 
 def recall(identity: str) -> Calibration | None:
     try:
-        stored = _stored()[identity]
+        stored = read_settings(_SETTINGS)[identity]
         calibration = Calibration(**{name: stored[name] for name in Calibration._fields if name in stored})
         return calibration if all(map(math.isfinite, calibration)) else None
     except (KeyError, TypeError):
@@ -69,20 +68,7 @@ def recall(identity: str) -> Calibration | None:
 
 
 def remember(identity: str, calibration: Calibration | None) -> None:
-    stored = {name: kept for name, kept in _stored().items() if name != identity}
+    stored = {name: kept for name, kept in read_settings(_SETTINGS).items() if name != identity}
     if calibration:
         stored[identity] = calibration._asdict()
-    draft = _file().with_suffix(".new")
-    draft.write_text(json.dumps(stored, indent=1), "utf-8")
-    draft.replace(_file())
-
-
-def _file() -> Path:
-    return settings_folder() / "calibrations.json"
-
-
-def _stored() -> dict[str, dict[str, Any]]:
-    try:
-        return dict(json.loads(_file().read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
+    write_settings(_SETTINGS, stored)

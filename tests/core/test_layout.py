@@ -8,7 +8,8 @@ import zipfile
 from virtual_theater.cli.extension import MANIFEST, PACKAGE, shipped_files, write_zip
 from virtual_theater.storyboards.reference import address_table
 
-LAYERS = ["errors", "decoding", "animations", "storyboards", "rehearsal", "drivers", "addon", "operators", "panels"]
+LAYERS = ["errors", "decoding", "saving", "animations", "storyboards", "rehearsal", "drivers"]
+LAYERS += ["addon", "operators", "panels"]
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils", "gpu", "gpu_extras", "blf", "aud", "addon_utils"}
 BUNDLED = {"numpy", "pythonosc", "serial", "websockets", "ifaddr", "platformdirs", "chardet", "segno"}
 BUNDLED |= {"py2tosc"}
