@@ -18,9 +18,9 @@ from .cast.properties import active_actor, actors
 from .controls.properties import controls_of
 from .doubles import STAND_IN, families
 from .gestures.clips import production_gestures
-from .landmarks import measured_body
 from .playing import equipment, settings
 from .production import FORMAT
+from .rigs.landmarks import measured_body
 from .rigs.rig import Rig
 from .rules.data import rules_of
 from .stage import curtain

@@ -16,9 +16,9 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ..addon.baking import bake
+from ..addon.baking.takes import bake
 from ..addon.cast.properties import actors
-from ..addon.headless import open_play
+from ..addon.headless.tasks import open_play
 from ..addon.live import current, session
 from .company import company, keep_busy
 from .figure import Figure, at_least, at_most, best_ms, faster

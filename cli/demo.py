@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
     except TheaterError:
         print("espeak-ng could not be installed, so the demo has subtitles and no voices.", file=sys.stderr)
     files = profile.call(
-        "addon.demo:run", play=play, out=folder.resolve(), film=not arguments.no_film, title=arguments.title
+        "addon.headless.demo:run", play=play, out=folder.resolve(), film=not arguments.no_film, title=arguments.title
     )
     print(json.dumps(files) if arguments.json else "\n".join(f"{what:20} {path}" for what, path in files.items()))
 

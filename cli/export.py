@@ -19,5 +19,5 @@ def run(arguments: argparse.Namespace) -> None:
     if folder.exists() and (not folder.is_dir() or any(not file.name.startswith(".") for file in folder.iterdir())):
         raise TheaterError(f"{arguments.out} is in use, and nothing is overwritten. Give a new or empty folder.")
     formats, shown = [arguments.only.upper()] if arguments.only else ["BVH", "GLTF"], performance_of(arguments)
-    for name in own_profile().call("addon.headless:export_take", target=folder, formats=formats, **shown):
+    for name in own_profile().call("addon.headless.tasks:export_take", target=folder, formats=formats, **shown):
         print(folder / name)

@@ -42,5 +42,5 @@ def production_of(play: str, title: str | None = None) -> production.Production:
     play = located(play, title)
     with tempfile.TemporaryDirectory() as scratch:
         exported = Path(scratch, f"made{production.SUFFIX}")
-        own_profile().call("addon.headless:export_production", play=play, target=exported, title=title)
+        own_profile().call("addon.headless.tasks:export_production", play=play, target=exported, title=title)
         return production.read(exported)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..addon import jobs
+from ..addon.headless import jobs
 from ..errors import TheaterError
 from .extension import MANIFEST, PACKAGE, shipped_files, write_zip
 from .installation import CACHE, Blender, find_blender
@@ -57,7 +57,7 @@ class Profile:
         with tempfile.TemporaryDirectory() as scratch:
             job = Path(scratch, "job.json")
             jobs.request(job, function, arguments)
-            command = self.script_command(f"from {MODULE}.addon import jobs\njobs.run({str(job)!r})")
+            command = self.script_command(f"from {MODULE}.addon.headless import jobs\njobs.run({str(job)!r})")
             log = []
             with subprocess.Popen(
                 command,

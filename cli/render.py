@@ -42,5 +42,5 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.out.suffix.lower() != ".mp4":
         raise TheaterError(f"Films are MP4 files, and --out is '{arguments.out}'. End it with .mp4.")
     target, shown = arguments.out.resolve(), performance_of(arguments)
-    own_profile().call("addon.headless:film_take", target=target, look=arguments.look.upper(), **shown)
+    own_profile().call("addon.headless.tasks:film_take", target=target, look=arguments.look.upper(), **shown)
     print(target)

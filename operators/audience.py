@@ -5,7 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.live import current, showing
 from ..storyboards.names import title
-from .rehearse import LiveOperator
+from .base import LiveOperator
 
 
 class THEATER_OT_invite_audience(LiveOperator):

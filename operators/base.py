@@ -46,6 +46,25 @@ class BetweenRehearsals(TheaterOperator):
         return not current.viewer()
 
 
+class LiveOperator(TheaterOperator):
+    """Acts on the running rehearsal, not on the file, so there is nothing to undo."""
+
+    bl_options: set[str] = set()
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Start a rehearsal first")
+        return current.running()
+
+
+class SharedOperator(LiveOperator):
+    """Works in a rehearsal on another computer too, as far as its link allows."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) or current.visit is not None
+
+
 class WithScript(TheaterOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

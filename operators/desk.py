@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.live import current, showing
 from ..addon.screens import redraw_views
 from ..storyboards.names import title
-from .rehearse import LiveOperator, SharedOperator
+from .base import LiveOperator, SharedOperator
 
 
 class THEATER_OT_invite_phones(LiveOperator):

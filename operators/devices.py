@@ -8,8 +8,7 @@ from ..addon.devices.properties import SOURCES, active_device, report_on, role_o
 from ..addon.live import current
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import TheaterOperator
-from .rehearse import LiveOperator
+from .base import LiveOperator, TheaterOperator
 
 _ACTIONS = [
     ("calibrate", "Calibrate", "Ten seconds: stand facing the screen, then march on the spot, left leg first"),

@@ -6,8 +6,8 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.chores import EXPORT, FILM
 from ..addon.film import subject
+from ..addon.headless.chores import EXPORT, FILM
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
 from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
@@ -33,7 +33,7 @@ class THEATER_OT_bake_take(BetweenRehearsals, LongOperator):
     )
 
     def steps(self, context: bpy.types.Context) -> Steps:
-        from ..addon.baking import bake
+        from ..addon.baking.takes import bake
 
         take = self.filepath or context.scene.theater.take
         if not take:
@@ -54,7 +54,7 @@ class THEATER_OT_put_take_away(TheaterOperator):
         return bool(context.scene.theater.baked_take)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.set_aside import put_take_away
+        from ..addon.baking.set_aside import put_take_away
 
         put_take_away(context.scene)
 

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..addon.live import current, showing
-from .rehearse import LiveOperator
+from .base import LiveOperator
 
 
 class THEATER_OT_copy_program_link(LiveOperator):

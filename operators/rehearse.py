@@ -5,7 +5,7 @@ from bpy.props import StringProperty
 
 from ..addon.live import current
 from ..errors import TheaterError
-from .base import TheaterOperator
+from .base import LiveOperator, SharedOperator, TheaterOperator
 
 
 class THEATER_OT_start_rehearsal(TheaterOperator):
@@ -31,25 +31,6 @@ class THEATER_OT_start_rehearsal(TheaterOperator):
         except (TheaterError, OSError) as refusal:
             current.message = str(refusal)
             raise
-
-
-class LiveOperator(TheaterOperator):
-    """Acts on the running rehearsal, not on the file, so there is nothing to undo."""
-
-    bl_options: set[str] = set()
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Start a rehearsal first")
-        return current.running()
-
-
-class SharedOperator(LiveOperator):
-    """Works in a rehearsal on another computer too, as far as its link allows."""
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) or current.visit is not None
 
 
 class THEATER_OT_stop_rehearsal(LiveOperator):

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.chores import PRODUCTION
+from ..addon.headless.chores import PRODUCTION
 from ..addon.live import current
 from ..addon.remote.properties import typed
 from ..errors import TheaterError

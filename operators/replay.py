@@ -22,8 +22,8 @@ class THEATER_OT_replay_take(WithTake):
         return set(context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Replay"))
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..addon.baking.set_aside import put_take_away
         from ..addon.gestures import preview
-        from ..addon.set_aside import put_take_away
         from ..addon.takes.replay import Replay
 
         scene, replay = context.scene, screening.showing()

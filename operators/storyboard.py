@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..addon.chores import STORYBOARD
+from ..addon.headless.chores import STORYBOARD
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
 from .base import TheaterOperator

@@ -13,8 +13,7 @@ from ..addon.cast.properties import active_actor
 from ..addon.voices import room
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import LongOperator, Steps, TheaterOperator
-from .rehearse import LiveOperator
+from .base import LiveOperator, LongOperator, Steps, TheaterOperator
 
 _SAMPLE_WORDS = 20
 _line_items: list[tuple[str, str, str]] = []  # Blender needs them kept alive

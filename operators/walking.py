@@ -11,7 +11,7 @@ from ..addon.live import current
 from ..addon.screens import redraw_views
 from ..errors import TheaterError
 from ..storyboards.names import slug, title
-from .rehearse import LiveOperator, SharedOperator
+from .base import LiveOperator, SharedOperator
 
 _KEYS = {"UP_ARROW": 1j, "DOWN_ARROW": -1j, "LEFT_ARROW": -1, "RIGHT_ARROW": 1, "W": 1j, "S": -1j, "A": -1, "D": 1}
 _SLOWLY = 0.45

@@ -2,8 +2,8 @@
 
 import bpy
 
-from ..addon.chores import EXPORT, FILM, Chore
 from ..addon.film import subject
+from ..addon.headless.chores import EXPORT, FILM, Chore
 from .base import TheaterPanel, fields, paragraph
 
 _SUBJECTS = {

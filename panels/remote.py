@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.chores import PRODUCTION
+from ..addon.headless.chores import PRODUCTION
 from ..addon.live import current
 from ..storyboards.names import title
 from .base import TheaterPanel, fields, paragraph

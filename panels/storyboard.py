@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..addon.chores import STORYBOARD
+from ..addon.headless.chores import STORYBOARD
 from ..operators.storyboard import SHEETS
 from .base import TheaterPanel, paragraph
 

@@ -16,6 +16,7 @@ from ...storyboards.blocking.model import Cue
 from ...storyboards.blocking.moves import Drag, cues_for
 from ...storyboards.names import slug
 from .. import doubles
+from ..baking.set_aside import put_take_away
 from ..cast.properties import actors
 from ..gestures.properties import being_edited
 from ..held import new_prop
@@ -23,7 +24,6 @@ from ..live import current, sweep
 from ..playing import settings
 from ..playing.plays import bundler, walkthrough_of
 from ..rigs.rig import Rig
-from ..set_aside import put_take_away
 from ..stage import looks
 from ..stage.plan import prop_objects
 from . import arrows, clock, listing, openings, revisions, scores, wings

@@ -8,7 +8,7 @@ from ...errors import TheaterError
 from ..scripts import script_of
 
 if TYPE_CHECKING:
-    from ...storyboards.blocking.model import Score
+    from ...storyboards.blocking.model import Beat, Score
     from ...storyboards.scripts.model import Script
 
 _last: "tuple[Script, Score] | None" = None
@@ -30,3 +30,7 @@ def chosen(scene: bpy.types.Scene) -> int:
     if not (count := len(score_of(scene).beats)):
         raise TheaterError("There is no line to block. Import or write a script in the Play panel.")
     return min(scene.theater_blocking.line, count - 1)
+
+
+def chosen_beat(scene: bpy.types.Scene) -> "Beat":
+    return score_of(scene).beats[chosen(scene)]

@@ -27,8 +27,8 @@ from ..curves import bone_path
 from ..gestures.clips import clip_of, scene_fps
 from ..gestures.loan import action_of
 from ..gestures.properties import gestures
-from ..landmarks import measured_body
 from ..rigs import anatomy, rigify
+from ..rigs.landmarks import measured_body
 from ..rigs.rig import Rig
 from ..rigs.sampling import depth_first, parents_among, sample_bones, understudy
 from . import original

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..jobs import announce
+from ..headless.jobs import announce
 
 _QUIET_SECONDS = 2.0
 

@@ -8,7 +8,7 @@ import bpy
 
 from ...errors import TheaterError
 from .. import versions
-from ..playing.keying import keyed_brightness
+from ..baking.keying import keyed_brightness
 from ..stage.viewing import solid_look
 from ..voices.packed import file_of
 from .captions import lay_captions, save_captions

@@ -14,10 +14,10 @@ from ...animations.quat import Array
 from ...animations.skeleton import INDEX
 from ...rehearsal.playing.wings import on_stage
 from ...storyboards.bundle import Bundle
+from ..baking.set_aside import CUED, UNCUED, own_camera
 from ..cast.properties import actors
 from ..playing.equipment import boards
 from ..rigs.rig import Rig
-from ..set_aside import CUED, UNCUED, own_camera
 from ..stage.cameras import close_up
 
 _SHORTEST_SHOT = 1.5  # seconds

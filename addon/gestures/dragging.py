@@ -10,7 +10,7 @@ from ...animations.editing.stance import standing
 from ...animations.quat import Array
 from ...errors import TheaterError
 from .. import versions
-from ..landmarks import measured_body
+from ..rigs.landmarks import measured_body
 from ..rigs.rig import Rig
 from . import binding, puppet
 from .posing import Posing

@@ -125,7 +125,7 @@ def set_mode(actor: bpy.types.Object, mode: str) -> None:
 
 
 def sound_at(scene: bpy.types.Scene, sound: bpy.types.Sound, frame: int) -> None:
-    from ..sound_strips import lay_sound
+    from ..baking.sound_strips import lay_sound
 
     # A Blender that was built without audio refuses, and the preview is then silent.
     with suppress(RuntimeError):

@@ -14,6 +14,7 @@ from ...rehearsal.keeper import Keeper
 from ...rehearsal.link import Link
 from ...rehearsal.takes.recorder import FREE_SPACE, SAVED_AGAIN
 from ...storyboards.bundle import Bundle
+from ..baking.set_aside import put_take_away
 from ..bundling import Bundler
 from ..controls import live as controls
 from ..devices.properties import connections
@@ -25,7 +26,6 @@ from ..production import identify, takes_folder
 from ..rules.showing import sounding
 from ..scenery.sending import Supplier
 from ..screens import redraw_views
-from ..set_aside import put_take_away
 from ..voices import room
 from ..voices.packed import file_of
 from . import beat, current, sweep

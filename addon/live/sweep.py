@@ -8,7 +8,7 @@ from math import isclose
 import bpy
 
 from .. import doubles
-from ..set_aside import set_values, values_of
+from ..baking.set_aside import set_values, values_of
 from . import pictures
 
 # On a hidden object, and by name on its scene: hiding is part of the scene, and undo may restore either alone.

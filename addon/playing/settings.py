@@ -16,8 +16,8 @@ from ...errors import TheaterError
 from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import known, slug
 from .. import doubles
+from ..baking.set_aside import put_take_away
 from ..cast.looks import COSTUME, Look
-from ..set_aside import put_take_away
 from ..stage.openings import world
 from ..stage.plan import STRUCK, Survey
 

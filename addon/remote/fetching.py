@@ -15,7 +15,7 @@ from ...rehearsal.remote.pipe import LostError
 from ...rehearsal.voices import sounds
 from ...storyboards import scenery
 from ...storyboards.folders import cache_folder
-from ..background import Background
+from ..headless.background import Background
 
 Progress = tuple[str, float]  # what is being done, and how much of it
 _LARGEST_INDEX, _LARGEST_SOUND = 20_000_000, 100_000_000

@@ -13,7 +13,7 @@ from ...errors import TheaterError
 from ...rehearsal.remote.download import contents
 from ...storyboards import scenery
 from ..cast.bones import editing
-from ..jobs import announce
+from ..headless.jobs import announce
 from .marks import VISITING
 
 _Z_UP = Matrix.Rotation(-math.pi / 2, 4, "X")  # the importer takes every model to be Y up

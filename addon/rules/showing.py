@@ -10,10 +10,10 @@ from ...rehearsal.takes.reading import Take
 from ...storyboards.names import slug
 from ...storyboards.rules import PropRule, Rules
 from .. import doubles, versions
+from ..baking.keying import key
+from ..baking.sound_strips import lay_sound
 from ..curves import CONSTANT
 from ..live import sweep
-from ..playing.keying import key
-from ..sound_strips import lay_sound
 
 _MUSIC_CHANNEL = 5
 

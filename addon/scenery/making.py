@@ -16,12 +16,12 @@ from ...storyboards import scenery
 from ...storyboards.bundle import Bundle
 from ...storyboards.names import slug
 from ...storyboards.scenery import MOST_THINGS, Actor, Camera, Channel, Index, Lamp, Thing
+from ..baking.set_aside import put_take_away
 from ..cast import distant
 from ..cast.properties import actors
 from ..doubles import families
-from ..jobs import announce
+from ..headless.jobs import announce
 from ..playing import equipment, settings
-from ..set_aside import put_take_away
 from ..stage import curtain, lights, looks
 from ..stage.catalogue import LEAF
 from ..stage.furniture import score_card

@@ -8,7 +8,7 @@ import bpy
 
 from ...storyboards import production
 from ...storyboards.bundle import Bundle
-from ..background import Background
+from ..headless.background import Background
 from .likeness import likeness
 
 _LOOKING_SECONDS = 0.0005  # in each tick
@@ -59,7 +59,7 @@ class Supplier:
         if seen is not None and seen == self._newest[0]:
             return self._newest[1]
         advice = "Pages and other Blenders cannot show the stage until you edit it."
-        self.making = Background("addon.headless:export_file", advice, scene=scene.name, target=_MADE)
+        self.making = Background("addon.headless.tasks:export_file", advice, scene=scene.name, target=_MADE)
         return None
 
     def _collect(self, making: Background) -> bytes | None:

@@ -6,12 +6,12 @@ import bpy
 
 from ...rehearsal.playing.prompt_book import prompt_book, shots, subjects
 from ...storyboards.sheets.files import check_folder, write_sheets
+from ..baking.set_aside import put_take_away
 from ..blocking.picture import put_away
-from ..headless import open_play
-from ..jobs import announce
+from ..headless.jobs import announce
+from ..headless.tasks import open_play
 from ..playing.plays import walkthrough_of
 from ..scripts import script_of
-from ..set_aside import put_take_away
 from .needs import require_play
 from .photographer import Photographer
 

@@ -40,7 +40,7 @@ def in_hand(context: bpy.types.Context, name: str = "") -> bpy.types.Action:
 
 
 def _solved(name: str, actor: bpy.types.Object) -> tuple[str, "Clip"]:
-    from ...addon.landmarks import measured_body
+    from ...addon.rigs.landmarks import measured_body
     from ...addon.rigs.rig import Rig
     from ...animations.gestures import library
 

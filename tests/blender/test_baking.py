@@ -8,11 +8,11 @@ import numpy as np
 import plain_bvh
 import pytest
 from bl_ext.user_default.virtual_theater.addon import versions
-from bl_ext.user_default.virtual_theater.addon.baking import bake
+from bl_ext.user_default.virtual_theater.addon.baking.performing import bake_play
+from bl_ext.user_default.virtual_theater.addon.baking.takes import bake
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.film.export import export_performance
 from bl_ext.user_default.virtual_theater.addon.film.shots import cut_to_speakers
-from bl_ext.user_default.virtual_theater.addon.playing.performing import bake_play
 from bl_ext.user_default.virtual_theater.addon.rigs.faces import face_keys
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece

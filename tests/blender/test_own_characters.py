@@ -8,7 +8,7 @@ import pytest
 from bl_ext.user_default.virtual_theater.addon import doubles
 from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
 from bl_ext.user_default.virtual_theater.addon.gestures.clips import clip_of
-from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
+from bl_ext.user_default.virtual_theater.addon.rigs.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import face, quat, skeleton
 from bl_ext.user_default.virtual_theater.animations.pose import Pose

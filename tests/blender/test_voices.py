@@ -12,13 +12,13 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from bl_ext.user_default.virtual_theater.addon.baking.set_aside import put_take_away
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.cast.selection import select
 from bl_ext.user_default.virtual_theater.addon.film.render import render_film
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.addon.playing import equipment
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
-from bl_ext.user_default.virtual_theater.addon.set_aside import put_take_away
 from bl_ext.user_default.virtual_theater.addon.versions import curves_of, strips_of
 from bl_ext.user_default.virtual_theater.addon.voices import recordings
 from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of

@@ -117,7 +117,7 @@ def test_her_own_gesture_by_osc_and_a_walk_by_serial_move_the_right_bones_at_onc
     window.until("bpy.context.scene.theater.baked_take")
     film = tmp_path / "film.mp4"
     window.run(f"""
-        from bl_ext.user_default.virtual_theater.addon.chores import FILM
+        from bl_ext.user_default.virtual_theater.addon.headless.chores import FILM
         bpy.context.scene.theater.film_look = "DRAFT"
         bpy.ops.theater.render_film(filepath={str(film)!r})
         cancelled = FILM.running.process

@@ -29,7 +29,7 @@ def test_the_panel_makes_it_in_the_background_and_can_cancel(tmp_path):
     folder = tmp_path / "sheets"
     with blender_window() as window:
         window.run(f"""
-            from bl_ext.user_default.virtual_theater.addon.chores import STORYBOARD
+            from bl_ext.user_default.virtual_theater.addon.headless.chores import STORYBOARD
             from bl_ext.user_default.virtual_theater.panels.storyboard import THEATER_PT_paper as panel
             bpy.utils.unregister_class(panel)
             panel.bl_options, panel.bl_order = set(), 0

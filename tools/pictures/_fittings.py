@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 from _sheets import studio
-from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
+from bl_ext.user_default.virtual_theater.addon.rigs.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import motion, quat
 from bl_ext.user_default.virtual_theater.animations.skeleton import both

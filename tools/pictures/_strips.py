@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from _sheets import look_at, shoot
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
+from bl_ext.user_default.virtual_theater.addon.rigs.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import body, motion, state
 from bl_ext.user_default.virtual_theater.animations.gestures import library, places, score, solver

@@ -7,7 +7,7 @@ import numpy as np
 from _fittings import caption, plain_studio
 from _sheets import FRONT, IMAGES, look_at, save_sheet, shoot
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
+from bl_ext.user_default.virtual_theater.addon.rigs.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations import motion
 from bl_ext.user_default.virtual_theater.animations.lips import timing

@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 from _sheets import IMAGES, THREE_QUARTER, look_at, save_sheet, shoot, studio
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs import anatomy
+from bl_ext.user_default.virtual_theater.addon.rigs.landmarks import measured_body
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.animations.motion import perform
 from bl_ext.user_default.virtual_theater.animations.skeleton import JOINTS

@@ -3,9 +3,9 @@
 import socket
 from pathlib import Path
 
-from bl_ext.user_default.virtual_theater.addon.chores import PRODUCTION
 from bl_ext.user_default.virtual_theater.addon.controls import live
 from bl_ext.user_default.virtual_theater.addon.devices.properties import report_on
+from bl_ext.user_default.virtual_theater.addon.headless.chores import PRODUCTION
 from bl_ext.user_default.virtual_theater.addon.live import current
 from bl_ext.user_default.virtual_theater.rehearsal.child import ChildServer
 from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys

@@ -3,7 +3,7 @@
 import shutil
 
 from bl_ext.user_default.virtual_theater.addon.blocking.scores import score_of
-from bl_ext.user_default.virtual_theater.addon.chores import EXPORT, FILM, STORYBOARD
+from bl_ext.user_default.virtual_theater.addon.headless.chores import EXPORT, FILM, STORYBOARD
 from bl_ext.user_default.virtual_theater.addon.takes import listing
 
 from .live import is_shown

@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
-from . import versions
-from .voices.packed import file_of
+from .. import versions
+from ..voices.packed import file_of
 
 
 def lay_sound(scene: bpy.types.Scene, sound: bpy.types.Sound, channel: int, frame: int) -> Any:

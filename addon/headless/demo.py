@@ -7,24 +7,24 @@ from pathlib import Path
 
 import bpy
 
-from ..animations.bvh.exporting import Options, role_path
-from ..errors import TheaterError
-from ..rehearsal import osc
-from ..rehearsal.server.ports import LOOPBACK
-from ..rehearsal.takes.bvh import export_take
-from ..rehearsal.walkers.logs import write_log
-from ..rehearsal.walkers.marching import march
-from ..rehearsal.walkers.samples import Sample
-from ..storyboards.examples import NAMES
-from ..storyboards.examples.example import Demonstration, example
-from ..storyboards.folders import is_same_file
-from ..storyboards.names import slug
-from .cast.properties import actors
-from .film.render import render_film
-from .headless import open_play
+from ...animations.bvh.exporting import Options, role_path
+from ...errors import TheaterError
+from ...rehearsal import osc
+from ...rehearsal.server.ports import LOOPBACK
+from ...rehearsal.takes.bvh import export_take
+from ...rehearsal.walkers.logs import write_log
+from ...rehearsal.walkers.marching import march
+from ...rehearsal.walkers.samples import Sample
+from ...storyboards.examples import NAMES
+from ...storyboards.examples.example import Demonstration, example
+from ...storyboards.folders import is_same_file
+from ...storyboards.names import slug
+from ..baking.performing import bake_play
+from ..cast.properties import actors
+from ..film.render import render_film
+from ..live import current, session
 from .jobs import announce
-from .live import current, session
-from .playing.performing import bake_play
+from .tasks import open_play
 
 _FILM_FPS = 15  # what two cores with no graphics card render in a minute or two
 

@@ -5,23 +5,23 @@ from pathlib import Path
 
 import bpy
 
-from ..errors import TheaterError
-from ..storyboards import production
-from ..storyboards.examples import NAMES
-from ..storyboards.examples.example import example
-from ..storyboards.scripts import importing
-from .baking import bake, is_trimmed_anew
-from .blocking.scores import score_of
-from .blocking.staging import stage_play
-from .bundling import Bundler
-from .examples import load_example
-from .film.export import export_performance
-from .film.render import render_film
-from .film.subject import TIMELINE, subject_of
+from ...errors import TheaterError
+from ...storyboards import production
+from ...storyboards.examples import NAMES
+from ...storyboards.examples.example import example
+from ...storyboards.scripts import importing
+from ..baking.performing import bake_play
+from ..baking.takes import bake, is_trimmed_anew
+from ..blocking.scores import score_of
+from ..blocking.staging import stage_play
+from ..bundling import Bundler
+from ..examples import load_example
+from ..film.export import export_performance
+from ..film.render import render_film
+from ..film.subject import TIMELINE, subject_of
+from ..scenery.making import make
+from ..scripts import set_script
 from .jobs import announce
-from .playing.performing import bake_play
-from .scenery.making import make
-from .scripts import set_script
 
 
 def open_play(play: str, title: str | None = None) -> bpy.types.Scene:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import bpy
 
-from . import versions
+from .. import versions
 
 _STAMP = "theater_as_baked"
 _KINDS = ("OBJECT", "KEY", "LIGHT", "CAMERA")

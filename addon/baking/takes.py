@@ -6,34 +6,34 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..animations import holding
-from ..animations.body import stack
-from ..animations.quat import Array
-from ..errors import TheaterError
-from ..rehearsal.playing.wings import is_away
-from ..rehearsal.takes.performance import Performance, performance, prop_names, resting_places
-from ..rehearsal.takes.reading import Take, opened, read_take, trim_of
-from ..rehearsal.takes.speech import read_speech
-from ..storyboards.names import title
-from ..storyboards.speech import SPOKEN, subtitles
-from . import baked_actions, doubles
-from .blocking import picture
-from .bundling import Bundler, Member
-from .film.subject import BAKED_TRIM
-from .held import new_card, new_prop
-from .playing import keying
-from .playing.equipment import sound_named
-from .playing.settings import VERSIONS
-from .rigs import faces
-from .rules.showing import key_states
+from ...animations import holding
+from ...animations.body import stack
+from ...animations.quat import Array
+from ...errors import TheaterError
+from ...rehearsal.playing.wings import is_away
+from ...rehearsal.takes.performance import Performance, performance, prop_names, resting_places
+from ...rehearsal.takes.reading import Take, opened, read_take, trim_of
+from ...rehearsal.takes.speech import read_speech
+from ...storyboards.names import title
+from ...storyboards.speech import SPOKEN, subtitles
+from .. import doubles
+from ..blocking import picture
+from ..bundling import Bundler, Member
+from ..film.subject import BAKED_TRIM
+from ..held import new_card, new_prop
+from ..playing.equipment import sound_named
+from ..playing.settings import VERSIONS
+from ..rigs import faces
+from ..rules.showing import key_states
+from ..stage import parts
+from ..stage.cameras import SPEAKER
+from ..stage.following import key_speakers
+from ..stage.openings import world
+from ..stage.plan import ground_plan, prop_objects
+from ..voices.timeline import lay_voices
+from . import baked_actions, keying
 from .set_aside import fit_timeline, hide_behind_double, put_take_away, set_aside
 from .sound_strips import lay_sound
-from .stage import parts
-from .stage.cameras import SPEAKER
-from .stage.following import key_speakers
-from .stage.openings import world
-from .stage.plan import ground_plan, prop_objects
-from .voices.timeline import lay_voices
 
 _SOUND_CHANNEL = 3
 

@@ -5,11 +5,11 @@ import dataclasses
 import bpy
 import numpy as np
 
-from ..animations import landmarks
-from ..animations.body import Body
-from ..animations.quat import Array
-from ..animations.skeleton import INDEX
-from .rigs.rig import Rig
+from ...animations import landmarks
+from ...animations.body import Body
+from ...animations.quat import Array
+from ...animations.skeleton import INDEX
+from .rig import Rig
 
 # Straightening a rest pose into the T-pose moves these joints all together, so they show how the mesh moves.
 _TRUNK = [INDEX[name] for name in ("LeftUpLeg", "RightUpLeg", "LeftArm", "RightArm")]

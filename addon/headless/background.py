@@ -8,11 +8,11 @@ from typing import Any
 
 import bpy
 
-from ..errors import TheaterError
-from ..rehearsal.child import WINDOWLESS
+from ...errors import TheaterError
+from ...rehearsal.child import WINDOWLESS
 from . import jobs
 
-_ADDON = __name__.removesuffix(".addon.background")
+_ADDON = __name__.removesuffix(".addon.headless.background")
 
 
 def _save_copy(path: Path) -> None:
@@ -40,7 +40,7 @@ class Background:
         if "file" not in arguments:
             _save_copy(copy)
         jobs.request(self._job, function, {"file": copy, **arguments})
-        code = f"from {_ADDON}.addon import jobs; jobs.run({str(self._job)!r})"
+        code = f"from {_ADDON}.addon.headless import jobs; jobs.run({str(self._job)!r})"
         command = [bpy.app.binary_path, "-b", "--addons", _ADDON, "--python-expr", code]
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..errors import TheaterError
-from .screens import redraw_views
+from ...errors import TheaterError
+from ..screens import redraw_views
 
 if TYPE_CHECKING:
     from .background import Background
@@ -57,7 +57,7 @@ class Chore:
         return _WATCH_SECONDS if self.running else None
 
 
-FILM = Chore("film", "addon.headless:film_file", "Try the Draft look.")
-EXPORT = Chore("export", "addon.headless:export_chosen", "Try the BVH files alone, or a shorter take.")
+FILM = Chore("film", "addon.headless.tasks:film_file", "Try the Draft look.")
+EXPORT = Chore("export", "addon.headless.tasks:export_chosen", "Try the BVH files alone, or a shorter take.")
 STORYBOARD = Chore("storyboard", "addon.storyboard.printing:print_file", "Try Ground Plans Only.")
-PRODUCTION = Chore("production file", "addon.headless:export_file", "Try again.")
+PRODUCTION = Chore("production file", "addon.headless.tasks:export_file", "Try again.")

@@ -8,8 +8,8 @@ import bpy
 
 from ...rehearsal.playing.recording_child import record_in_child
 from ...storyboards.names import known
-from ..baking import bake
-from .plays import bundler
+from ..playing.plays import bundler
+from .takes import bake
 
 _RECORDING = 0.7  # its share of the time
 

@@ -17,9 +17,9 @@ from ...rehearsal.takes.reading import Take
 from ...rehearsal.world import STEP
 from .. import doubles, versions
 from ..curves import CONSTANT, LINEAR, write_curves
-from ..set_aside import add_cut, lend, values_of
+from ..playing import equipment, scenery, settings, stage_cues
 from ..stage.lights import FULL, channels
-from . import equipment, scenery, settings, stage_cues
+from .set_aside import add_cut, lend, values_of
 
 _FULLY_LIT = 2.4  # the channels' levels, added up
 _THING_SHARE = 0.2  # of the tolerance, for each of place, turn and size: enough for a point 1.5 m from the base

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import doubles, versions
+from .. import doubles, versions
 from .baked_actions import is_polished
 
 _BEFORE = "theater_before_take"

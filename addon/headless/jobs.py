@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..errors import TheaterError
+from ...errors import TheaterError
 
 PROGRESS = "theater: "
 
@@ -31,7 +31,7 @@ def run(job_file: str) -> None:
     job = json.loads(path.read_text("utf-8"))
     module, function = job["function"].split(":")
     try:
-        work = getattr(importlib.import_module(f"..{module}", __package__), function)
+        work = getattr(importlib.import_module(f"...{module}", __package__), function)
         outcome = {"result": work(**job["arguments"])}
     except (TheaterError, OSError) as error:
         outcome = {"error": str(error)}
