@@ -19,8 +19,8 @@ from ..rehearsal.streaming.postures import STEPS_PER_FRAME, Projector
 from ..rehearsal.streaming.sight import Sight
 from ..rehearsal.world import STEPS_PER_SECOND, World
 from .figure import Figure, at_most
-from .hosting_parts import BLENDERS, PAGES, PERFORMERS, SECONDS
-from .watching import Restless, hall, obey, on_the_wire
+from .hosting.plan import BLENDERS, PAGES, PERFORMERS, SECONDS
+from .networks.watching import Restless, hall, obey, on_the_wire
 
 _RATE = 19.8  # of 20; a count over a fixed time is out by a frame or two
 _FLAT = 5  # megabytes
@@ -78,8 +78,8 @@ def run() -> list[dict[str, Any]]:
     """What the server, the crowd and the house each report."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
 
-        def start(*arguments: str) -> subprocess.Popen[str]:
-            command, pipe = [*command_to_run("benchmarks.hosting_parts"), *arguments], subprocess.PIPE
+        def start(module: str, *arguments: str) -> subprocess.Popen[str]:
+            command, pipe = [*command_to_run(f"benchmarks.hosting.{module}"), *arguments], subprocess.PIPE
             process = stack.enter_context(subprocess.Popen(command, stdout=pipe, text=True))
             stack.callback(process.kill)
             return process
@@ -87,7 +87,7 @@ def run() -> list[dict[str, Any]]:
         server = start("server", folder)
         assert server.stdout
         place = server.stdout.readline()
-        clients = [start(part, place) for part in ("crowd", "house")]
+        clients = [start("clients", part, place) for part in ("crowd", "house")]
         report = json.loads(server.stdout.readline())
         reports = [json.loads(client.communicate(timeout=60)[0]) for client in clients]
         server.terminate()

@@ -9,9 +9,9 @@ from ..animations.reference import REFERENCE
 from ..animations.retarget.capture import Capture, from_origin
 from ..rehearsal.world import STEP, World
 from ..storyboards.choices import TRACKED_PARTS
-from . import bad_line, fujita, networks
 from .figure import Figure, at_most
-from .watching import Recording, Restless, Watcher, broadcast, errors, hall
+from .networks import bad_line, fujita, namespaces
+from .networks.watching import Recording, Restless, Watcher, broadcast, errors, hall
 
 _VLNET = 30.0  # kbit/s
 _JOINING = 1.0  # seconds left out, in which the bundle comes
@@ -78,4 +78,4 @@ def _on_a_bad_line() -> list[Figure]:
 
 def measure(data: str) -> list[Figure]:
     """The bad line needs root, and Debian's iproute2, nftables, vde-switch and vde-wirefilter."""
-    return [*_traffic(Path(data)), *_against_fujita(Path(data)), *(_on_a_bad_line() if networks.available() else ())]
+    return [*_traffic(Path(data)), *_against_fujita(Path(data)), *(_on_a_bad_line() if namespaces.available() else ())]

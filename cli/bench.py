@@ -32,9 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
     figures: list[Figure] = []
     data = str(arguments.data.resolve())
     if arguments.name == _LONG:
-        from ..benchmarks import endurance
+        from ..benchmarks.endurance import measuring
 
-        figures += endurance.measure(arguments.minutes, arguments.seed)
+        figures += measuring.measure(arguments.minutes, arguments.seed)
     for module in _MODULES:
         kind, _, name = module.partition("_")
         if arguments.name not in (None, name):

@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
 from browsing import LANDSCAPE, QUIET, Phones, draw
-from networks import network
 from playwright.sync_api import sync_playwright
 from serving import eventually
+from virtual_theater.benchmarks.networks.namespaces import network
 from window import blender_window
 
 SCRIPT = """# Evening

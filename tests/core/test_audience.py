@@ -9,7 +9,7 @@ import pytest
 from miniature import miniature
 from phoning import calling, calling_at
 from serving import BUNDLE, eventually, serving
-from virtual_theater.benchmarks.onlooker import Onlooker
+from virtual_theater.benchmarks.networks.onlooker import Onlooker
 from virtual_theater.rehearsal.applause import STAMINA, Applause
 from virtual_theater.rehearsal.server.audience import LARGEST_HOUSE
 from virtual_theater.rehearsal.takes.reading import read_events

@@ -5,12 +5,11 @@ import struct
 import time
 from contextlib import suppress
 
-import networks
 import numpy as np
 import pytest
-from virtual_theater.benchmarks import bad_line
+from virtual_theater.benchmarks.networks import bad_line, namespaces
 
-pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and Debian's tools")
+pytestmark = pytest.mark.skipif(not namespaces.available(), reason="network namespaces need root and Debian's tools")
 
 
 def delays(sender, receiver, count):
@@ -27,7 +26,7 @@ def delays(sender, receiver, count):
 
 
 def test_a_line_delays_loses_and_is_cut():
-    with networks.network("stage", "leeds") as hosts:
+    with namespaces.network("stage", "leeds") as hosts:
         ends = []
         for host in hosts.values():
             with host.inside():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from serving import BUNDLE, eventually, serving
-from virtual_theater.benchmarks.onlooker import Onlooker
+from virtual_theater.benchmarks.networks.onlooker import Onlooker
 from virtual_theater.storyboards.controls import Controls, Tracker
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 

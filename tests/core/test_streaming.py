@@ -12,8 +12,17 @@ from virtual_theater.animations import holding, quat
 from virtual_theater.animations.clip import Clip
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.skeleton import INDEX
-from virtual_theater.benchmarks import fujita
-from virtual_theater.benchmarks.watching import Recording, Watcher, broadcast, errors, joints, jumps, obey, slides
+from virtual_theater.benchmarks.networks import fujita
+from virtual_theater.benchmarks.networks.watching import (
+    Recording,
+    Watcher,
+    broadcast,
+    errors,
+    joints,
+    jumps,
+    obey,
+    slides,
+)
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal.streaming import messages, sender
 from virtual_theater.rehearsal.streaming.receiver import Receiver, sight_through

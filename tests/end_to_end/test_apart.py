@@ -3,10 +3,10 @@
 import math
 from pathlib import Path
 
-import networks
 import pytest
 from apart import company, rehearse
 from serving import eventually
+from virtual_theater.benchmarks.networks import namespaces
 from virtual_theater.rehearsal.takes.reading import read_events
 
 JOINTS, PROPS, LIGHTS = 0.015, 0.01, 0.01  # how far two pictures may differ, in metres and in level
@@ -23,7 +23,7 @@ def gaps(ours, theirs):
 
 
 @pytest.mark.once
-@pytest.mark.skipif(not networks.available(), reason="needs network namespaces")
+@pytest.mark.skipif(not namespaces.available(), reason="needs network namespaces")
 def test_one_is_cut_off_and_returns_and_all_end_on_the_same_picture(tmp_path):
     with company(tmp_path) as everyone:
         opening = everyone.director.run("picture()")

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from socket import IPPROTO_TCP, TCP_NODELAY, create_connection, create_server
 
-import networks
 import numpy as np
 import pytest
 from staging import Run, chair, piece
 from virtual_theater.animations import holding, quat
 from virtual_theater.animations.pose import Pose
 from virtual_theater.animations.skeleton import both
+from virtual_theater.benchmarks.networks import namespaces
 from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.streaming.postures import Projector
 from virtual_theater.rehearsal.streaming.sight import Sight
@@ -95,9 +95,9 @@ def test_the_page_draws_the_servers_poses_faces_props_and_cards(scene, replay):
 
 
 @pytest.mark.once
-@pytest.mark.skipif(not networks.available(), reason="needs network namespaces")
+@pytest.mark.skipif(not namespaces.available(), reason="needs network namespaces")
 def test_over_a_bad_line_no_one_jumps_or_goes_through_the_chair(scene, replay):
-    with networks.network("stage", "leeds") as hosts:
+    with namespaces.network("stage", "leeds") as hosts:
         with hosts["stage"].inside():
             listener = create_server((hosts["stage"].address, 0))
         hosts["leeds"].impair(delay_ms=200, jitter_ms=50, loss=0.05)

@@ -3,20 +3,20 @@
 import subprocess
 from dataclasses import replace
 
-import networks
 import numpy as np
 import pytest
 from browsing import Fingers
 from playwright.sync_api import expect
 from serving import BUNDLE, eventually, serving
 from talking import envelope, give_ears, likeness, loudness, paint, spoken, switch_on, talking_chromium
+from virtual_theater.benchmarks.networks import namespaces
 from virtual_theater.rehearsal.keys import Keys
 from virtual_theater.rehearsal.takes.reading import read_take
 from virtual_theater.rehearsal.takes.speech import read_speech
 from virtual_theater.rehearsal.voices import live, sounds
 from virtual_theater.storyboards.voices import Voices
 
-pytestmark = pytest.mark.skipif(not networks.available(), reason="network namespaces need root and iproute2")
+pytestmark = pytest.mark.skipif(not namespaces.available(), reason="network namespaces need root and iproute2")
 LOUD, SILENT = 0.05, 0.002
 
 
@@ -27,7 +27,7 @@ def wav(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def stage():
-    with networks.network("stage") as hosts:
+    with namespaces.network("stage") as hosts:
         yield hosts["stage"]
 
 

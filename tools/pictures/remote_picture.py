@@ -6,7 +6,7 @@ from _pages import Page, Rehearsal
 from _sheets import IMAGES, studio
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
-from bl_ext.user_default.virtual_theater.benchmarks.watching import Recording, Watcher, broadcast
+from bl_ext.user_default.virtual_theater.benchmarks.networks.watching import Recording, Watcher, broadcast
 
 MOMENTS = (0.9, 1.15, 1.4, 1.65, 1.9, 2.8, 4.2, 5.0, 7.2)
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from virtual_theater.benchmarks import fujita
-from virtual_theater.benchmarks.watching import Recording, Restless, Watcher, broadcast, hall
+from virtual_theater.benchmarks.networks import fujita
+from virtual_theater.benchmarks.networks.watching import Recording, Restless, Watcher, broadcast, hall
 from virtual_theater.cli.extension import PACKAGE
 from virtual_theater.rehearsal.streaming.sight import Sight
 from virtual_theater.rehearsal.world import World

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from _window import photograph, prepare
-from virtual_theater.benchmarks.endurance_faults import Disk
+from virtual_theater.benchmarks.endurance.faults import Disk
 from window import blender_window
 
 with tempfile.TemporaryDirectory() as folder:

@@ -14,9 +14,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..errors import TheaterError
-from ..rehearsal.keeper import STEADY_AFTER
-from .endurance_company import Page, Performer, Player, TcpApp, Walker
+from ...errors import TheaterError
+from ...rehearsal.keeper import STEADY_AFTER
+from .performers import Page, Performer, Player, TcpApp, Walker
 
 P = TypeVar("P", bound=Player)
 _PATIENCE = 45.0  # seconds, for a fault to be reported

@@ -18,12 +18,12 @@ from typing import Any, NamedTuple
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from ..rehearsal import osc
-from ..rehearsal.keys import Keys
-from ..rehearsal.osc.framing import Stream
-from ..rehearsal.walkers.marching import march
-from ..rehearsal.walkers.samples import encode
-from .networks import Host
+from ...rehearsal import osc
+from ...rehearsal.keys import Keys
+from ...rehearsal.osc.framing import Stream
+from ...rehearsal.walkers.marching import march
+from ...rehearsal.walkers.samples import encode
+from ..networks.namespaces import Host
 
 Trigger = tuple[str, tuple[str | float, ...]]
 _EMOTIONS = ("happy", "angry", "fear", "surprise", "disgust", "teasing", "cunning")

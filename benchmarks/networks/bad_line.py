@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..animations.quat import Array
-from ..drivers import TheaterError, connect
-from ..rehearsal.child import command_to_run
-from ..rehearsal.movement.floor import Box, Boxes
-from ..rehearsal.takes.reading import Take, read_take
-from ..rehearsal.world import STEP
-from ..storyboards.bundle import Bundle
-from ..storyboards.packing import pack
-from .networks import Host, network
+from ...animations.quat import Array
+from ...drivers import TheaterError, connect
+from ...rehearsal.child import command_to_run
+from ...rehearsal.movement.floor import Box, Boxes
+from ...rehearsal.takes.reading import Take, read_take
+from ...rehearsal.world import STEP
+from ...storyboards.bundle import Bundle
+from ...storyboards.packing import pack
+from .namespaces import Host, network
 from .onlooker import Onlooker
 from .watching import GESTURES, hall, joints, jumps, slides
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import bpy
 
-from ..addon.live import current, session
-from .company import company
+from ...addon.live import current, session
+from ..company import company
 
 
 def direct(orders: str, cast: int, takes: str, port: str) -> None:

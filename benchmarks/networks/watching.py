@@ -9,23 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from ..animations.body import Body
-from ..animations.clip import Clip
-from ..animations.gait.legs import SIDE, STANCE
-from ..animations.motion import perform
-from ..animations.quat import Array
-from ..animations.reference import REFERENCE
-from ..errors import TheaterError
-from ..rehearsal import snapshot
-from ..rehearsal.streaming.mixer import Mixer
-from ..rehearsal.streaming.postures import STEPS_PER_FRAME
-from ..rehearsal.streaming.receiver import Receiver
-from ..rehearsal.streaming.sender import Feed, Sender
-from ..rehearsal.streaming.sight import Sight
-from ..rehearsal.world import STEP, STEPS_PER_SECOND, World
-from ..storyboards.bundle import Bundle, Role
-from ..storyboards.commands import Command
-from ..storyboards.ground_plan import GroundPlan, Piece
+from ...animations.body import Body
+from ...animations.clip import Clip
+from ...animations.gait.legs import SIDE, STANCE
+from ...animations.motion import perform
+from ...animations.quat import Array
+from ...animations.reference import REFERENCE
+from ...errors import TheaterError
+from ...rehearsal import snapshot
+from ...rehearsal.streaming.mixer import Mixer
+from ...rehearsal.streaming.postures import STEPS_PER_FRAME
+from ...rehearsal.streaming.receiver import Receiver
+from ...rehearsal.streaming.sender import Feed, Sender
+from ...rehearsal.streaming.sight import Sight
+from ...rehearsal.world import STEP, STEPS_PER_SECOND, World
+from ...storyboards.bundle import Bundle, Role
+from ...storyboards.commands import Command
+from ...storyboards.ground_plan import GroundPlan, Piece
 
 GESTURES = ("wave", "shrug", "point", "applaud", "beckon", "laugh", "shake_fist", "think", "salute", "nod")
 EMOTIONS = ("happy", "angry", "surprise", "teasing", "fear", "neutral")

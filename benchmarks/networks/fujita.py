@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..animations.bvh.reading import read
-from ..animations.gait.footwork import wrapped
-from ..animations.quat import Array
-from ..animations.retarget.capture import Capture
-from ..rehearsal.streaming.courses import COURSE, Courses
-from ..rehearsal.streaming.frames import shares
-from ..rehearsal.streaming.postures import STEPS_PER_FRAME
-from ..rehearsal.streaming.strands import Channel, Follower, Strands
-from ..rehearsal.world import STEP, World
+from ...animations.bvh.reading import read
+from ...animations.gait.footwork import wrapped
+from ...animations.quat import Array
+from ...animations.retarget.capture import Capture
+from ...rehearsal.streaming.courses import COURSE, Courses
+from ...rehearsal.streaming.frames import shares
+from ...rehearsal.streaming.postures import STEPS_PER_FRAME
+from ...rehearsal.streaming.strands import Channel, Follower, Strands
+from ...rehearsal.world import STEP, World
 from .watching import Recording, Restless, hall
 
 PAIRS = tuple(product(("linear", "curvature"), ("linear", "Hermite", "orientation prior")))

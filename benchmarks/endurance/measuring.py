@@ -19,15 +19,15 @@ from socket import AF_UNIX, socket
 
 import numpy as np
 
-from ..cli.profile import own_profile
-from ..errors import TheaterError
-from ..rehearsal.keys import Keys
-from ..rehearsal.takes.reading import opened, read_events
-from ..rehearsal.world import STEP, Event
-from .endurance_company import Page, Pair, Performer, TcpApp, Trigger, UdpApp, Venue, Walker
-from .endurance_faults import Disk, Run
-from .figure import Figure, at_least, at_most
-from .networks import Host, network
+from ...cli.profile import own_profile
+from ...errors import TheaterError
+from ...rehearsal.keys import Keys
+from ...rehearsal.takes.reading import opened, read_events
+from ...rehearsal.world import STEP, Event
+from ..figure import Figure, at_least, at_most
+from ..networks.namespaces import Host, network
+from .faults import Disk, Run
+from .performers import Page, Pair, Performer, TcpApp, Trigger, UdpApp, Venue, Walker
 
 CAST = 20
 _KINDS = (Page, UdpApp, TcpApp)  # one of each to a host; the last role has the walking device
@@ -57,7 +57,7 @@ def _blender(stage: Host, folder: Path, disk: Disk) -> Iterator[Connection]:
 
     def direct() -> None:
         with stage.inside():
-            profile.call("benchmarks.endurance_stage:direct", cast=CAST, **job)
+            profile.call("benchmarks.endurance.director:direct", cast=CAST, **job)
 
     with socket(AF_UNIX) as listener, ThreadPoolExecutor(1) as thread:
         listener.bind(str(job["orders"]))
@@ -148,7 +148,8 @@ def _memory(run: Run) -> Iterator[Figure]:
     earlier, later = np.nonzero(np.triu(late[:, 3, None] == late[:, 3], 1))
     for column, who in ((1, "Blender"), (2, "the server and its children")):
         slopes = (late[later, column] - late[earlier, column]) / (late[later, 0] - late[earlier, 0])
-        span = f"between {late[:, column].min():.0f} and {late[:, column].max():.0f} MB in the last {np.ptp(late[:, 0]) / 60:.1f} minutes"
+        sizes, minutes = late[:, column], np.ptp(late[:, 0]) / 60
+        span = f"between {sizes.min():.0f} and {sizes.max():.0f} MB in the last {minutes:.1f} minutes"
         yield at_most(f"Growth of {who} ({span})", 60 * float(np.median(slopes)), _FLAT, "MB a minute")
 
 

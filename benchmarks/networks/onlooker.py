@@ -6,8 +6,8 @@ from typing import Any
 
 from websockets.sync.client import connect
 
-from ..rehearsal import wire
-from ..rehearsal.streaming.receiver import Receiver
+from ...rehearsal import wire
+from ...rehearsal.streaming.receiver import Receiver
 
 
 class Onlooker:

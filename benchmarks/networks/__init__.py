@@ -1,0 +1,1 @@
+"""Remote pictures and bad lines, for the benchmarks and the tests."""
