@@ -43,6 +43,7 @@ _VERSION = re.compile(r"version ([AB]): ?", re.IGNORECASE)
 _NOTE = re.compile(r"note(?: (?:for |to )?([^:]{1,80}))?:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _ORPHAN = re.compile(r'orphan of "([^"]*)":\s*(.*)', re.DOTALL)
 _FILLER = re.compile(r"^(?:(?:at|to|on|in|by|through|from) )?(?:the )?(?=\S)", re.IGNORECASE)
+_JOINTS = {"gesture": " with ", "camera": " on ", "switch": " to "}  # what stands between two names
 _CURTAIN = {"up": "open", "down": "close", "opens": "open", "closes": "close"}
 
 
@@ -118,7 +119,7 @@ def written_arguments(verb: str, args: Args) -> str:
     if verb == "emotion" and len(args) == 2:
         return f"{args[0]} {float(args[1]) * 100:g}%"
     unit = "s" if verb in STAGE_VERBS and verb != ANIMATE else ""
-    joint = {"gesture": " with ", "camera": " on "}.get(verb, " ")
+    joint = _JOINTS.get(verb, " ")
     return joint.join(arg if isinstance(arg, str) else f"{arg + 0.0:g}{unit}" for arg in args)
 
 
@@ -176,7 +177,7 @@ def _for_role(verb: str, words: str) -> Args:
 
 
 def _two_names(verb: str, words: str) -> Args:
-    return tuple(map(_name, re.split(" with " if verb == "gesture" else " on ", words, maxsplit=1)))
+    return tuple(map(_name, words.split(_JOINTS[verb], 1)))
 
 
 def _emotion(_verb: str, words: str) -> Args:
@@ -245,8 +246,7 @@ def _osc_value(value: Value) -> str:
 
 
 _READERS: dict[str, Callable[[str, str], Args]] = {
-    "gesture": _two_names,
-    "camera": _two_names,
+    **dict.fromkeys(_JOINTS, _two_names),
     "emotion": _emotion,
     "place": _place,
     "light": _timed_name,

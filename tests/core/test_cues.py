@@ -21,6 +21,7 @@ WRITTEN = {
     "move 1.25 -0.5": ("move", (1.25, -0.5)),
     "gesture handshake with ben": ("gesture", ("handshake", "ben")),
     "emotion angry 50%": ("emotion", ("angry", 0.5)),
+    "switch television to channel_2": ("switch", ("television", "channel_2")),
     "cards 85": ("cards", (85.0,)),
     "say Well: no, never": ("say", ("Well: no, never",)),
     "stand": ("stand", ()),
