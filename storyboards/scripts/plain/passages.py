@@ -14,7 +14,8 @@ from .speakers import Convention
 # A bracket that is never closed, as in `[Exit.`, lasts to the end of its sentence's line.
 _ASIDES = re.compile(
     rf"_?(?:{BRACKETS.pattern})_?|_?(?:\[|\(_)[^\n]*"
-    r"|(?<=   )(?:Exit|Exeunt)\b[^.\n]*\.?|(?<=[.!?] )(?:Exit|Exeunt)\b[^?!\n]{{0,40}}$"
+    r"|(?<=   )(?:Exit|Exeunt)\b[^.\n]*\.?"
+    r"|(?<=[.!?] )(?:Exit\.?|(?:Exeunt\b|Exit (?:the )?[A-Z])[^?!\n]{0,40})$"
     r"|(?<![^\s])[_*](?P<italic>[^\s_*][^_*]*)[_*]\.?(?!\S)",
     re.MULTILINE,
 )

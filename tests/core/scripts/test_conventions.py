@@ -348,3 +348,13 @@ def test_letters_numbers_and_a_whole_class_that_speaks_once(names):
 def test_speeches_tied_by_a_brace():
     text = "ANN. One.\n\nBEN. Two {sits}\n\nANN. Three.\n\nBEN. Four.\n\nANN } [together] { What!\nBEN } { Eh!"
     assert [line for _, line in spoken(text)] == ["One.", "Two", "Three.", "Four.", "What!", "Eh!"]
+
+
+def test_an_exit_at_the_end_of_a_line_is_not_spoken():
+    text = "ANN: Farewell. Exit Ann.\nBEN: Stay calm. Exit by the back.\nANN: Well. Exit.\nBEN: Come! Exeunt omnes.\n"
+    assert [(one.text, [aside.text for aside in one.directions]) for one in read_pasted(text).script.speeches] == [
+        ("Farewell.", ["Exit Ann."]),
+        ("Stay calm. Exit by the back.", []),
+        ("Well.", ["Exit."]),
+        ("Come!", ["Exeunt omnes."]),
+    ]
