@@ -49,6 +49,8 @@ class Patrons:
 
     def step(self) -> None:
         for role, routine in list(self.routines.items()):
+            if self.routines.get(role) is not routine:  # an earlier one has just replaced it
+                continue
             try:
                 next(routine)
             except StopIteration:

@@ -102,6 +102,13 @@ def test_viewers_shout_at_the_barman_until_their_channel_is_back_and_then_resume
     assert ("customer_3", "gesture", "shout") not in pub.wait(5.5).reported()
 
 
+def test_a_viewer_who_is_still_settling_turns_on_whoever_changes_the_channel(pub):
+    pub.send("customer_1/face/barman").wait(2)
+    pub.send("barman/face/television").wait(2).send("barman/use/television").wait(0.5)
+    pub.send("customer_1/watch/television").until("customer_1", "interrupted").wait(0.1)
+    assert pub.world.expression.target_of("customer_1") == "barman"
+
+
 def test_a_performer_can_walk_out_of_a_quarrel(pub):
     pub.send("customer_1/use/television").until("customer_1", "enjoying")
     pub.send("barman/use/television").until("customer_1", "gesture", "shout")
