@@ -13,6 +13,7 @@ from ...errors import TheaterError
 from ...storyboards.packing import pack
 from .. import snapshot, wire
 from ..assistant import Assistant
+from ..keys import matches
 from ..stage_door import is_local
 from ..streaming import mixer
 from ..streaming.postures import STEPS_PER_FRAME
@@ -51,11 +52,12 @@ class Links:
         """After each step. Nothing here waits for a client, so a slow one holds no one else up."""
         rehearsal = self._rehearsal
         for connection, director in self._directors.items():
+            if len(director.news) > _MOST_NEWS or not self._may_direct(connection):
+                connection.transport.abort()
+                continue
             director.news += news
             director.status = status or director.status
             director.behind.set()
-            if len(director.news) > _MOST_NEWS:
-                connection.transport.abort()
         self._sender.tell(news, status and status | {"scenery": rehearsal.library.index})
         if status and self._remotes:
             revoked = {key for key in set(self._keys.values()) if not rehearsal.door.lets_watch(key)}
@@ -122,10 +124,16 @@ class Links:
         try:
             with suppress(ConnectionClosed):
                 async for message in connection:
-                    await self._rehearsal.desk.handle(message, is_local(connection.address))
+                    if self._may_direct(connection):
+                        await self._rehearsal.desk.handle(message, is_local(connection.address))
         finally:
             del self._directors[connection]
             informing.cancel()
+
+    def _may_direct(self, connection: Visitor) -> bool:
+        """Only this computer's link outlasts its key, since a director is told the new ones."""
+        assert connection.request
+        return is_local(connection.address) or matches(bearer(connection.request), self._rehearsal.door.keys.director)
 
     async def _inform(self, connection: Visitor, director: _Director) -> None:
         """One that is slow misses snapshots, but no news."""

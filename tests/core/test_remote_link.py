@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 from serving import BUNDLE, eventually, serving
 from virtual_theater.benchmarks.networks.onlooker import Onlooker
+from virtual_theater.rehearsal import wire
 from virtual_theater.storyboards.controls import Controls, Tracker
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
 
 
 def said(onlooker):
@@ -46,3 +48,20 @@ def test_a_remote_blender_watches_returns_learns_nothing_private_and_is_revoked(
         director.send({"type": "revoke"})
         with pytest.raises(ConnectionClosed):
             eventually(lambda: not leeds.poll())
+
+
+def test_revoking_cuts_a_distant_directors_link_before_it_hears_the_new_keys(tmp_path):
+    with (
+        serving(tmp_path, "--host=127.0.0.1", "--public-url=https://theater.example/") as server,
+        closing(server.link()) as director,
+    ):
+        url, old = f"ws://127.0.0.1:{server.first_line['http_port']}{wire.PATH}", server.keys["company"]
+        through_a_proxy = {"Authorization": f"Bearer {server.keys['director']}", "X-Forwarded-For": "192.168.1.9"}
+        with connect(url, additional_headers=through_a_proxy, proxy=None, max_size=None) as distant:
+            distant.recv(15)
+            director.send({"type": "revoke"})
+            with pytest.raises(ConnectionClosed):
+                for _ in range(10_000):
+                    told = distant.recv(15)
+                    assert isinstance(told, bytes) or "company_key" not in told or old in told
+        eventually(lambda: any(news.get("company_key", old) != old for news in director.poll()))
