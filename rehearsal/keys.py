@@ -18,9 +18,9 @@ class Keys:
         folder.mkdir(mode=0o700, exist_ok=True)
         # Hashed, since the id comes from a file that anyone may have made.
         self._file = folder / hashlib.sha256(production_id.encode()).hexdigest()
-        if self._file.exists():
-            self._secret = self._file.read_bytes()
-        else:
+        self._secret = self._file.read_bytes() if self._file.exists() else b""
+        # A power cut can leave the file empty, or all zeros, and anyone could work out those keys.
+        if not any(self._secret):
             self.renew()
 
     def renew(self) -> None:

@@ -18,6 +18,16 @@ def test_keys_last_until_revoked_and_differ_by_production(settings_folder):
     assert [file.stat().st_mode & 0o077 for file in (settings_folder / "secrets").iterdir()] == [0, 0]
 
 
+def test_a_secret_that_was_wiped_gives_no_keys_that_others_could_work_out(settings_folder):
+    Keys("play")
+    (file,) = (settings_folder / "secrets").iterdir()
+    found = set()
+    for wiped in (b"", b"", bytes(32), bytes(32)):
+        file.write_bytes(wiped)
+        found.add(Keys("play").director)
+    assert len(found) == 4 and Keys("play").director in found
+
+
 def test_the_company_key_claims_only_a_free_role_and_admissions_expire():
     door = StageDoor(Keys("play"))
     assert door.join("phone a", "ann", door.keys.company.upper(), 0)
