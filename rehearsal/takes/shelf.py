@@ -130,7 +130,7 @@ def bring_back(path: Path) -> Path:
 
 def destroy(path: Path) -> None:
     for file in _files(path):
-        file.unlink()
+        file.unlink(missing_ok=True)
 
 
 def _move(path: Path, folder: Path) -> Path:
@@ -140,7 +140,7 @@ def _move(path: Path, folder: Path) -> Path:
     target = next(folder / name for name in names if not (folder / name).exists())
     try:
         folder.mkdir(exist_ok=True)
-        for file in [path, *(file for file in _files(path) if file != path)]:
+        for file in _files(path):
             file.rename(folder / file.name.replace(path.name, target.name, 1))
     except OSError as error:
         raise TheaterError(f"{path.name} cannot be moved ({error.strerror}). Check its folder.") from error
@@ -148,8 +148,8 @@ def _move(path: Path, folder: Path) -> Path:
 
 
 def _files(path: Path) -> list[Path]:
-    """With any journal that a crash left."""
-    return [file for file in path.parent.iterdir() if file == path or file.name.startswith(f"{path.name}-")]
+    """The take, then whatever a crash left beside it: our journal, and SQLite's."""
+    return [path, *filter(Path.exists, (journal.beside(path), path.with_name(f"{path.name}-journal")))]
 
 
 def _scenes(score: Score, beats: list[int]) -> tuple[str, ...]:

@@ -286,5 +286,6 @@ def test_a_deleted_take_comes_back_beside_a_namesake(take):
     take.write_text("Not a take")
     assert "damaged" in shelf.entry_of(take).problem
     assert shelf.bring_back(binned).read_bytes() == content and take.read_text() == "Not a take"
+    (own_copy := take.with_name(f"{take.name}-copy")).touch()
     shelf.destroy(shelf.delete(take))
-    assert not list(binned.parent.iterdir())
+    assert own_copy.exists() and not list(binned.parent.iterdir())
