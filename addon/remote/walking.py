@@ -1,11 +1,13 @@
 """A walking device on this computer, for a role in a distant rehearsal. A process reads it, as the server would."""
 
 import json
+import os
 import socket
 import subprocess
 from contextlib import suppress
 from typing import Any
 
+from ...errors import TheaterError
 from ...rehearsal.child import WINDOWLESS, command_to_run, environment
 from ..live import current
 from ..screens import redraw_views
@@ -33,8 +35,10 @@ class WalkingDevice:
                         redraw_views()
 
     def calibrate(self) -> None:
-        self._process.stdin.write(b"calibrate\n")
-        self._process.stdin.flush()
+        try:
+            os.write(self._process.stdin.fileno(), b"calibrate\n")
+        except OSError as error:
+            raise TheaterError("The walking device is no longer being read. Choose its port again.") from error
 
     def close(self) -> None:
         self._process.kill()

@@ -7,6 +7,7 @@ import socket
 import time
 import wave
 import zipfile
+from contextlib import closing
 
 import bpy
 import numpy as np
@@ -17,6 +18,7 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.live import current, sweep
 from bl_ext.user_default.virtual_theater.addon.playing import settings
 from bl_ext.user_default.virtual_theater.addon.remote import visit
+from bl_ext.user_default.virtual_theater.addon.remote.walking import WalkingDevice
 from bl_ext.user_default.virtual_theater.addon.rigs.rig import Rig
 from bl_ext.user_default.virtual_theater.addon.scenery.likeness import likeness
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
@@ -26,6 +28,7 @@ from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.addon.subtitles import being_said
 from bl_ext.user_default.virtual_theater.animations import face, quat
 from bl_ext.user_default.virtual_theater.animations.pose import Pose
+from bl_ext.user_default.virtual_theater.errors import TheaterError
 from bl_ext.user_default.virtual_theater.rehearsal import wire
 from bl_ext.user_default.virtual_theater.rehearsal.child import ChildServer
 from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
@@ -233,3 +236,11 @@ def test_writing_to_a_line_that_was_hung_up_does_not_end_blender():
     theirs.close()
     with ours, pytest.raises(BrokenPipeError):
         ours.send(b"goodbye")
+
+
+def test_calibrating_a_device_whose_reader_has_died_is_refused():
+    with closing(WalkingDevice("no such port")) as device:
+        device._process.kill()
+        device._process.wait()
+        with pytest.raises(TheaterError, match="no longer being read"):
+            device.calibrate()
