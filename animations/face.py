@@ -19,7 +19,7 @@ noseSneerRight tongueOut
 UNITS = tuple(_NAMES.split())
 
 
-def _units(**weights: float) -> Array:
+def units(**weights: float) -> Array:
     """A name without its Left or Right stands for both."""
     row = np.zeros(len(UNITS))
     for name, weight in weights.items():
@@ -28,8 +28,8 @@ def _units(**weights: float) -> Array:
 
 
 _EMOTIONS = {
-    "neutral": _units(),
-    "happy": _units(
+    "neutral": units(),
+    "happy": units(
         mouthSmile=0.85,
         cheekSquint=0.5,
         eyeSquint=0.3,
@@ -39,7 +39,7 @@ _EMOTIONS = {
         browInnerUp=0.2,
         browOuterUp=0.15,
     ),
-    "angry": _units(
+    "angry": units(
         browDown=1,
         eyeSquint=0.35,
         eyeWide=0.65,
@@ -50,12 +50,10 @@ _EMOTIONS = {
         mouthFrown=0.3,
         jawForward=0.4,
     ),
-    "fear": _units(browInnerUp=1, eyeWide=1, mouthStretch=0.9, mouthFrown=0.5, mouthLowerDown=0.4, jawOpen=0.25),
-    "melancholy": _units(
-        browInnerUp=1, browDown=0.1, mouthFrown=1, mouthShrugLower=0.5, eyeBlink=0.1, eyeLookDown=0.25
-    ),
-    "surprise": _units(browInnerUp=0.65, browOuterUp=1, eyeWide=0.85, jawOpen=0.5, mouthFunnel=0.25),
-    "disgust": _units(
+    "fear": units(browInnerUp=1, eyeWide=1, mouthStretch=0.9, mouthFrown=0.5, mouthLowerDown=0.4, jawOpen=0.25),
+    "melancholy": units(browInnerUp=1, browDown=0.1, mouthFrown=1, mouthShrugLower=0.5, eyeBlink=0.1, eyeLookDown=0.25),
+    "surprise": units(browInnerUp=0.65, browOuterUp=1, eyeWide=0.85, jawOpen=0.5, mouthFunnel=0.25),
+    "disgust": units(
         noseSneer=1,
         mouthUpperUpLeft=1,
         mouthUpperUpRight=0.45,
@@ -68,10 +66,10 @@ _EMOTIONS = {
         mouthShrugLower=0.3,
         jawOpen=0.08,
     ),
-    "teasing": _units(
+    "teasing": units(
         eyeBlinkLeft=1, cheekSquintLeft=0.7, browOuterUpRight=0.8, mouthSmile=0.65, jawOpen=0.28, tongueOut=1
     ),
-    "cunning": _units(
+    "cunning": units(
         mouthSmileLeft=0.85,
         mouthSmileRight=0.15,
         mouthLeft=0.15,
@@ -85,36 +83,36 @@ EMOTIONS = tuple(_EMOTIONS)
 EMOTION_UNITS = np.array(list(_EMOTIONS.values()))
 
 _MOUTHS = {
-    "ah": _units(jawOpen=0.42, mouthLowerDown=0.2, mouthUpperUp=0.12),
-    "eh": _units(jawOpen=0.22, mouthStretch=0.25, mouthLowerDown=0.3, mouthUpperUp=0.2),
-    "ee": _units(jawOpen=0.08, mouthStretch=0.3, mouthSmile=0.25, mouthLowerDown=0.35, mouthUpperUp=0.25),
-    "oh": _units(jawOpen=0.32, mouthFunnel=0.55, mouthPucker=0.35),
-    "oo": _units(jawOpen=0.12, mouthFunnel=0.35, mouthPucker=0.85),
-    "mm": _units(mouthPress=0.4, mouthRollLower=0.3, mouthRollUpper=0.3),
-    "ff": _units(jawOpen=0.06, mouthRollLower=0.7, mouthUpperUp=0.35),
-    "ss": _units(jawOpen=0.03, mouthStretch=0.15, mouthLowerDown=0.3, mouthUpperUp=0.2),
+    "ah": units(jawOpen=0.42, mouthLowerDown=0.2, mouthUpperUp=0.12),
+    "eh": units(jawOpen=0.22, mouthStretch=0.25, mouthLowerDown=0.3, mouthUpperUp=0.2),
+    "ee": units(jawOpen=0.08, mouthStretch=0.3, mouthSmile=0.25, mouthLowerDown=0.35, mouthUpperUp=0.25),
+    "oh": units(jawOpen=0.32, mouthFunnel=0.55, mouthPucker=0.35),
+    "oo": units(jawOpen=0.12, mouthFunnel=0.35, mouthPucker=0.85),
+    "mm": units(mouthPress=0.4, mouthRollLower=0.3, mouthRollUpper=0.3),
+    "ff": units(jawOpen=0.06, mouthRollLower=0.7, mouthUpperUp=0.35),
+    "ss": units(jawOpen=0.03, mouthStretch=0.15, mouthLowerDown=0.3, mouthUpperUp=0.2),
 }
 MOUTHS = tuple(_MOUTHS)
 MOUTH_UNITS = np.array(list(_MOUTHS.values()))
-_EMPHASIS = _units(browInnerUp=0.2, browOuterUp=0.25)
-_BREATH_IN = _units(jawOpen=0.22, mouthLowerDown=0.25, mouthUpperUp=0.2)
-_EAGER = _units(browInnerUp=0.6, browOuterUp=0.9, eyeWide=0.3)
+_EMPHASIS = units(browInnerUp=0.2, browOuterUp=0.25)
+_BREATH_IN = units(jawOpen=0.22, mouthLowerDown=0.25, mouthUpperUp=0.2)
+_EAGER = units(browInnerUp=0.6, browOuterUp=0.9, eyeWide=0.3)
 # Speech takes over the jaw and the tongue, and leaves most of a smile or a frown.
-_GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + _units(
+_GIVES_WAY = 0.3 * np.char.startswith(UNITS, "mouth") + units(
     jawOpen=1, tongueOut=1, mouthShrugLower=0.5, mouthLowerDown=0.5, mouthUpperUp=0.3
 )
 
 EYE_REACH = np.radians([25.0, 18.0])  # how far a unit at full weight turns an eye, sideways and up
 _LOOKS = np.array(
     [
-        _units(eyeLookOutLeft=1, eyeLookInRight=1),
-        _units(eyeLookUp=1),
-        _units(eyeLookInLeft=1, eyeLookOutRight=1),
-        _units(eyeLookDown=1),
+        units(eyeLookOutLeft=1, eyeLookInRight=1),
+        units(eyeLookUp=1),
+        units(eyeLookInLeft=1, eyeLookOutRight=1),
+        units(eyeLookDown=1),
     ]
 )
-_LIDS = _units(eyeBlink=1)
-_EYE_SHAPES = _units(eyeBlink=1, eyeWide=1, eyeSquint=1)
+_LIDS = units(eyeBlink=1)
+_EYE_SHAPES = units(eyeBlink=1, eyeWide=1, eyeSquint=1)
 _BLINK_EVERY, _CLOSING, _SHUT, _OPENING = 3.8, 0.07, 0.04, 0.14  # seconds
 _BLINK = np.cumsum([0.0, _CLOSING, _SHUT, _OPENING]), np.array([0.0, 1.0, 1.0, 0.0])
 

@@ -11,7 +11,7 @@ import numpy as np
 from . import ik, landmarks, quat
 from .body import Body
 from .clip import Clip
-from .face import UNITS
+from .face import units
 from .gait.legs import SIDE
 from .gestures.hands import FINGER_JOINTS, shape
 from .pose import Pose
@@ -45,8 +45,7 @@ _ARMS = np.stack([_SHOULDERS, _ELBOWS, _WRISTS], axis=1)
 _OUTWARD = SIDE[:, None] * X
 _OPEN, _LOOSE, _POINT = (np.array([shape(name, side) for side in (0, 1)]) for name in ("open", "relaxed", "point"))
 _OPEN = quat.blend(_OPEN, _LOOSE, 0.3)
-_BROWS = 0.5 * np.char.startswith(UNITS, "browOuterUp") + 0.4 * np.char.startswith(UNITS, "browInnerUp")
-_SMILE = 0.7 * np.char.startswith(UNITS, "mouthSmile") + 0.35 * np.char.startswith(UNITS, "cheekSquint")
+_BROWS, _SMILE = units(browOuterUp=0.5, browInnerUp=0.4), units(mouthSmile=0.7, cheekSquint=0.35)
 
 
 def face(state: Array) -> Array:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..animations.easing import settle
 from ..animations.face import EMOTIONS
 from ..animations.quat import Array
 from ..animations.skeleton import INDEX
@@ -120,12 +121,11 @@ class Expression:
         starting = actors["gazing"] == 0
         actors["gaze"][starting] = gaze[starting]
 
-        ease(actors["gaze"], gaze, dt / _HALF_LIFE)
-        ease(actors["gazing"], gazing, dt / _HALF_LIFE)
-        ease(actors["emotions"], emotions, dt / _HALF_LIFE)
+        fade(actors["gaze"], gaze, dt / _HALF_LIFE)
+        fade(actors["gazing"], gazing, dt / _HALF_LIFE)
+        fade(actors["emotions"], emotions, dt / _HALF_LIFE)
 
 
-def ease(values: Array, goal: Array, half_lives: float) -> None:
-    """Arrives exactly in the end, so that a still actor's state compresses and bakes to nothing."""
-    left = (values - goal) * 0.5**half_lives
-    values[...] = goal + np.where(np.abs(left) < 1e-3, 0.0, left)
+def fade(values: Array, goal: Array, half_lives: float) -> None:
+    """For weights and places, which need not arrive as finely as a foot does."""
+    settle(values, goal, half_lives, within=1e-3)

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..animations import euler, quat
 from ..animations.clip import Clip
+from ..animations.easing import ease
 from ..animations.editing.parts import PARTS
 from ..animations.face import UNITS
-from ..animations.gestures.playback import smooth
 from ..animations.quat import Array
 from ..animations.skeleton import INDEX
 from ..animations.tracking import TRACK, grounded
@@ -138,7 +138,7 @@ class Tracking:
     def _write(self) -> None:
         self.tracks = np.zeros(max(len(self.tracks), len(self._followed)), TRACK)
         for slot, (role, followed) in enumerate(self._followed.items()):
-            weights = smooth(followed.presence)
+            weights = ease(followed.presence)
             self.tracks[slot] = (
                 self._world.rows[role] + 1,
                 followed.rotations,

@@ -6,12 +6,12 @@ import numpy as np
 
 from .. import holding, ik, landmarks, quat
 from ..body import Body, once_per_body, stack
+from ..easing import ease, mix
 from ..gestures.hands import FINGER_JOINTS, shape
 from ..pose import Pose
 from ..quat import Array, X, Y, Z, clamp
 from ..reference import REFERENCE
 from ..skeleton import INDEX, both
-from .curves import ease, mix
 from .legs import HIPS, KNEES, SIDE
 from .trunk import drift, quirk
 

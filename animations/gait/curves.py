@@ -5,8 +5,8 @@ curves follow the mean cycle of two CMU walks. No run was measured: its figures 
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from ..easing import mix
 from ..quat import Array
 
 GRAVITY = 9.81
@@ -21,16 +21,6 @@ _RUNNING_PITCH = np.radians((48, 68, 80, 76, 55, 26, 2, -7, -6, -2, 0, 0, 6, 18,
 _SWING = (0.0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.94, 1.0)
 _LIFT = (0.0, 0.04, 0.072, 0.066, 0.044, 0.026, 0.018, 0.009, 0.0)
 _RUNNING_LIFT = (0.0, 0.08, 0.19, 0.23, 0.19, 0.12, 0.06, 0.025, 0.0)
-
-
-def ease(value: ArrayLike, start: float = 0.0, end: float = 1.0) -> Array:
-    """From 0 at `start` to 1 at `end`, level at both."""
-    part = np.minimum(np.maximum((np.asarray(value) - start) / (end - start), 0.0), 1.0)
-    return part * part * (3.0 - 2.0 * part)
-
-
-def mix(a: Array | float, b: Array | float, weight: Array | float) -> Array:
-    return np.asarray(a + (b - a) * weight)
 
 
 def froude(speed: Array, leg: Array) -> Array:

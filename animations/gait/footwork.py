@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..easing import ease, mix, settle
 from ..quat import Array
 from . import curves
-from .curves import ease, mix
 from .legs import SIDE, STANCE, TOE_OUT
 
 FEET = np.dtype(
@@ -111,12 +111,6 @@ def advance(feet: Array, state: Array, travel: Travel, leg: Array, footholds: Fo
     placed = (feet["spot"] - travel.at[:, None]) * facing.conj()[:, None]
     _write_feet(feet, state, travel, placed, own, running, leg, dt)
     _write_body(feet, state, placed, own, duty, running, leg, dt)
-
-
-def settle(values: Array, goal: Array | float, half_lives: float) -> None:
-    """Eases values toward a goal, and arrives exactly, so that a still actor's state stops changing."""
-    left = (values - goal) * 0.5**half_lives
-    values[...] = goal + left * (np.abs(left) > 1e-4)
 
 
 def _keep_time(

@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import quat
 from ..body import Body, once_per_body
+from ..easing import ease
 from ..quat import Array, X, Y, Z
 from ..skeleton import both
-from .curves import ease
 
 SIDE = np.array([1.0, -1.0])  # left, right
 STANCE = 0.108  # leg lengths from the middle to each foot of a standing actor

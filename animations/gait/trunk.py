@@ -4,9 +4,9 @@ import numpy as np
 
 from .. import quat
 from ..body import Body
+from ..easing import ease, mix
 from ..quat import Array
 from ..skeleton import INDEX, both
-from .curves import ease, mix
 from .legs import HIPS, SIDE, seated_hips
 
 JOINTS = np.array([*(INDEX[name] for name in ("Hips", "Spine", "Spine1", "Spine2", "Neck", "Head")), *both("Shoulder")])

@@ -12,6 +12,7 @@ import numpy as np
 from .. import quat
 from ..body import Body
 from ..clip import Clip
+from ..easing import ease
 from ..pose import Pose
 from ..quat import Array, Z, clamp
 from ..skeleton import INDEX, JOINTS, LOWER_BODY
@@ -80,18 +81,13 @@ def progress(
     length = np.maximum(timing.duration, timing.ease_in) + timing.ease_out  # the last frame holds as it eases out
     left = length + delay - elapsed
     fading = np.where(fade > 0, fade + FADE - time, np.inf)
-    weight = smooth(elapsed / (timing.ease_in + linger)) * smooth(left / timing.ease_out) * smooth(fading / FADE)
+    weight = ease(elapsed / (timing.ease_in + linger)) * ease(left / timing.ease_out) * ease(fading / FADE)
     return Progress(clamp(at, 0.0, timing.duration), inside & (span > 1e-6), np.minimum(left, fading), weight)
-
-
-def smooth(x: Array) -> Array:
-    x = clamp(x, 0.0, 1.0)
-    return x * x * (3.0 - 2.0 * x)
 
 
 def legs_free(state: Array) -> Array:
     """How far the gait lets another layer have the hips and legs (rows,)."""
-    return (1.0 - state["seated"]) * (1.0 - smooth(np.abs(state["speed"]) / _WALKING))
+    return (1.0 - state["seated"]) * (1.0 - ease(np.abs(state["speed"]) / _WALKING))
 
 
 def moves_legs(state: Array, clips: Sequence[Clip]) -> bool:
@@ -167,7 +163,7 @@ def _sampled(playing: list[Clip], which: Array, timing: Timing, now: Progress) -
         # A loop that does not end as it began carries the difference into the next round, where it dies away.
         first, last = (_frames(playing, which[again], (t * timing.fps)[again]) for t in timing[2:4])
         since, span = (now.at - timing.loop_start)[again, None], (timing.loop_end - timing.loop_start)[again, None]
-        share = 1.0 - smooth(since / np.minimum(span, _SEAM))
+        share = 1.0 - ease(since / np.minimum(span, _SEAM))
         gap = quat.normalized(quat.multiply(last.rotations, quat.inverse(first.rotations)))
         pose.rotations[again] = quat.multiply(quat.blend(quat.IDENTITY, gap, share), pose.rotations[again])
         pose.face[again] += (last.face - first.face) * share

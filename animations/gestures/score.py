@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..face import UNITS
+from ..easing import ease
+from ..face import units
+from ..landmarks import CARRIERS
 from ..quat import Array
 from ..skeleton import INDEX, LOWER_BODY, below
 from . import legs
-from .intent import HANGING, ON_LAP, REST, UPRIGHT, Face, Foot, Gesture, Hand, Key
-from .playback import smooth
+from .intent import HANGING, ON_LAP, REST, UPRIGHT, Foot, Gesture, Hand, Key
 from .spline import Spline
 
 FPS = 30
@@ -73,10 +74,10 @@ class Score:
         self.close = track("hips", close)
         # One foot steps early and the other late.
         pace = 2.0 * self.close[:, None] - [0.0, 1.0]
-        self.steps = smooth(pace)
+        self.steps = ease(pace)
         self.engaged = track("head", [pose is not _AT_REST for pose in poses])
         self.at_desk = track("hips", [any(hand.at == "desk" for hand in pair) for pair in self.hands])
-        self.face = np.clip(self.splines["face"](np.array([_units(pose["face"]) for pose in poses])), 0.0, 1.0)
+        self.face = np.clip(self.splines["face"](np.array([units(**pose["face"]) for pose in poses])), 0.0, 1.0)
         self.mask = self._mask({name for key in keys for name in _said(key)})
 
     def _mask(self, used: set[str]) -> Array:
@@ -87,7 +88,7 @@ class Score:
         for side in ("left", "right"):
             if side in used or leans or (bends and self.seated):
                 mask |= below(f"{side.title()}Shoulder")
-        on_head = any(hand.at in _ON_HEAD for pair in self.hands for hand in pair)
+        on_head = any(CARRIERS.get(hand.at) == INDEX["Head"] for pair in self.hands for hand in pair)
         mask[[INDEX["Neck"], INDEX["Head"]]] = "head" in used or on_head
         mask[[INDEX["Spine"], INDEX["Spine1"], INDEX["Spine2"]]] = bends
         if not self.seated:
@@ -95,9 +96,6 @@ class Score:
             if used & {"left_foot", "right_foot", "close"}:
                 mask |= LOWER_BODY
         return mask.astype(float)
-
-
-_ON_HEAD = {"crown", "forehead", "eye", "nose", "mouth", "chin", "cheek", "ear", "head_back"}
 
 
 @cache
@@ -118,11 +116,3 @@ def _said(key: Key) -> dict[str, Any]:
     pairs = {"left": key.both, "right": key.both, "left_foot": key.feet, "right_foot": key.feet}
     said = {name: pairs.get(name) if getattr(key, name) is None else getattr(key, name) for name in _AT_REST}
     return {name: value for name, value in said.items() if value is not None}
-
-
-def _units(face: Face) -> Array:
-    weights = np.zeros(len(UNITS))
-    for name, weight in face.items():
-        for unit in (name,) if name in UNITS else (f"{name}Left", f"{name}Right"):
-            weights[UNITS.index(unit)] = weight
-    return weights

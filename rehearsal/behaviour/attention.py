@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...animations.easing import settle
 from ...animations.gaze import HEAD_SHARE, bearings
 from ...animations.quat import Array
 from .agenda import Agenda
@@ -15,6 +16,7 @@ _EYES, _HEAD, _CHEST = 0.025, 0.1, 0.3  # half-lives; the head's counts twice ov
 _EYE_LEAD = np.radians([21.0, 15.0])
 _EASY_TURN, _CHEST_SHARE = np.radians(25), 0.32  # the chest takes this much of a turn beyond the easy one
 _WALKING_TURN, _BLIND = np.radians([60, 20])
+_ARRIVED = 2e-4  # radians
 _FOCUS, _GLANCE = 0, 1
 
 
@@ -115,11 +117,13 @@ class Attention:
         beyond = np.maximum(np.abs(head[:, 0]) - _EASY_TURN, 0.0)
         chest = np.sign(head[:, 0]) * beyond * _CHEST_SHARE * free
 
-        moving = _ease(actors["regard"], eyes, dt / _EYES)
-        moving |= _ease(self._leading, head, dt / _HEAD)
-        moving |= _ease(actors["attention"], self._leading, dt / _HEAD)
-        moving |= _ease(self.twist, chest, dt / _CHEST)
-        self._awake = moving or any(self._looks) or bool(told.any())
+        left = (
+            settle(actors["regard"], eyes, dt / _EYES, _ARRIVED),
+            settle(self._leading, head, dt / _HEAD, _ARRIVED),
+            settle(actors["attention"], self._leading, dt / _HEAD, _ARRIVED),
+            settle(self.twist, chest, dt / _CHEST, _ARRIVED),
+        )
+        self._awake = any(way.any() for way in left) or any(self._looks) or bool(told.any())
         return True
 
     def _hold(self, role: str, layer: int, look: _Look, seconds: float) -> None:
@@ -139,11 +143,3 @@ class Attention:
         if layer == _GLANCE:
             self._shares[row] = look.share
         self._awake = True
-
-
-def _ease(values: Array, goal: Array, half_lives: float) -> bool:
-    """Arrives exactly in the end. Returns whether there is still some way to go."""
-    left = (values - goal) * 0.5**half_lives
-    left *= np.abs(left) > 2e-4
-    values[...] = goal + left
-    return bool(left.any())

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...animations.easing import ease
 from ...animations.quat import Array
 
 _WIDTHS = {"left": 7, "right": 7, "nod": 1, "brows": 1, "smile": 1, "stance": 1, "lean": 3}
@@ -46,8 +47,7 @@ class Muscles:
         if self._moving_until < 0:
             return False
         value, start, goal, began, rate = self._table
-        done = np.minimum(np.maximum((time - began) * rate, 0.0), 1.0)
-        value[...] = goal + (start - goal) * (1.0 - done * done * (3.0 - 2.0 * done))
+        value[...] = goal + (start - goal) * (1.0 - ease((time - began) * rate))
         actors["hands"], actors["tilt"] = value[:, :14].reshape(-1, 2, 7), value[:, _COLUMNS["tilt"]]
         for name in _PLAIN:
             actors[name] = value[:, _COLUMNS[name].start]

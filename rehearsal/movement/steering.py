@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
+from ...animations.easing import settle
 from ...animations.gait import footwork
-from ...animations.gait.footwork import settle
 from ...animations.gait.styles import MANNERS, STYLES
 from ...animations.quat import Array
 from . import crowd, jams

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...animations import quat
+from ...animations.easing import ease
 from ...animations.face import UNITS
 from ...animations.gait.footwork import wrapped
-from ...animations.gestures.playback import smooth
 from ...animations.quat import Array, Z
 from ...animations.skeleton import JOINTS
 from ...storyboards.bundle import Bundle
@@ -113,7 +113,7 @@ def between(earlier: Frame, nearest: Frame, later: Frame, offset: float) -> Arra
     while len(stage.layouts) <= len(tracks):
         stage.layouts.append(snapshot.layout(stage.bundle, len(stage.layouts)))
     record = np.zeros(1, stage.layouts[len(tracks)])[0]
-    record["time"], shown = time, smooth(shown)
+    record["time"], shown = time, ease(shown)
     _write_actors(record["actors"], outline, detail, shown, stage.leg)
     _write_props(record["props"], props)
     for slot, (row, values) in enumerate(tracks.items()):

@@ -11,7 +11,7 @@ from ...animations.lips.timing import RATE
 from ...storyboards.blocking.model import Beat
 from ...storyboards.speech import Pace, speaking_time, word_times
 from ...storyboards.voices import Voices
-from ..expression import ease
+from ..expression import fade
 from ..playing.beats import breaks_in, passages, tempo_after, tempos
 from ..playing.pacing import Wait
 from .studio import Delivery, Order, Studio, mimed, order_for
@@ -202,6 +202,6 @@ class Speech:
             else:
                 del self._lines[role]
         actors["lips"] = lips
-        ease(actors["speaking"], speaking, dt / _HALF_LIFE)
-        ease(actors["typing"], typing, dt / _HALF_LIFE / 2)
+        fade(actors["speaking"], speaking, dt / _HALF_LIFE)
+        fade(actors["typing"], typing, dt / _HALF_LIFE / 2)
         self._moving = bool(actors["speaking"].any() or actors["typing"].any() or lips.any())
