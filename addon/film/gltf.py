@@ -7,11 +7,13 @@ import addon_utils
 import bpy
 import numpy as np
 
+from ...animations.glb import Animated
 from ...animations.quat import Array
 from ...errors import TheaterError
 from .. import versions
 from ..curves import CONSTANT, read_curve, write_curves
 from ..scenery.paints import Paints
+from .gltf_motion import sample
 from .progress import announcing
 
 _UNSEEN_SIZE = 1e-4  # glTF cannot hide a thing for a while, so it shrinks; at zero it would lose its turn
@@ -28,23 +30,32 @@ def save_gltf(scene: bpy.types.Scene, path: Path) -> None:
         slot.material = plain
     addon_utils.enable("io_scene_gltf2", default_set=True)
     scene.frame_set(scene.frame_start)
+    animated = Animated(_still_model(path))
+    for thing in scene.objects:
+        for modifier in () if thing.children else thing.modifiers:
+            modifier.show_viewport = False  # skins cost more than all the rest
+    with announcing("Exporting", scene, bpy.app.handlers.frame_change_post):
+        sample(scene, animated)
+    frames = np.arange(scene.frame_end - scene.frame_start + 1)
+    animated.save(path, scene.name, frames * scene.render.fps_base / scene.render.fps)
+
+
+def _still_model(path: Path) -> bytes:
     try:
-        with announcing("Exporting", scene, bpy.app.handlers.frame_change_post):
-            bpy.ops.export_scene.gltf(
-                filepath=str(path),
-                use_active_scene=True,
-                use_renderable=True,
-                export_apply=False,
-                export_cameras=True,
-                export_morph_normal=False,
-                export_all_vertex_colors=False,
-                export_animation_mode="SCENE",
-                export_anim_scene_split_object=False,
-                export_anim_slide_to_zero=True,
-            )
+        bpy.ops.export_scene.gltf(
+            filepath=str(path),
+            use_active_scene=True,
+            use_renderable=True,
+            export_apply=False,
+            export_cameras=True,
+            export_morph_normal=False,
+            export_all_vertex_colors=False,
+            export_animations=False,
+        )
     except RuntimeError as error:
         reason = str(error).strip().rpartition("\n")[2]
         raise TheaterError(f"Blender's glTF exporter failed ({reason}). Export the BVH files alone.") from error
+    return path.read_bytes()
 
 
 def _settle_what_is_seen(scene: bpy.types.Scene) -> None:

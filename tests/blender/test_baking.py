@@ -132,7 +132,18 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
         jaws = [face_keys(actor)[0].key_blocks["jawOpen"].value for actor in actors]
         return np.array([actor.matrix_world @ actor.pose.bones["LeftHand"].head for actor in actors]), jaws
 
-    played = [seen(frame) for frame in range(1, 14)]
+    def outlines(frame):
+        """The corners of what the skins cover, and the camera's line of sight."""
+        bpy.context.scene.frame_set(frame)
+        graph, objects = bpy.context.evaluated_depsgraph_get(), bpy.data.objects
+        meshes = [thing for thing in objects["a0"].children if thing.type == "MESH" and not thing.hide_render]
+        shown = [thing.evaluated_get(graph) for thing in meshes]
+        points = np.array([thing.matrix_world @ vertex.co for thing in shown for vertex in thing.data.vertices])
+        return np.array([points.min(axis=0), points.max(axis=0), *objects["Camera"].matrix_world.to_3x3()])
+
+    for frame, scene.objects["Camera"].rotation_euler.z in ((1, 0.0), (13, 0.6)):
+        scene.objects["Camera"].keyframe_insert("rotation_euler", frame=frame)
+    played, outlined = [seen(frame) for frame in range(1, 14)], outlines(10)
     scene.frame_set(1)
     width = scene.objects["Bell"].dimensions.x
     files = export_performance(scene, tmp_path / "out", ["BVH", "GLTF"])
@@ -149,6 +160,7 @@ def test_the_exported_performance_comes_back_where_it_was_played(scene, tmp_path
     for frame, (hands, jaws) in enumerate(played):
         assert seen(frame) == (pytest.approx(hands, abs=1e-3), pytest.approx(jaws, abs=1e-3))
         assert (bpy.data.objects["Bell"].scale.x > 0.5) == (frame < 7)
+    assert outlines(9) == pytest.approx(outlined, abs=2e-3)
     seen(0)
     assert bpy.data.objects["Bell"].dimensions.x == pytest.approx(width, abs=1e-3)
     assert bpy.data.objects["Camera"].location[:] == pytest.approx((0, -9, 2))
