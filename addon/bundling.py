@@ -21,6 +21,7 @@ from .gestures.clips import production_gestures
 from .playing import equipment, settings
 from .production import FORMAT
 from .rigs.landmarks import measured_body
+from .rigs.properties import REVISION
 from .rigs.rig import Rig
 from .rules.data import rules_of
 from .stage import curtain
@@ -122,7 +123,7 @@ def _fingerprint(actor: bpy.types.Object, children: list[bpy.types.Object]) -> i
     parts: list[object] = [
         actor.name,
         actor.session_uid,
-        actor.get("theater_rig_revision"),
+        actor.get(REVISION),
         tuple(round(scale, 4) for scale in actor.matrix_world.to_scale()),
         _points(actor.data.bones, "head_local"),
     ]

@@ -88,6 +88,10 @@ def identify(scene: bpy.types.Scene) -> None:
         scene.theater.format_version = FORMAT
 
 
+def scene_fps(scene: bpy.types.Scene) -> float:
+    return scene.render.fps / scene.render.fps_base
+
+
 def takes_folder(scene: bpy.types.Scene) -> Path:
     from ..storyboards.folders import recordings_folder
 

@@ -7,7 +7,7 @@ import bpy
 
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .cast.properties import actors
+from .cast.properties import actors_by_role
 
 if TYPE_CHECKING:
     from ..storyboards.scripts.model import Script
@@ -79,7 +79,7 @@ def rename_actors(scene: bpy.types.Scene, names: dict[str, str]) -> None:
     """An actor follows their role, unless it merges into one that has an actor already."""
     from ..storyboards.scripts.model import display_name
 
-    cast = {slug(actor.name): actor for actor in actors(scene)}
+    cast = actors_by_role(scene)
     for role, name in names.items():
         if slug(role) in cast and slug(name) not in cast:
             cast[slug(name)] = cast.pop(slug(role))

@@ -8,6 +8,7 @@ import bpy
 
 from .live import current
 from .remote.marks import VISITING
+from .screens import open_width
 from .takes import screening
 
 LINES_AT_ONCE = 3
@@ -48,8 +49,7 @@ def _draw() -> None:
     from .live import lettering
 
     region, system = context.region, context.preferences.system
-    covered = sum(other.width for other in context.area.regions if other.type == "UI")
-    width = region.width - covered * system.use_region_overlap
+    width = open_width(context)
     # With no header it is a projector's view, to be read from the back of the room.
     size = 18 * system.ui_scale if context.space_data.show_region_header else max(region.height / 27, 12)
     if viewer and "play" in current.status:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import bpy
 
@@ -10,6 +11,7 @@ from ..addon.live import current
 from ..errors import TheaterError
 
 Steps = Iterator[float]
+Outcome = set[Any]  # of `invoke`, which may pass on that of a dialog
 _SLICE = 0.05  # seconds of work between two redraws, so that many small steps do not each wait for one
 
 
@@ -20,6 +22,11 @@ def passing_on_refusals() -> Iterator[None]:
         yield
     except RuntimeError as refusal:
         raise TheaterError(str(refusal).removeprefix("Error: ").strip()) from None
+
+
+def enter_object_mode(context: bpy.types.Context) -> None:
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 class TheaterOperator(bpy.types.Operator):
@@ -82,7 +89,7 @@ class LongOperator(TheaterOperator):
         for _ in self.steps(context):
             pass
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self._steps: Steps | None = None
         self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -103,11 +110,15 @@ class LongOperator(TheaterOperator):
             except (TheaterError, OSError) as error:
                 self.report({"ERROR"}, str(error))
                 outcome = "CANCELLED"
+            except Exception:
+                self.cancel(context)  # Blender ends an operator that raises, but leaves its timer and status text
+                raise
         if outcome != "RUNNING_MODAL":
             self.cancel(context)
         return {outcome}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        self._steps = None  # which closes unfinished work, so that it tidies up now
         context.window_manager.event_timer_remove(self._timer)
         context.workspace.status_text_set(None)
 
@@ -120,7 +131,7 @@ class LongFileOperator(LongOperator):
     def browse(self, context: bpy.types.Context) -> None:
         context.window_manager.fileselect_add(self)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if self.chosen:
             return super().invoke(context, event)
         self.browse(context)

@@ -11,7 +11,7 @@ from ..addon.blocking.scores import chosen, score_of
 from ..addon.cast.properties import actors
 from ..errors import TheaterError
 from ..storyboards.choices import FUNCTIONS
-from .base import TheaterOperator
+from .base import Outcome, TheaterOperator
 
 if TYPE_CHECKING:
     from ..storyboards.markup.model import Mark
@@ -59,12 +59,12 @@ class THEATER_OT_add_mark(TheaterOperator):
     )
     replaces: IntProperty(default=-1, options={"HIDDEN", "SKIP_SAVE"})  # among the line's marks
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if old := _mark_at(context.scene, self.replaces):
             self.word, self.function, self.point = str(old.word), old.function, old.new
             if old.target:
                 setattr(self, {"illustrate": "feature", "contrast": "side"}.get(old.function, "target"), old.target)
-        return set(context.window_manager.invoke_props_dialog(self))
+        return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True

@@ -6,7 +6,7 @@ from bpy.props import IntProperty
 from ..addon import scripts
 from ..addon.blocking import listing, revisions, scores
 from ..errors import TheaterError
-from .base import LongOperator, Steps, TheaterOperator, WithScript
+from .base import LongOperator, Steps, TheaterOperator, WithScript, enter_object_mode
 
 
 class _BlockingOperator(WithScript):
@@ -22,15 +22,10 @@ class THEATER_OT_stage_play(_BlockingOperator, LongOperator):
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.blocking.staging import stage_play
 
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        enter_object_mode(context)
         yield from stage_play(context.scene)
         cues = sum(len(beat.cues) for beat in scores.score_of(bpy.context.scene).beats)
         self.report({"INFO"}, f"The play has {cues} cues. Press Run from Here to see it")
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._steps = None  # which shows the actors that were made so far
-        super().cancel(context)
 
 
 class THEATER_OT_go_to_line(_BlockingOperator):

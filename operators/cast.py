@@ -2,22 +2,21 @@
 
 import itertools
 import math
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..addon.cast import selection
-from ..addon.cast.properties import LARGEST_SEED, active_actor, actors
+from ..addon.cast.properties import LARGEST_SEED, active_actor, actors, actors_by_role
 from ..storyboards.names import slug
-from .base import TheaterOperator
+from .base import Outcome, TheaterOperator, enter_object_mode
 
 _SPACING = 0.9  # metres between new actors
 _ROW = (0, 1, -1, 2, -2, 3, -3)
 
 
 def _free_name(scene: bpy.types.Scene) -> str:
-    taken = {slug(actor.name) for actor in actors(scene)}
+    taken = actors_by_role(scene)
     names = (f"Actor {number}" for number in itertools.count(1))
     return next(name for name in names if slug(name) not in taken and name not in bpy.data.objects)
 
@@ -62,8 +61,7 @@ class THEATER_OT_remove_actor(TheaterOperator):
         from ..addon.cast.actors import remove_actor
 
         actor = active_actor(context)
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        enter_object_mode(context)
         remove_actor(actor)
 
 
@@ -144,7 +142,7 @@ class THEATER_OT_save_actor_look(_FigureOperator):
     name: StringProperty(name="Name", description="What to call the look", options={"SKIP_SAVE"})
     replace: BoolProperty(name="Replace", description="Overwrite a look of the same name", options={"SKIP_SAVE"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self.name = active_actor(context).name
         return context.window_manager.invoke_props_dialog(self)
 
@@ -183,7 +181,7 @@ class THEATER_OT_delete_actor_look(TheaterOperator):
 
     name: StringProperty(name="Look", description="The saved look")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         return context.window_manager.invoke_confirm(self, event)
 
     def run(self, context: bpy.types.Context) -> None:

@@ -5,47 +5,16 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..addon.cast.properties import active_actor, actors
+from ..addon.cast.properties import active_or_first_actor, actors, actors_by_role
 from ..addon.controls import live
 from ..addon.controls.properties import active_control
 from ..addon.live import current
 from ..errors import TheaterError
-from ..storyboards.choices import LEARNABLE, ONE_WAY
-from ..storyboards.names import known, slug
-from .base import LiveOperator, TheaterOperator
+from ..storyboards.choices import LEARNABLE
+from ..storyboards.names import known
+from .base import LiveOperator, Outcome, TheaterOperator
 
 _ACTIONS = [(name, live.describe(name, ""), verb.summary) for name, verb in LEARNABLE.items()]
-_PLACES = {"sit": "seat", "use": "prop", "enter": "entrance", "exit": "entrance"}
-
-
-def _choices(verb: str) -> list[str]:
-    """What may be named with this action, in the running rehearsal."""
-    from ..animations.face import EMOTIONS
-    from ..animations.gait.styles import STYLES
-    from ..animations.gestures import library
-
-    if not current.session:
-        return []
-    bundle = current.session.link.bundle
-    pieces = [piece for plan in (bundle.plan, *bundle.settings.values()) for piece in plan.pieces]
-    roles, places = [role.slug for role in bundle.roles], [piece.slug for piece in pieces]
-    if verb == "gesture":
-        from ..addon.gestures.clips import production_gestures
-
-        own, variants = production_gestures(bpy.context.scene)
-        return list(dict.fromkeys([*own, *variants, *library.NAMES]))
-    names = {
-        "emotion": EMOTIONS,
-        "gait": STYLES,
-        "walk": ONE_WAY,
-        "gaze": ONE_WAY,
-        "approach": roles,
-        "give": roles,
-        "goto": [*places, *roles],
-        "face": ["audience", *roles, *places],
-        "look": ["ahead", "audience", *roles, *places],
-    }.get(verb, [piece.slug for piece in pieces if piece.kind == _PLACES.get(verb)])
-    return list(dict.fromkeys(names))
 
 
 def _forget_name(operator: Any, _context: bpy.types.Context) -> None:
@@ -67,13 +36,13 @@ class THEATER_OT_learn_control(LiveOperator):
     name: StringProperty(
         name="Which",
         description="The gesture, place or words. For Walk and Gaze, leave it empty unless the control is one fader",
-        search=lambda self, _context, _text: _choices(self.action),
+        search=lambda self, _context, _text: live.choices(self.action),
         options={"SKIP_SAVE"},
     )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if self.actor not in context.scene.objects:
-            self.actor = getattr(active_actor(context) or next(iter(actors(context.scene)), None), "name", "")
+            self.actor = getattr(active_or_first_actor(context), "name", "")
         return context.window_manager.invoke_props_dialog(self, confirm_text="Listen")
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -85,12 +54,12 @@ class THEATER_OT_learn_control(LiveOperator):
             self.layout.prop(self, "name", placeholder=hints.get(self.action, ""))
 
     def run(self, context: bpy.types.Context) -> None:
-        role = known("role", self.actor, [slug(actor.name) for actor in actors(context.scene)])
+        role = known("role", self.actor, actors_by_role(context.scene))
         name = self.name.strip() if self.action == "say" else ""
         if LEARNABLE[self.action].kind == "name" or (self.name and self.action in ("walk", "gaze")):
             if not self.name.strip():
                 raise TheaterError("This action needs a name. Choose one under Which.")
-            name = known("choice", self.name, _choices(self.action))
+            name = known("choice", self.name, live.choices(self.action))
         live.learn(role, self.action, name)
 
 

@@ -10,7 +10,7 @@ from ..addon.blocking import choices, revisions, scores
 from ..addon.cast.properties import active_actor
 from ..errors import TheaterError
 from ..storyboards.names import known, slug
-from .base import WithScript
+from .base import Outcome, WithScript
 
 if TYPE_CHECKING:
     from ..storyboards.blocking.editing import Edit
@@ -72,7 +72,7 @@ class THEATER_OT_edit_cue(_Editing):
             "Change this cue" if properties.index >= 0 else "Add a move, a gesture, a light, a pause or any other cue"
         )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         from ..storyboards.blocking.syntax import written_arguments
 
         beat, names = scores.chosen_beat(context.scene), scripts.script_of(context.scene).roles
@@ -84,7 +84,7 @@ class THEATER_OT_edit_cue(_Editing):
             self.place, self.word, self.wait = cue.place, cue.word + 1, cue.wait
             self.go, self.in_turn, self.meanwhile = cue.go, cue.in_turn, cue.meanwhile
         self.role = names[role].name if role in names else role
-        return context.window_manager.invoke_props_dialog(self, width=340)  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self, width=340)
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..storyboards.blocking.syntax import CUE_VERBS, ROLE_VERBS
@@ -162,13 +162,13 @@ class THEATER_OT_edit_note(_Editing):
     )
     text: StringProperty(name="Note", description="What you have to say", options=_UNSAVED)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         beat, names = scores.chosen_beat(context.scene), scripts.script_of(context.scene).roles
         role = next(iter(beat.roles), "")
         if 0 <= self.index < len(beat.notes):
             role, self.text = beat.notes[self.index].role, " ".join(beat.notes[self.index].text.split())
         self.role = names[role].name if role in names else role
-        return context.window_manager.invoke_props_dialog(self, width=420)  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self, width=420)
 
     def change(self, context: bpy.types.Context, edit: "Edit", beat: "Beat") -> None:
         from ..storyboards.blocking.model import Remark

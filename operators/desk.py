@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.live import current, showing
 from ..addon.screens import redraw_views
 from ..storyboards.names import title
-from .base import LiveOperator, SharedOperator
+from .base import LiveOperator, Outcome, SharedOperator
 
 
 class THEATER_OT_invite_phones(LiveOperator):
@@ -42,10 +42,10 @@ class THEATER_OT_admit(LiveOperator):
     picks: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})  # a page picks its own role once it is in
     role: EnumProperty(name="Role", items=_roles, description="The role that this phone will play")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if self.asked or self.picks:
             return self.execute(context)
-        return context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
         current.send({"type": "admit", "sender": self.sender, "role": "" if self.picks else self.asked or self.role})
@@ -83,8 +83,8 @@ class THEATER_OT_revoke_keys(LiveOperator):
     bl_idname = "theater.revoke_keys"
     bl_label = "Revoke"
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_confirm(self, event)  # type: ignore[return-value]
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        return context.window_manager.invoke_confirm(self, event)
 
     def run(self, context: bpy.types.Context) -> None:
         current.send({"type": "revoke"})

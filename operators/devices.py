@@ -4,8 +4,9 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..addon.cast.properties import active_actor, actors
-from ..addon.devices.properties import SOURCES, active_device, report_on, role_of
+from ..addon.devices.properties import SOURCES, active_device, report_on
 from ..addon.live import current
+from ..addon.live.fields import role_of
 from ..errors import TheaterError
 from ..storyboards.names import slug
 from .base import LiveOperator, TheaterOperator

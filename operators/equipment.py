@@ -9,6 +9,7 @@ from bpy_extras.io_utils import ImportHelper
 from ..errors import TheaterError
 from ..storyboards.names import slug
 from .base import (
+    Outcome,
     TheaterOperator,
 )
 
@@ -51,8 +52,8 @@ class THEATER_OT_approve_destination(TheaterOperator):
     host: StringProperty(name="Address", default="127.0.0.1", description="Its IP address. 127.0.0.1 is this computer")
     port: IntProperty(name="Port", default=53000, min=1, max=65535, description="The UDP port that it listens on")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
         from ..rehearsal.playing.destinations import approve

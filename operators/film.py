@@ -10,7 +10,7 @@ from ..addon.film import subject
 from ..addon.headless.chores import EXPORT, FILM
 from ..addon.versions import RELATIVE_PATH
 from ..errors import TheaterError
-from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator
+from .base import BetweenRehearsals, LongOperator, Outcome, Steps, TheaterOperator
 
 
 def clear_for_baking(context: bpy.types.Context) -> None:
@@ -96,7 +96,7 @@ class THEATER_OT_render_film(_OfThePerformance, ExportHelper):
     filename_ext = ".mp4"
     filter_glob: StringProperty(default="*.mp4", options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if not self.properties.is_property_set("filepath", ghost=False):
             folder = Path(self.filepath).parent if self.filepath else _usual_folder()
             self.filepath = str(subject.free_path(folder / f"{subject.name_of(context.scene)}.mp4"))
@@ -120,7 +120,7 @@ class THEATER_OT_export_performance(_OfThePerformance):
     bvh: BoolProperty(name="BVH", default=True, description="Each actor's motion, with one origin and one clock")
     gltf: BoolProperty(name="glTF", default=True, description="Bodies, faces, props, stage and cameras in one file")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self.directory = self.directory or str(_usual_folder())
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

@@ -9,6 +9,7 @@ from .base import (
     BetweenRehearsals,
     LiveOperator,
     LongOperator,
+    Outcome,
     SharedOperator,
     Steps,
     TheaterOperator,
@@ -89,7 +90,7 @@ class THEATER_OT_restart_from(LiveOperator):
     bl_property = "line"
     line: EnumProperty(name="Line", items=_lines, description="The line to stand by at")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 

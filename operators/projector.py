@@ -7,7 +7,7 @@ import bpy
 from ..addon.live import current, pictures
 from ..addon.screens import redraw_views
 from ..errors import TheaterError
-from .base import TheaterOperator
+from .base import Outcome, TheaterOperator
 
 _HINT = "Space: GO    Q: the phones' code    F: full screen or a movable window    Esc: close"
 _HINT_SECONDS = 6.0
@@ -54,7 +54,7 @@ class THEATER_OT_project(bpy.types.Operator):
     bl_label = "Project"
     bl_options = {"INTERNAL"}
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self._size, self._opened, self._area = (0, 0), time.monotonic(), context.area.as_pointer()
         self._timer = context.window_manager.event_timer_add(0.25, window=context.window)
         current.hints[self._area] = [_HINT]

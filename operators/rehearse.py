@@ -5,7 +5,7 @@ from bpy.props import StringProperty
 
 from ..addon.live import current
 from ..errors import TheaterError
-from .base import LiveOperator, SharedOperator, TheaterOperator
+from .base import LiveOperator, Outcome, SharedOperator, TheaterOperator, enter_object_mode
 
 
 class THEATER_OT_start_rehearsal(TheaterOperator):
@@ -23,8 +23,7 @@ class THEATER_OT_start_rehearsal(TheaterOperator):
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.live import session
 
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        enter_object_mode(context)
         context.view_layer.update()
         try:
             session.start(context.scene)
@@ -40,12 +39,12 @@ class THEATER_OT_stop_rehearsal(LiveOperator):
     bl_label = "Stop Rehearsal"
     bl_options = {"UNDO"}
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if not current.status.get("unsaved"):
             return self.execute(context)
         warning = "Part of the take is only in memory. Unless some disk has room for it, its motion will be lost."
         ask = context.window_manager.invoke_confirm
-        return set(ask(self, event, message=warning, confirm_text="Stop", icon="WARNING"))
+        return ask(self, event, message=warning, confirm_text="Stop", icon="WARNING")
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.live import session

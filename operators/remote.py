@@ -10,7 +10,7 @@ from ..addon.headless.chores import PRODUCTION
 from ..addon.live import current
 from ..addon.remote.properties import typed
 from ..errors import TheaterError
-from .base import BetweenRehearsals, TheaterOperator
+from .base import BetweenRehearsals, TheaterOperator, enter_object_mode
 
 
 class THEATER_OT_join_rehearsal(BetweenRehearsals):
@@ -34,8 +34,7 @@ class THEATER_OT_join_rehearsal(BetweenRehearsals):
         except TheaterError as refusal:
             current.message = str(refusal)
             raise
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        enter_object_mode(context)
         visit.join(address, typed["player"].strip() or "Blender")
 
 

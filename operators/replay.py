@@ -5,7 +5,7 @@ from bpy.props import BoolProperty
 
 from ..addon.screens import redraw_views
 from ..addon.takes import listing, screening
-from .base import TheaterOperator
+from .base import Outcome, TheaterOperator, enter_object_mode
 from .takes import WithTake
 
 
@@ -15,11 +15,11 @@ class THEATER_OT_replay_take(WithTake):
     bl_idname = "theater.replay_take"
     bl_label = "Replay"
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if not context.scene.theater.baked_take:
             return self.execute(context)
         message = "The baked take is put away first. Its Actions stay in the file."
-        return set(context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Replay"))
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Replay")
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.baking.set_aside import put_take_away
@@ -31,8 +31,7 @@ class THEATER_OT_replay_take(WithTake):
             path = listing.required(scene).path
             screening.end()
             preview.stop(scene)
-            if context.mode != "OBJECT":
-                bpy.ops.object.mode_set(mode="OBJECT")
+            enter_object_mode(context)
             if scene.theater.baked_take:
                 put_take_away(scene)
                 bpy.ops.ed.undo_push(message="Put Take Away")

@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ..addon import scripts
 from ..addon.blocking import revisions
 from ..errors import TheaterError
-from .base import TheaterOperator, WithScript
+from .base import Outcome, TheaterOperator, WithScript
 
 _EXTENSIONS = (".fountain", ".spmd", ".fdx", ".docx", ".txt", ".md")
 
@@ -64,8 +64,8 @@ class THEATER_OT_import_script(_Reading, ImportHelper):
     filepath: StringProperty(description="The script file", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in _EXTENSIONS), options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)  # type: ignore[return-value]
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)
 
     def run(self, context: bpy.types.Context) -> None:
         self.take(context, self.filepath)
@@ -128,9 +128,9 @@ class THEATER_OT_export_script(WithScript, ExportHelper):
     filename_ext = ".fountain"
     filter_glob: StringProperty(default="*.fountain", options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self.filepath = bpy.path.clean_name(context.scene.theater.title) + self.filename_ext
-        return ExportHelper.invoke(self, context, event)  # type: ignore[return-value]
+        return ExportHelper.invoke(self, context, event)
 
     def run(self, context: bpy.types.Context) -> None:
         path = Path(bpy.path.abspath(self.filepath))
@@ -156,8 +156,8 @@ class THEATER_OT_rename_role(WithScript):
         name="Merge Into", description="Or a role that takes over its lines", search=_role_names, options={"SKIP_SAVE"}
     )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")  # type: ignore[return-value]
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        return context.window_manager.invoke_props_dialog(self, title=f"Rename or Merge {self.name}")
 
     def run(self, context: bpy.types.Context) -> None:
         scripts.rename_roles(context.scene, {self.role: self.into or self.name})
@@ -187,12 +187,12 @@ class THEATER_OT_tidy_roles(WithScript):
             guess = self.guesses.add()
             guess.role, guess.name = script.roles[role].name, name
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self._guess(context)
         if not self.guesses:
             self.report({"INFO"}, "No name looks shortened or doubled")
             return {"CANCELLED"}
-        return context.window_manager.invoke_props_dialog(self, width=380 * self._columns(), confirm_text="Rename")  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self, width=380 * self._columns(), confirm_text="Rename")
 
     def _columns(self) -> int:
         return min(1 + len(self.guesses) // 20, 3)

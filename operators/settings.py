@@ -5,6 +5,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ..errors import TheaterError
 from .base import (
+    Outcome,
     TheaterOperator,
 )
 
@@ -28,9 +29,9 @@ class THEATER_OT_add_setting(TheaterOperator):
         search_options={"SUGGESTION"},
     )
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self.name = next(iter(_scene_names(self, context, "")), "")
-        return context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.playing import settings

@@ -11,7 +11,7 @@ from ..addon.takes import listing, screening
 from ..addon.takes.properties import TheaterRoleChoice, change
 from ..errors import TheaterError
 from ..storyboards.names import known, title
-from .base import BetweenRehearsals, LongOperator, Steps, TheaterOperator, passing_on_refusals
+from .base import BetweenRehearsals, LongOperator, Outcome, Steps, TheaterOperator, passing_on_refusals
 
 if TYPE_CHECKING:
     from ..rehearsal.takes.shelf import Entry
@@ -92,7 +92,7 @@ class _ForRoles(WithTake):
             raise TheaterError("No role was ticked. Tick at least one.")
         return [role for role, ticked in ticks.items() if ticked]
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         try:
             offered = self.offered(listing.required(context.scene))
         except TheaterError as refusal:
@@ -102,9 +102,7 @@ class _ForRoles(WithTake):
             choice = self.choices.add()
             choice.name, choice.ticked = role, ticked
         columns = min(1 + len(offered) // _ROLES_IN_A_COLUMN, 6)
-        return set(
-            context.window_manager.invoke_props_dialog(self, width=140 + 160 * columns, confirm_text=self.bl_label)
-        )
+        return context.window_manager.invoke_props_dialog(self, width=140 + 160 * columns, confirm_text=self.bl_label)
 
     def draw_roles(self, heading: str) -> None:
         self.layout.label(text=heading)
@@ -120,10 +118,10 @@ class THEATER_OT_redo_role(_ForRoles):
     bl_label = "Redo"
 
     def offered(self, entry: "Entry") -> dict[str, bool]:
-        from ..addon.cast.properties import active_actor, actors
+        from ..addon.cast.properties import active_actor, actors_by_role
         from ..storyboards.names import slug
 
-        cast, active = {slug(actor.name) for actor in actors(bpy.context.scene)}, active_actor(bpy.context)
+        cast, active = actors_by_role(bpy.context.scene), active_actor(bpy.context)
         roles = [role for role in entry.roles if role in cast]
         if len(roles) < 2:
             raise TheaterError("Fewer than two of this take's roles are in the cast. Press Start Rehearsal instead.")
@@ -201,9 +199,9 @@ class THEATER_OT_delete_take(WithTake):
     bl_idname = "theater.delete_take"
     bl_label = "Delete Take"
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         message = "You can bring it back from Deleted Takes."
-        return set(context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete"))
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete")
 
     def run(self, context: bpy.types.Context) -> None:
         from ..rehearsal.takes.shelf import delete
@@ -250,10 +248,10 @@ class THEATER_OT_destroy_take(_OnDeleted):
     bl_idname = "theater.destroy_take"
     bl_label = "Delete for Good"
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         message = f"{Path(self.filepath).name} cannot be brought back."
-        return set(
-            context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete", icon="WARNING")
+        return context.window_manager.invoke_confirm(
+            self, event, message=message, confirm_text="Delete", icon="WARNING"
         )
 
     def run(self, context: bpy.types.Context) -> None:

@@ -5,14 +5,14 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, StringProperty
 
-from ..addon.cast.properties import active_actor, actors
+from ..addon.cast.properties import active_or_first_actor, actors_by_role
 from ..addon.controls import live
-from ..addon.controls.properties import role_of
 from ..addon.live import current
+from ..addon.live.fields import role_of
 from ..errors import TheaterError
 from ..storyboards.choices import VMC_PORT
-from ..storyboards.names import known, slug
-from .base import LiveOperator, TheaterOperator
+from ..storyboards.names import known
+from .base import LiveOperator, Outcome, TheaterOperator
 
 
 class THEATER_OT_add_tracker(TheaterOperator):
@@ -24,7 +24,7 @@ class THEATER_OT_add_tracker(TheaterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         trackers = context.scene.theater_controls.trackers
-        actor = active_actor(context) or next(iter(actors(context.scene)), None)
+        actor = active_or_first_actor(context)
         if not actor:
             raise TheaterError("A tracker needs an actor. Press Add Actor first.")
         port = max((tracker.port for tracker in trackers), default=VMC_PORT - 1) + 1
@@ -97,7 +97,7 @@ class THEATER_OT_save_recording(TheaterOperator):
         cls.poll_message_set("Record a tracker in a rehearsal first")
         return bool(live.report().get("recorded"))
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         from ..addon.gestures import editing
 
         self.name = editing.unused_name("Tracked")
@@ -108,7 +108,7 @@ class THEATER_OT_save_recording(TheaterOperator):
 
         scene, recorded = context.scene, live.report()["recorded"]
         editing.check_name(self.name, None)
-        company = {slug(actor.name): actor for actor in actors(scene)}
+        company = actors_by_role(scene)
         actor = company[known("role", recorded["role"], company)]
         action = editing.from_clip(scene, actor, current.session.link.clips[recorded["clip"]])
         editing.publish(scene, action, self.name)

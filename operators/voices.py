@@ -13,7 +13,7 @@ from ..addon.cast.properties import active_actor
 from ..addon.voices import room
 from ..errors import TheaterError
 from ..storyboards.names import slug
-from .base import LiveOperator, LongOperator, Steps, TheaterOperator
+from .base import LiveOperator, LongOperator, Outcome, Steps, TheaterOperator
 
 _SAMPLE_WORDS = 20
 _line_items: list[tuple[str, str, str]] = []  # Blender needs them kept alive
@@ -28,7 +28,7 @@ class _ForActor:
 class _ChoosesFile(TheaterOperator):
     filepath: StringProperty(name="File", description="The file to use", subtype="FILE_PATH", options={"SKIP_SAVE"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -72,10 +72,6 @@ class THEATER_OT_hear_voice(_ForActor, LongOperator):
             if speaker.problem:
                 raise TheaterError(speaker.problem)
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._steps = None  # which closes the player
-        super().cancel(context)
-
 
 def _lines(_operator: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
     from ..addon.voices.recordings import lines_of
@@ -96,7 +92,7 @@ class THEATER_OT_choose_line_to_record(_ForActor, TheaterOperator):
 
     line: EnumProperty(name="Line", description="One of the role's lines", items=_lines)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if not _lines(self, context):
             return self.execute(context)
         context.window_manager.invoke_search_popup(self)

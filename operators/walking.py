@@ -11,7 +11,7 @@ from ..addon.live import current
 from ..addon.screens import redraw_views
 from ..errors import TheaterError
 from ..storyboards.names import slug, title
-from .base import LiveOperator, SharedOperator
+from .base import LiveOperator, Outcome, SharedOperator
 
 _KEYS = {"UP_ARROW": 1j, "DOWN_ARROW": -1j, "LEFT_ARROW": -1, "RIGHT_ARROW": 1, "W": 1j, "S": -1j, "A": -1, "D": 1}
 _SLOWLY = 0.45
@@ -85,8 +85,8 @@ class THEATER_OT_say(ActorOperator):
 
     words: StringProperty(name="Words", description="What the actor says", options={"SKIP_SAVE"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self, width=400)  # type: ignore[return-value]
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        return context.window_manager.invoke_props_dialog(self, width=400)
 
     def run(self, context: bpy.types.Context) -> None:
         if self.words.strip():
@@ -101,7 +101,7 @@ class THEATER_OT_steer_actor(ActorOperator):
 
     steering = False
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         cls = THEATER_OT_steer_actor
         if cls.steering or not context.area or context.area.type != "VIEW_3D":
             cls.steering = False

@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 
 from ..addon.controls import live
-from ..addon.controls.properties import TheaterControl, TheaterTracker, active_control, role_of
+from ..addon.controls.properties import TheaterControl, TheaterTracker, active_control
 from ..addon.live import current
+from ..addon.live.fields import role_of
 from .base import TheaterPanel, paragraph
 
 _HERE = "127.0.0.1"

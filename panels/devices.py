@@ -6,8 +6,9 @@ from typing import Any
 import bpy
 import bpy.utils.previews
 
-from ..addon.devices.properties import SOURCES, TheaterDevice, active_device, report_on, role_of
+from ..addon.devices.properties import SOURCES, TheaterDevice, active_device, report_on
 from ..addon.live import current
+from ..addon.live.fields import role_of
 from .base import TheaterPanel, paragraph
 
 _ICONS = {source: icon for source, _, _, icon, _ in SOURCES}

@@ -4,8 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.cast.properties import actors
-from ..storyboards.names import slug
+from ..addon.cast.properties import actors_by_role
 from .base import TheaterPanel, fields, paragraph
 
 
@@ -13,7 +12,7 @@ def _roles(layout: Any, context: bpy.types.Context, owner: Any, *names: str) -> 
     from ..addon.rules.data import roles_in
 
     fields(layout, owner, *names)
-    cast = {slug(actor.name) for actor in actors(context.scene)}
+    cast = actors_by_role(context.scene)
     if strangers := [role for role in roles_in(getattr(owner, names[-1])) if role not in cast]:
         paragraph(layout, context, f"No actor is called {', '.join(strangers)}.", "ERROR")
 

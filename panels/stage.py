@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.stage.catalogue import MODELS, VIEWS
+from ..addon.stage.catalogue import FULL, MODELS, VIEWS
 from ..addon.stage.properties import selected_piece
 from ..storyboards.names import slug, title
 from .base import TheaterPanel, fields, paragraph
@@ -120,7 +120,7 @@ class THEATER_PT_stage_lights(StageDetail):
     bl_label = "Lights and Curtain"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..addon.stage.lights import FULL, channels
+        from ..addon.stage.lights import channels
 
         layout, stage = self.layout, context.scene.theater_stage
         if context.space_data.shading.type in ("SOLID", "WIREFRAME"):

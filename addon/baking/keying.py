@@ -18,7 +18,8 @@ from ...rehearsal.world import STEP
 from .. import doubles, versions
 from ..curves import CONSTANT, LINEAR, write_curves
 from ..playing import equipment, scenery, settings, stage_cues
-from ..stage.lights import FULL, channels
+from ..stage.catalogue import FULL
+from ..stage.lights import channels
 from .set_aside import add_cut, lend, values_of
 
 _FULLY_LIT = 2.4  # the channels' levels, added up

@@ -3,6 +3,7 @@
 import bpy
 
 from .. import doubles, versions
+from ..rigs.posture import posture_of, take_posture
 from .baked_actions import is_polished
 
 _BEFORE = "theater_before_take"
@@ -11,7 +12,6 @@ _RANGE = "theater_range_before_take"
 CUED, UNCUED = "~Cue", "~Auto"  # the markers of a take's camera cues, and of the stretches with none
 # Her own strips and blending would otherwise be mixed into the take.
 _UNMIXED = {"use_nla": False, "action_blend_type": "REPLACE", "action_influence": 1.0}
-_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
 def values_of(owner: bpy.types.ID, name: str) -> tuple[float, ...]:
@@ -56,10 +56,8 @@ def hide_behind_double(thing: bpy.types.Object) -> None:
 
 def set_aside(scene: bpy.types.Scene, thing: bpy.types.Object) -> None:
     """Before an actor, or an object that follows actors, is given a baked Action."""
-    bones = thing.pose.bones if thing.pose else ()
-    pose = {name: [value for bone in bones for value in getattr(bone, name)] for name in _CHANNELS if bones}
     influences = {constraint.name: constraint.influence for constraint in thing.constraints}
-    _remember(thing, {"pose": pose, "influences": influences, "turn": thing.delta_rotation_euler[:]})
+    _remember(thing, {"pose": posture_of(thing), "influences": influences, "turn": thing.delta_rotation_euler[:]})
     for keys in _shape_keys(scene, thing):
         _remember(keys, {"values": [block.value for block in keys.key_blocks]})
 
@@ -94,9 +92,7 @@ def put_take_away(scene: bpy.types.Scene) -> None:
             thing.hide_viewport, thing.hide_render = map(bool, before["hidden"])
             del thing[_BEFORE]
             continue
-        for name, values in before["pose"].items():
-            if len(values) == len(thing.pose.bones) * len(getattr(thing.pose.bones[0], name)):
-                thing.pose.bones.foreach_set(name, list(values))
+        take_posture(thing, before["pose"])
         for constraint in () if thing.pose else thing.constraints:
             constraint.influence = before["influences"].get(constraint.name, 0.0)
         thing.delta_rotation_euler = before["turn"]

@@ -23,6 +23,7 @@ from ..film.subject import BAKED_TRIM
 from ..held import new_card, new_prop
 from ..playing.equipment import sound_named
 from ..playing.settings import VERSIONS
+from ..production import scene_fps
 from ..rigs import faces
 from ..rules.showing import key_states
 from ..stage import parts
@@ -50,7 +51,7 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     if not cast:
         roles = ", ".join(take.roles[:6])
         raise TheaterError(f"No one in this take ({roles}) is in this cast. Open the .blend it was rehearsed in.")
-    fps = scene.render.fps / scene.render.fps_base
+    fps = scene_fps(scene)
     times = take.frame_times(fps)
     frames, tolerance = np.arange(1.0, len(times) + 1), keying.tolerance_of(scene)
     played, bodies = {}, {}

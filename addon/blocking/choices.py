@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...storyboards.names import slug, title
-from ..cast.properties import actors
+from ..cast.properties import actors, actors_by_role
 from ..scripts import script_of
 from .scores import score_of
 
@@ -53,7 +53,7 @@ def names(operator: Any, context: bpy.types.Context, _typed: str) -> list[str]:
 
     scene = context.scene
     things = {name: thing.theater_piece.kind for name, thing in tagged(scene).items()}
-    people = [slug(actor.name) for actor in actors(scene)]
+    people = list(actors_by_role(scene))
 
     def of_kind(*kinds: str) -> list[str]:
         return [name for name, kind in things.items() if kind in kinds]

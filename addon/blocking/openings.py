@@ -4,9 +4,9 @@ import bpy
 from mathutils import Matrix
 
 from ..rigs.faces import face_keys
+from ..rigs.posture import posture_of, take_posture
 
 BEFORE = "theater_before_picture"
-_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle")
 
 
 def opening(actor: bpy.types.Object) -> tuple[tuple[float, float, float], float]:
@@ -27,18 +27,15 @@ def remember(actor: bpy.types.Object) -> None:
 
 def remember_pose(actor: bpy.types.Object) -> None:
     if "pose" not in actor[BEFORE]:
-        bones = actor.pose.bones
-        actor[BEFORE]["pose"] = {name: [value for bone in bones for value in getattr(bone, name)] for name in _CHANNELS}
+        actor[BEFORE]["pose"] = posture_of(actor)
         actor[BEFORE]["face"] = [block.value for keys in face_keys(actor) for block in keys.key_blocks]
 
 
 def restore_pose(actor: bpy.types.Object) -> None:
-    before, bones = actor[BEFORE], actor.pose.bones
+    before = actor[BEFORE]
     if "pose" not in before:
         return
-    for name, values in before["pose"].items():
-        if len(values) == len(bones) * len(getattr(bones[0], name)):
-            bones.foreach_set(name, list(values))
+    take_posture(actor, before["pose"])
     for block, value in zip((block for keys in face_keys(actor) for block in keys.key_blocks), before["face"]):
         block.value = value
     del before["pose"], before["face"]

@@ -69,7 +69,7 @@ class TheaterFinding(bpy.types.PropertyGroup):
 
 
 class TheaterBlockingDesk(bpy.types.PropertyGroup):
-    """What is worked out again in each session."""
+    """What is worked out again each time that a file is opened."""
 
     rows: CollectionProperty(type=TheaterBlockingRow)
     findings: CollectionProperty(type=TheaterFinding)

@@ -21,7 +21,7 @@ from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import slug
 from ..bundling import LARGEST_CAST
 from ..cast.actors import add_actor
-from ..cast.properties import actors, parts_of
+from ..cast.properties import actors, actors_by_role, parts_of
 from ..playing import settings
 from ..playing.plays import walkthrough_of
 from ..production import identify
@@ -55,7 +55,7 @@ def stage_play(scene: bpy.types.Scene) -> Iterator[float]:
         raise TheaterError(f"This script has over {LARGEST_CAST} roles. Import one play, or merge some roles.")
     identify(scene)
     picture.put_away(scene)
-    cast = {slug(actor.name) for actor in actors(scene)}
+    cast = actors_by_role(scene)
     people = sorted(company.people.values(), key=lambda person: -script.roles[person.slug].speeches)
     made: list[bpy.types.Object] = []
     try:

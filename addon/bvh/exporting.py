@@ -24,9 +24,10 @@ from ...storyboards.names import known, slug
 from .. import versions
 from ..cast.properties import actors
 from ..curves import bone_path
-from ..gestures.clips import clip_of, scene_fps
+from ..gestures.clips import clip_of
 from ..gestures.loan import action_of
 from ..gestures.properties import gestures
+from ..production import scene_fps
 from ..rigs import anatomy, rigify
 from ..rigs.landmarks import measured_body
 from ..rigs.rig import Rig

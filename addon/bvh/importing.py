@@ -20,6 +20,7 @@ from .. import versions
 from ..curves import bone_path, choose_keys, reduce_keys
 from ..gestures import clips, editing, loan, preview, shaping
 from ..gestures.keys import Keys
+from ..production import scene_fps
 from ..rigs.rig import Rig
 from . import original
 
@@ -57,7 +58,7 @@ def as_gesture(
         gesture = shown = clips.gesture_from_clip(actor, name, clip)
     else:
         # This armature cannot play a gesture's own keys, so it gets an ordinary Action beside the gesture.
-        frames = 1 + np.arange(len(clip.root)) * clips.scene_fps(scene) / clip.fps
+        frames = 1 + np.arange(len(clip.root)) * scene_fps(scene) / clip.fps
         shown = rig.key(actor, f"{name} on {actor.name}", frames, rig.on_stage(clip.rotations, clip.root))
         gesture = editing.blank(scene, actor, name)
         Keys(gesture, writable=True).write(
@@ -88,7 +89,7 @@ def as_armature(context: Any, name: str, bvh: Bvh, up: str, tolerance: float) ->
     context.view_layer.objects.active = armature
     names, axes = _build_bones(armature, bvh)
 
-    step = clips.scene_fps(context.scene) / bvh.fps
+    step = scene_fps(context.scene) / bvh.fps
     frames = 1 + np.arange(len(bvh)) * step
     action = bpy.data.actions.new(name)
     curves, places = versions.curves_of(action, create=True), bvh.translations()

@@ -12,13 +12,14 @@ from ...animations.pose import Pose
 from ...errors import TheaterError
 from ...storyboards.names import slug
 from ..doubles import STAND_IN
-from ..rigs.rig import Rig, face_keys
+from ..rigs.faces import face_keys
+from ..rigs.rig import Rig
 from . import bones, materials, meshes
 from .casting import random_look, told_by_name
 from .figure import Figure
 from .looks import COLORS, Look
 from .presets import checked
-from .properties import LARGEST_SEED, LOOK_SETTINGS, PART, actors, held, parts_of
+from .properties import LARGEST_SEED, LOOK_SETTINGS, PART, actors, actors_by_role, held, parts_of
 
 _COLLECTION = "Cast"
 _NAME_BYTES = 63
@@ -50,7 +51,7 @@ def unused_seed(scene: bpy.types.Scene, first: int) -> int:
 def _check_name(scene: bpy.types.Scene, name: str) -> None:
     if not slug(name) or len(name.encode()) > _NAME_BYTES:
         raise TheaterError(f"An actor's name needs 1 to {_NAME_BYTES} letters or digits. Type another.")
-    if name in bpy.data.objects or slug(name) in (slug(actor.name) for actor in actors(scene)):
+    if name in bpy.data.objects or slug(name) in actors_by_role(scene):
         raise TheaterError(f"The name '{name}' is taken. Give the new actor another.")
 
 

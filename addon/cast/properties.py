@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
 
-from ...storyboards.names import title
+from ...storyboards.names import slug, title
 from ..doubles import STAND_IN
 from . import looks
 
@@ -24,12 +24,20 @@ def actors(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return sorted(filter(is_actor, scene.objects), key=lambda actor: actor.name.casefold())
 
 
+def actors_by_role(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
+    return {slug(actor.name): actor for actor in actors(scene)}
+
+
 def active_actor(context: bpy.types.Context) -> bpy.types.Object | None:
     """The active object if it is an actor, or the actor that it is a part of."""
     candidate = context.view_layer.objects.active
     while candidate and not is_actor(candidate):
         candidate = candidate.parent
     return candidate
+
+
+def active_or_first_actor(context: bpy.types.Context) -> bpy.types.Object | None:
+    return active_actor(context) or next(iter(actors(context.scene)), None)
 
 
 def parts_of(actor: bpy.types.Object) -> dict[str, bpy.types.Object]:

@@ -7,11 +7,13 @@ from typing import Any
 
 import bpy
 
-from ...storyboards.names import slug, title
-from ..cast.properties import actors
+from ...storyboards.choices import ONE_WAY
+from ...storyboards.names import title
+from ..cast.properties import actors_by_role
 from ..live import current
 
 _WORDS = {"goto": "Go To", "line": "Next Line", "put": "Put Down", "understudy": "Hand Back", "cards": "Score Cards"}
+_PLACES = {"sit": "seat", "use": "prop", "enter": "entrance", "exit": "entrance"}
 _numbers = itertools.count(1)
 _awaited: dict[int, str] = {}  # the lesson under way, by its number, and what it is for
 # By production. Never saved: next week the same address may be a stranger's.
@@ -31,6 +33,36 @@ def describe(verb: str, name: str) -> str:
     if not name:
         return word
     return title(name) if verb == "gesture" else f"{word}: {name if verb == 'say' else title(name)}"
+
+
+def choices(verb: str) -> list[str]:
+    """What may be named with this action, in the running rehearsal."""
+    from ...animations.face import EMOTIONS
+    from ...animations.gait.styles import STYLES
+    from ...animations.gestures import library
+
+    if not current.session:
+        return []
+    bundle = current.session.link.bundle
+    pieces = [piece for plan in (bundle.plan, *bundle.settings.values()) for piece in plan.pieces]
+    roles, places = [role.slug for role in bundle.roles], [piece.slug for piece in pieces]
+    if verb == "gesture":
+        from ..gestures.clips import production_gestures
+
+        own, variants = production_gestures(bpy.context.scene)
+        return list(dict.fromkeys([*own, *variants, *library.NAMES]))
+    names = {
+        "emotion": EMOTIONS,
+        "gait": STYLES,
+        "walk": ONE_WAY,
+        "gaze": ONE_WAY,
+        "approach": roles,
+        "give": roles,
+        "goto": [*places, *roles],
+        "face": ["audience", *roles, *places],
+        "look": ["ahead", "audience", *roles, *places],
+    }.get(verb, [piece.slug for piece in pieces if piece.kind == _PLACES.get(verb)])
+    return list(dict.fromkeys(names))
 
 
 def learn(role: str, verb: str, name: str) -> None:
@@ -79,7 +111,7 @@ def _keep(scene: bpy.types.Scene, found: dict[str, Any]) -> None:
             saved.learned.remove(at)
     control = saved.learned.add()
     control.sender, control.address, control.prefix = identity
-    control.actor = next((actor for actor in actors(scene) if slug(actor.name) == found["role"]), None)
+    control.actor = actors_by_role(scene).get(found["role"])
     control.verb, control.subject, control.gradual = found["verb"], found["name"], found["gradual"]
     control.axes = len(found["axes"])
     control.first, control.second, *_ = *found["axes"], (0, 0, 0), (0, 0, 0)

@@ -15,9 +15,7 @@ from bpy.props import (
 )
 
 from ...storyboards.choices import TRACKED_PARTS, VMC_PORT
-from ...storyboards.names import slug
-from ..cast.properties import is_actor
-from ..live import current
+from ..live.fields import LIVE, actor_field, pass_on, role_of
 
 if TYPE_CHECKING:
     from ...storyboards.controls import Binding, Controls
@@ -30,17 +28,6 @@ _PARTS = [
 ]
 
 
-def _changed(_self: Any, _context: bpy.types.Context) -> None:
-    current.production_changed()
-
-
-_LIVE: dict[str, Any] = {"update": _changed, "options": set()}
-_ACTOR: dict[str, Any] = {
-    "type": bpy.types.Object,
-    "name": "Actor",
-    "poll": lambda self, candidate: is_actor(candidate) and candidate.name in self.id_data.objects,
-    "update": _changed,
-}
 _RANGE: dict[str, Any] = {
     "size": 3,
     "description": "What the control sends at its low end, at rest, and at its high end",
@@ -48,39 +35,39 @@ _RANGE: dict[str, Any] = {
 
 
 class TheaterControl(bpy.types.PropertyGroup):
-    actor: PointerProperty(description="The actor whom this control plays", **_ACTOR)
-    sender: StringProperty(name="Phone", description="The IP address that this control is taken from", **_LIVE)
-    address: StringProperty(name="Address", description="The OSC address that the control sends", **_LIVE)
+    actor: actor_field("The actor whom this control plays")
+    sender: StringProperty(name="Phone", description="The IP address that this control is taken from", **LIVE)
+    address: StringProperty(name="Address", description="The OSC address that the control sends", **LIVE)
     verb: StringProperty(options={"HIDDEN"})
     subject: StringProperty(options={"HIDDEN"})  # a Binding's `name`
     prefix: StringProperty(default="[]", options={"HIDDEN"})  # JSON
     axes: IntProperty(min=0, max=2, options={"HIDDEN"})
     gradual: BoolProperty(options={"HIDDEN"})
-    first: FloatVectorProperty(name="Range", **_RANGE, **_LIVE)
-    second: FloatVectorProperty(name="Second Range", **_RANGE, **_LIVE)
-    flip_first: BoolProperty(name="Flip", description="Reverse the control's first value", **_LIVE)
-    flip_second: BoolProperty(name="Flip", description="Reverse the control's second value", **_LIVE)
-    swapped: BoolProperty(name="Swap X and Y", description="For a pad that sends up-and-down first", **_LIVE)
+    first: FloatVectorProperty(name="Range", **_RANGE, **LIVE)
+    second: FloatVectorProperty(name="Second Range", **_RANGE, **LIVE)
+    flip_first: BoolProperty(name="Flip", description="Reverse the control's first value", **LIVE)
+    flip_second: BoolProperty(name="Flip", description="Reverse the control's second value", **LIVE)
+    swapped: BoolProperty(name="Swap X and Y", description="For a pad that sends up-and-down first", **LIVE)
 
 
 class TheaterTracker(bpy.types.PropertyGroup):
-    actor: PointerProperty(description="The actor whom this tracker moves", **_ACTOR)
+    actor: actor_field("The actor whom this tracker moves")
     parts: EnumProperty(
         name="Parts",
         description="What the tracker moves",
         items=_PARTS,
         options={"ENUM_FLAG"},
         default=set(TRACKED_PARTS),
-        update=_changed,
+        update=pass_on,
     )
-    sender: StringProperty(name="From", description="The tracker's IP address. Empty means this computer", **_LIVE)
+    sender: StringProperty(name="From", description="The tracker's IP address. Empty means this computer", **LIVE)
     port: IntProperty(
         name="Port",
         description="The port that the tracker's app sends VMC to. Two apps on one computer need a port each",
         default=VMC_PORT,
         min=1024,
         max=65535,
-        **_LIVE,
+        **LIVE,
     )
 
 
@@ -88,11 +75,6 @@ class TheaterControls(bpy.types.PropertyGroup):
     learned: CollectionProperty(type=TheaterControl)
     learned_index: IntProperty(name="Control", description="The control shown below", options=set())
     trackers: CollectionProperty(type=TheaterTracker)
-
-
-def role_of(item: TheaterControl | TheaterTracker) -> str:
-    """Empty if it has no actor, or its actor was deleted."""
-    return slug(item.actor.name) if item.actor and item.actor.name in item.id_data.objects else ""
 
 
 def active_control(scene: bpy.types.Scene) -> TheaterControl | None:

@@ -10,13 +10,11 @@ from bpy.props import (
     EnumProperty,
     FloatProperty,
     IntProperty,
-    PointerProperty,
     StringProperty,
 )
 
-from ...storyboards.names import slug
-from ..cast.properties import is_actor
 from ..live import current
+from ..live.fields import LIVE, actor_field, pass_on, role_of
 from ..versions import RELATIVE_PATH
 
 SOURCES = [
@@ -27,31 +25,18 @@ SOURCES = [
 ]
 
 
-def _changed(_self: Any, _context: bpy.types.Context) -> None:
-    current.production_changed()
-
-
-_LIVE: dict[str, Any] = {"update": _changed, "options": set()}
-
-
 class TheaterDevice(bpy.types.PropertyGroup):
-    actor: PointerProperty(
-        type=bpy.types.Object,
-        name="Actor",
-        description="The actor whom this device walks",
-        poll=lambda self, candidate: is_actor(candidate) and candidate.name in self.id_data.objects,
-        update=_changed,
-    )
-    enabled: BoolProperty(name="Use", description="Open this device during a rehearsal", default=True, **_LIVE)
-    source: EnumProperty(name="Source", description="Where the samples come from", items=SOURCES, **_LIVE)
-    port: StringProperty(name="Port", description="The serial port that the device is plugged into", **_LIVE)
-    phone: StringProperty(name="Phone", description="The phone's IP address, as shown when it starts to send", **_LIVE)
+    actor: actor_field("The actor whom this device walks")
+    enabled: BoolProperty(name="Use", description="Open this device during a rehearsal", default=True, **LIVE)
+    source: EnumProperty(name="Source", description="Where the samples come from", items=SOURCES, **LIVE)
+    port: StringProperty(name="Port", description="The serial port that the device is plugged into", **LIVE)
+    phone: StringProperty(name="Phone", description="The phone's IP address, as shown when it starts to send", **LIVE)
     log: StringProperty(
         name="Log",
         description="A sensor log, replayed once when the rehearsal starts",
         subtype="FILE_PATH",
         options=RELATIVE_PATH,
-        update=_changed,
+        update=pass_on,
     )
     gain: FloatProperty(
         name="Speed",
@@ -59,7 +44,7 @@ class TheaterDevice(bpy.types.PropertyGroup):
         default=1.0,
         min=0.25,
         max=3.0,
-        **_LIVE,
+        **LIVE,
     )
     facing: EnumProperty(
         name="Screen Is",
@@ -68,17 +53,15 @@ class TheaterDevice(bpy.types.PropertyGroup):
             ("AUDIENCE", "Audience", "The performer plays to the screen", 0),
             ("UPSTAGE", "Upstage", "The performer walks into the picture, so left and right match the screen's", 1),
         ],
-        **_LIVE,
+        **LIVE,
     )
     reverse_turns: BoolProperty(
         name="Reverse Turns",
         description="For a compass worn upside down, which turns the actor left when the performer turns right",
-        **_LIVE,
+        **LIVE,
     )
-    marching: BoolProperty(name="March", description="Have the modelled performer march on the spot", **_LIVE)
-    step_rate: IntProperty(
-        name="Steps a Minute", description="How fast to march", default=100, min=50, max=160, **_LIVE
-    )
+    marching: BoolProperty(name="March", description="Have the modelled performer march on the spot", **LIVE)
+    step_rate: IntProperty(name="Steps a Minute", description="How fast to march", default=100, min=50, max=160, **LIVE)
     lift: FloatProperty(
         name="Knee Lift",
         description="How far each thigh comes up",
@@ -86,7 +69,7 @@ class TheaterDevice(bpy.types.PropertyGroup):
         default=math.radians(45),
         min=math.radians(15),
         max=math.radians(80),
-        **_LIVE,
+        **LIVE,
     )
     heading: FloatProperty(
         name="Turn",
@@ -94,18 +77,13 @@ class TheaterDevice(bpy.types.PropertyGroup):
         subtype="ANGLE",
         soft_min=-math.pi,
         soft_max=math.pi,
-        **_LIVE,
+        **LIVE,
     )
 
 
 def active_device(scene: bpy.types.Scene) -> TheaterDevice | None:
     devices, index = scene.theater_devices, scene.theater_device_index
     return devices[index] if 0 <= index < len(devices) else None
-
-
-def role_of(device: TheaterDevice) -> str:
-    """Empty if it has no actor, or its actor was deleted."""
-    return slug(device.actor.name) if device.actor and device.actor.name in device.id_data.objects else ""
 
 
 def report_on(device: TheaterDevice) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import bpy
 
 from ...storyboards.subrip import subrip
 from .. import versions
+from ..production import scene_fps
 from ..subtitles import baked_at, wrapped
 from .subject import free_path
 
@@ -37,7 +38,7 @@ def lay_captions(scene: bpy.types.Scene, film: bpy.types.Scene, channel: int) ->
 
 def save_captions(scene: bpy.types.Scene, path: Path) -> None:
     """Another file of that name, which she may have corrected or translated, is kept under a new one."""
-    fps, first = scene.render.fps / scene.render.fps_base, scene.frame_start
+    fps, first = scene_fps(scene), scene.frame_start
     text = subrip(((start - first) / fps, (end - first) / fps, rows) for start, end, rows in _captions(scene)).encode()
     if path.exists() and path.read_bytes() != text:
         path.rename(free_path(path.with_name(f"{path.stem}_earlier{path.suffix}")))

@@ -17,6 +17,7 @@ from ...storyboards.bundle import Bundle
 from ..baking.set_aside import CUED, UNCUED, own_camera
 from ..cast.properties import actors
 from ..playing.equipment import boards
+from ..production import scene_fps
 from ..rigs.rig import Rig
 from ..stage.cameras import close_up
 
@@ -89,7 +90,7 @@ def _uncued(scene: bpy.types.Scene, marked: dict[int, bpy.types.TimelineMarker])
 
 def _shots(scene: bpy.types.Scene) -> Iterator[tuple[int, int, str]]:
     """After the opening: each shot's frames, and who speaks in it, if anyone."""
-    shortest = round(_SHORTEST_SHOT * scene.render.fps / scene.render.fps_base)
+    shortest = round(_SHORTEST_SHOT * scene_fps(scene))
     lines = [(math.ceil(line.start), math.ceil(line.end), line.speaker) for line in scene.theater.subtitles]
     at = scene.frame_start + shortest
     for (start, end, speaker), following in zip(lines, [*(line[0] for line in lines[1:]), scene.frame_end]):

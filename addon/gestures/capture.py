@@ -15,6 +15,7 @@ from .. import versions
 from ..blocking import scores
 from ..blocking.openings import BEFORE
 from ..playing.plays import walkthrough_of
+from ..production import scene_fps
 from ..rigs.rig import Rig
 from . import binding, clips, editing, keys, loan, puppet, shaping
 from .binding import Binding
@@ -43,7 +44,7 @@ def save(scene: bpy.types.Scene, actor: bpy.types.Object, name: str) -> None:
 
     action = keyed.copy() if keyed else bpy.data.actions.new(name)
     action.theater_gesture.face = face and face.copy()
-    clips.bind(actor, action, clips.scene_fps(scene))
+    clips.bind(actor, action, scene_fps(scene))
     turns_only = _turns_joints_only(actor, action)
     seated = _as_seated(scene, actor) if turns_only else None
     if turns_only:
@@ -141,7 +142,7 @@ def _sampled(
     scene: bpy.types.Scene, actor: bpy.types.Object, keyed: bpy.types.Action | None, face: bpy.types.Action | None
 ) -> bpy.types.Action:
     """What the timeline shows, as seen from where it starts."""
-    fps, rig, bound = clips.scene_fps(scene), Rig(actor), binding.of_actor(actor)
+    fps, rig, bound = scene_fps(scene), Rig(actor), binding.of_actor(actor)
     ends = [frame for curve in _curves(keyed, face) if not curve.is_empty for frame in curve.range()]
     if max(ends) - min(ends) > clips.LONGEST * fps:
         raise TheaterError(f"These keys run for over {clips.LONGEST // 60} minutes. Delete those you do not need.")

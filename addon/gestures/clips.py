@@ -13,6 +13,7 @@ from ...animations.editing import parts, splines
 from ...animations.pose import Pose
 from ...animations.quat import Array
 from ...storyboards.names import slug
+from ..production import scene_fps
 from ..rigs.rig import Rig
 from . import binding, keys, loan, shaping, thumbnails
 from .keys import Keys
@@ -23,10 +24,6 @@ _LEAST_RATE = 30
 _SINGLE_POSE = 0.5  # seconds for which a gesture of one pose shows it
 _LONGEST_REDUCED = 10  # seconds
 _TOLERANCE = np.radians(np.where(parts.FINGERS, 18.0, 6.0))
-
-
-def scene_fps(scene: bpy.types.Scene) -> float:
-    return scene.render.fps / scene.render.fps_base
 
 
 def clip_of(action: bpy.types.Action) -> Clip:

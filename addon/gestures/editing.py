@@ -10,6 +10,7 @@ from ...errors import TheaterError
 from ...storyboards.names import slug
 from .. import versions
 from ..live import current, sweep
+from ..production import scene_fps
 from . import binding, clips, loan, puppet, shaping, thumbnails
 from .keys import Keys
 from .properties import gestures
@@ -20,7 +21,7 @@ _NAME_BYTES = 58  # Blender's 63, less room for " face"
 
 def blank(scene: bpy.types.Scene, actor: bpy.types.Object, name: str) -> bpy.types.Action:
     action = bpy.data.actions.new(name)
-    clips.bind(actor, action, clips.scene_fps(scene))
+    clips.bind(actor, action, scene_fps(scene))
     _give_face(action)
     return action
 
@@ -112,7 +113,7 @@ def put_on(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
         loan.silence(scene)
     shaping.follow_edits(state.draft)
     shaping.rebind(state.draft, binding.of_actor(actor))
-    shaping.keep_pace(state.draft, clips.scene_fps(scene))
+    shaping.keep_pace(state.draft, scene_fps(scene))
     current.production_changed()  # a rehearsal now stops hiding the actor
     sweep.wake_collections()
     actor.hide_set(False)
@@ -121,7 +122,7 @@ def put_on(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
 
 
 def gap(scene: bpy.types.Scene) -> int:
-    return max(round(POSE_GAP * clips.scene_fps(scene)), 1)
+    return max(round(POSE_GAP * scene_fps(scene)), 1)
 
 
 def go_to(scene: bpy.types.Scene, frame: float) -> None:

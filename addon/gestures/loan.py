@@ -24,7 +24,7 @@ def action_of(owner: bpy.types.ID) -> bpy.types.Action | None:
 
 
 def faces(actor: bpy.types.Object) -> list[bpy.types.Key]:
-    from ..rigs.rig import face_keys
+    from ..rigs.faces import face_keys
 
     return face_keys(actor)
 

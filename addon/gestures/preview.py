@@ -13,8 +13,9 @@ from ...rehearsal.world import World
 from ...storyboards.bundle import Bundle, Role
 from ...storyboards.commands import Command
 from ..live import current
+from ..production import scene_fps
 from ..rigs.rig import Rig
-from . import binding, clips, editing, loan
+from . import binding, editing, loan
 
 _PAUSE = 0.4  # seconds of standing, before and after
 _HELD = 1.5  # seconds for which a loop or a hold goes on, at least
@@ -42,7 +43,7 @@ def rehearsed(clip: Clip, body: Body, fps: float) -> Pose:
 
 def start(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip, title: str) -> None:
     state, rig = scene.theater_gestures, Rig(actor)
-    pose = binding.off_stage(np.zeros(3), quat.IDENTITY, rig.body, rehearsed(clip, rig.body, clips.scene_fps(scene)))
+    pose = binding.off_stage(np.zeros(3), quat.IDENTITY, rig.body, rehearsed(clip, rig.body, scene_fps(scene)))
     earlier, empty = state.preview, editing.blank(scene, actor, "Preview")
     loan.wear(scene, actor, empty)
     if earlier:
@@ -54,7 +55,7 @@ def start(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip, title: st
     loan.silence(scene)
     for seconds, kind, name, _ in clip.moments:
         if kind == "sound" and name in bpy.data.sounds:
-            loan.sound_at(scene, bpy.data.sounds[name], 1 + round((_PAUSE + seconds) * clips.scene_fps(scene)))
+            loan.sound_at(scene, bpy.data.sounds[name], 1 + round((_PAUSE + seconds) * scene_fps(scene)))
     loan.loop_over(scene, 1, len(pose))
     scene.frame_set(1)
     current.production_changed()

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..production import scene_fps
 from . import loan
 
 _EDITING_KEYS = ("TRANSFORM_OT", "GRAPH_OT", "ACTION_OT", "POSE_OT", "THEATER_OT_drag")
@@ -35,11 +36,11 @@ def catch_up(scene: bpy.types.Scene) -> None:
     worn = {action for actor in scene.objects if (action := loan.action_of(actor))}
     for action in worn:
         if action.theater_gesture.binding and action != state.preview and not action.library:
-            from . import clips, editing, shaping
+            from . import editing, shaping
 
             shaping.follow_edits(action)
             if action == state.draft:
-                shaping.keep_pace(action, clips.scene_fps(scene))
+                shaping.keep_pace(action, scene_fps(scene))
                 editing.fit_timeline(scene)
 
 

@@ -18,9 +18,8 @@ from ...rehearsal.walkers.samples import Sample
 from ...storyboards.examples import NAMES
 from ...storyboards.examples.example import Demonstration, example
 from ...storyboards.folders import is_same_file
-from ...storyboards.names import slug
 from ..baking.performing import bake_play
-from ..cast.properties import actors
+from ..cast.properties import actors_by_role
 from ..film.render import render_film
 from ..live import current, session
 from .jobs import announce
@@ -36,7 +35,7 @@ def run(play: str, out: str, film: bool, title: str | None = None) -> dict[str, 
         raise TheaterError(f"The demo would be saved over {name}.blend. Choose another folder with --out.")
     announce("Building the stage and the cast")
     scene = open_play(play, title)
-    production, cast = scene.theater, {slug(actor.name): actor for actor in actors(scene)}
+    production, cast = scene.theater, actors_by_role(scene)
     scene.render.fps, scene.render.fps_base = 2 * _FILM_FPS, 1.0
     files = {}
     if play in NAMES:

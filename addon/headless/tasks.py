@@ -40,6 +40,12 @@ def open_play(play: str, title: str | None = None) -> bpy.types.Scene:
     return bpy.context.scene  # type: ignore[return-value]
 
 
+def open_scene(file: str, name: str) -> bpy.types.Scene:
+    open_play(file)
+    scene = bpy.context.window.scene = bpy.data.scenes[name]
+    return scene
+
+
 def _stage_script(path: Path, title: str | None) -> bpy.types.Scene:
     imported = importing.read(path, title)
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -67,8 +73,7 @@ def export_production(play: str, target: str, title: str | None = None) -> None:
 
 def export_file(file: str, scene: str, target: str) -> None:
     """A relative `target` is beside the file."""
-    open_play(file)
-    shown = bpy.context.window.scene = bpy.data.scenes[scene]
+    shown = open_scene(file, scene)
     bundle = Bundler().bundle(shown)
     production.write(Path(file).parent / target, production.Production(bundle, make(shown, bundle)))
 
@@ -101,8 +106,7 @@ def export_take(play: str, take: str | None, target: str, formats: list[str], ti
 
 def _open_chosen(file: str, scene: str, take: str, exact: bool = False) -> bpy.types.Scene:
     """A copy of the director's file, with what her panel has chosen in the timeline."""
-    open_play(file)
-    shown = bpy.context.window.scene = bpy.data.scenes[scene]
+    shown = open_scene(file, scene)
     if subject_of(shown) != TIMELINE or is_trimmed_anew(shown, Path(take)):
         _perform(shown, take, exact=exact)
     return shown

@@ -15,7 +15,7 @@ from . import equipment, scenery, settings, stage_cues
 
 def set_the_stage(scene: bpy.types.Scene, setting: str, carried: set[str]) -> None:
     """Props named in `carried` get stand-ins of their own."""
-    for thing in [thing for thing in scene.objects if doubles.STAND_IN not in thing]:
+    for thing in doubles.originals(scene):
         if settings.is_in(scene, setting, thing):
             sweep.reveal(thing)
         else:

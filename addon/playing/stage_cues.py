@@ -11,15 +11,13 @@ from ...rehearsal.playing.stagecraft import Fade
 from ...storyboards.names import slug
 from .. import doubles
 from ..stage import curtain, looks
-from ..stage.cameras import close_up
-from ..stage.lights import FULL, aimed, channels
-from ..stage.shapes import placed
+from ..stage.cameras import close_up, eye_line
+from ..stage.catalogue import FULL
+from ..stage.lights import aimed, channels
 
 State = TypeVar("State")
 Values = dict[tuple[bpy.types.ID, str], tuple[float, ...]]  # by owner and property
 Reader = Callable[[bpy.types.ID, str], tuple[float, ...]]  # gives a property as the director left it
-
-_EYES_FROM_HEAD_JOINT, _DOWNWARD = Vector((0.0, -0.13, 0.07)), 0.28
 
 
 def light_values(scene: bpy.types.Scene, fades: Sequence[Fade], now: float, own: Reader) -> Values:
@@ -73,8 +71,7 @@ def following(
     if view == "close_up":
         return close_up(head, at_the_cut)[:2]
     if view == "eyes":
-        facing = placed(tuple(head), heading)
-        eyes = facing @ _EYES_FROM_HEAD_JOINT
-        return eyes, aimed(eyes, facing @ (_EYES_FROM_HEAD_JOINT + Vector((0, -1, -_DOWNWARD)))).to_quaternion()
+        eyes = eye_line(tuple(head), heading)
+        return eyes.translation, aimed(eyes.translation, eyes @ Vector((0, -1, 0))).to_quaternion()
     at = camera.matrix_world.translation
     return at, aimed(at, tuple(head)).to_quaternion()

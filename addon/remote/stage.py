@@ -16,8 +16,7 @@ from .. import versions
 from ..bundling import Member
 from ..cast.distant import LIKENESS
 from ..stage import cameras, looks, viewing
-from ..stage.catalogue import LEAF
-from ..stage.lights import FULL
+from ..stage.catalogue import FULL, LEAF
 from ..stage.parts import PART
 from ..stage.shapes import placed
 from ..stage.venue import SIDES

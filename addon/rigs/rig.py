@@ -14,10 +14,7 @@ from .. import versions
 from ..curves import CONSTANT, Keys, Name, bone_path, choose_keys, rotation_channel, spelled, write_curves
 from ..doubles import STAND_IN
 from . import anatomy, faces, rigify
-from .faces import face_keys
 from .sampling import sample_bones
-
-__all__ = ["Rig", "face_keys"]
 
 _STEERING = {"IK", "SPLINE_IK", "COPY_TRANSFORMS", "COPY_ROTATION", "COPY_LOCATION", "CHILD_OF", "STRETCH_TO"}
 _STEERING |= {"DAMPED_TRACK", "TRACK_TO", "LOCKED_TRACK"}

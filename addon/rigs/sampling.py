@@ -12,8 +12,7 @@ from ...animations import quat
 from ...animations.quat import Array
 from .. import versions
 from ..curves import bone_path, read_curve, rotation_channel, unspelled
-
-_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
+from .posture import CHANNELS
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +107,7 @@ def _follows_curves_alone(armature: bpy.types.Object, bones: Sequence[Any], path
         carrier = carrier.parent
     if carrier or armature.constraints:
         return False
-    if any(path.removeprefix("delta_") in _CHANNELS or ".constraints[" in path for path in paths):
+    if any(path.removeprefix("delta_") in CHANNELS or ".constraints[" in path for path in paths):
         return False
     if animation and (animation.drivers or any(track.strips and not track.mute for track in animation.nla_tracks)):
         return False

@@ -23,7 +23,7 @@ from ..doubles import families
 from ..headless.jobs import announce
 from ..playing import equipment, settings
 from ..stage import curtain, lights, looks
-from ..stage.catalogue import LEAF
+from ..stage.catalogue import FULL, LEAF
 from ..stage.furniture import score_card
 from ..stage.parts import PART, given_name
 from ..stage.plan import STRUCK, prop_objects
@@ -180,7 +180,7 @@ class _Survey:
     def _light(self, setting: str) -> None:
         levels, channels = looks.current(self._scene), lights.channels(self._scene)
         for name, light in channels.items():
-            self.channels[name] = Channel(light.get(lights.FULL, 1.0), levels[name][0], levels[name][1:])
+            self.channels[name] = Channel(light.get(FULL, 1.0), levels[name][0], levels[name][1:])
             for lamp in (one for one in self._scene.objects if one.data == light and not one.hide_render):
                 place = _numbers(lamp.matrix_world.normalized())
                 beam = (light.spot_size, light.spot_blend) if light.type == "SPOT" else (0.0, 0.0)

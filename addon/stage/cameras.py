@@ -39,6 +39,11 @@ def close_up(head_position: Sequence[float], heading: float) -> tuple[Vector, Qu
     return location, aimed(location, head - Vector((0, 0, 0.09))).to_quaternion(), _LENS
 
 
+def eye_line(head: Sequence[float], heading: float) -> Matrix:
+    """Between the eyes, looking along -Y: a little downward, to bring the actor's own hands into the picture."""
+    return placed(head, heading) @ placed((0.0, -0.13, 0.07), tilt=radians(16))
+
+
 def house_view(venue: Venue) -> tuple[Vector, Vector, float]:
     """Where the house camera stands, what it looks at, and its lens."""
     if venue.kind in ("THRUST", "ROUND"):

@@ -68,6 +68,7 @@ CASING = 0.1  # the frame round a door or window
 SILL = 0.36  # a window's sill, as a share of its height
 LEAF = "theater_leaf"  # marks the part of a door that swings
 WALL = "theater_wall"  # on each of the venue's own walls: its length
+FULL = "theater_full"  # on a light: its channel's power at 100%, in watts
 TREAD = 0.3
 
 

@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, StringProperty
 
 from ..cast.properties import actors
+from .catalogue import FULL
 
 
 def _actor_field(name: str, description: str, part: str, setter: str) -> Any:
@@ -103,10 +104,10 @@ class StageControls(bpy.types.PropertyGroup):
 
 def level_field() -> Any:
     def write(light: Any, percent: float) -> None:
-        light.energy = light.get("theater_full", 1.0) * percent / 100
+        light.energy = light.get(FULL, 1.0) * percent / 100
 
     def read(light: Any) -> float:
-        return 100 * light.energy / light.get("theater_full", 1.0)
+        return 100 * light.energy / light.get(FULL, 1.0)
 
     return percentage("Level", "The brightness of this channel's lamps", read, write, most=400.0)
 

@@ -3,6 +3,7 @@
 import bpy
 
 from ...errors import TheaterError
+from ..production import scene_fps
 from . import parts
 from .venue import SIDES
 
@@ -31,7 +32,7 @@ def draw(scene: bpy.types.Scene, share: float) -> None:
 def key_move(scene: bpy.types.Scene, share: float, frame: float, seconds: float) -> None:
     require(scene)
     start = opening(scene)
-    for at, value in ((frame + max(1.0, seconds * scene.render.fps / scene.render.fps_base), share), (frame, start)):
+    for at, value in ((frame + max(1.0, seconds * scene_fps(scene)), share), (frame, start)):
         draw(scene, value)
         for half in halves(scene):
             half.keyframe_insert("delta_scale", index=0, frame=at)

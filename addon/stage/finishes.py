@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import bpy
-from mathutils import Color
 
 from .. import versions
+from ..cast.looks import linear
 
 FINISH, SLOTS = "theater_finish", "theater_finishes"  # on a material, and on a mesh
 
@@ -79,10 +79,6 @@ FINISHES = {
     "shade": Finish("ffe9b8", 0.9),
     "tape": Finish("f6efd8", 0.9),
 }
-
-
-def linear(color: str) -> tuple[float, ...]:
-    return Color([byte / 255 for byte in bytes.fromhex(color)]).from_srgb_to_scene_linear()[:]
 
 
 def shader(material: bpy.types.Material) -> Any:

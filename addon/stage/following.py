@@ -4,7 +4,7 @@ All of it is ordinary constraints and drivers, so it plays in the timeline witho
 """
 
 from collections.abc import Iterable
-from math import atan2, radians
+from math import atan2
 from typing import Any
 
 import bpy
@@ -15,13 +15,10 @@ from .. import versions
 from ..doubles import originals
 from ..rigs.rig import Rig
 from . import doors, parts
-from .cameras import EYE_HEIGHT, SPEAKER, SPOT_AIM, close_up_angle
-from .shapes import placed
+from .cameras import EYE_HEIGHT, SPEAKER, SPOT_AIM, close_up_angle, eye_line
 
 EYES = "Eyes Camera"
 _FOLLOW, _LIVE, _SWAPPED = "Follow", "Live Speaker", "theater_swapped"
-_EYES_FROM_HEAD_JOINT = (0.0, -0.13, 0.07)
-_DOWNWARD = radians(16)  # brings the actor's own hands into the picture
 
 
 def _bone(actor: bpy.types.Object, joint: str) -> str:
@@ -103,7 +100,7 @@ def set_eyes(scene: bpy.types.Scene, actor: bpy.types.Object | None) -> None:
     if actor:
         constraint = _attach(camera, "CHILD_OF", _FOLLOW, actor, "Head")
         head = actor.matrix_world @ actor.data.bones[constraint.subtarget].matrix_local
-        eyes = placed(head.translation, _heading(actor, posed=False)) @ placed(_EYES_FROM_HEAD_JOINT, tilt=_DOWNWARD)
+        eyes = eye_line(head.translation, _heading(actor, posed=False))
         constraint.set_inverse_pending = False
         constraint.inverse_matrix = head.inverted() @ eyes @ Matrix.Translation(Vector((0, 0, -EYE_HEIGHT)))
 

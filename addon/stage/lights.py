@@ -9,11 +9,11 @@ import bpy
 from mathutils import Matrix, Vector
 
 from . import parts
+from .catalogue import FULL
 from .parts import PART, Part
 from .shapes import Point, Shape, ellipse
 from .venue import SIDES, Venue
 
-FULL = "theater_full"  # a channel's power at 100%, in watts
 # What each channel gives at its focus, in watts for each square metre of throw.
 CHANNELS = {"Front": 26.0, "Back": 22.0, "Side Left": 20.0, "Side Right": 20.0, "House": 16.0, "Follow Spot": 55.0}
 _SMALL = Matrix.Scale(0.04, 4)  # shrinks the cone that Blender draws across the viewport; the light is the same

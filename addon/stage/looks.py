@@ -6,8 +6,10 @@ import bpy
 
 from ...errors import TheaterError
 from ...storyboards import names
-from .finishes import linear
-from .lights import CHANNELS, FULL, channels
+from ..cast.looks import linear
+from ..production import scene_fps
+from .catalogue import FULL
+from .lights import CHANNELS, channels
 
 Levels = dict[str, tuple[float, ...]]  # by channel: level, red, green, blue
 
@@ -77,7 +79,7 @@ def between(start: Levels, end: Levels, share: float) -> Levels:
 def key_fade(scene: bpy.types.Scene, name: str, frame: float, seconds: float) -> None:
     """Keys a fade from the lights as they are now to a look."""
     start, end = current(scene), saved(scene, name)
-    frames = max(1.0, seconds * scene.render.fps / scene.render.fps_base)
+    frames = max(1.0, seconds * scene_fps(scene))
     for at, share in ((frame, 0.0), (frame + frames, 1.0)):
         # Just inside the fade, a channel that starts or ends dark already has its lit colour.
         tints = between(start, end, min(max(share, 1e-4), 1 - 1e-4))

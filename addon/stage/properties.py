@@ -149,6 +149,7 @@ class LookChannel(bpy.types.PropertyGroup):
 
 
 class Look(bpy.types.PropertyGroup):
+    name: StringProperty(name="Look", description="What light cues call it. Double-click to rename")
     channels: CollectionProperty(type=LookChannel)
 
 

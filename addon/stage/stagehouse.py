@@ -19,7 +19,7 @@ from .shapes import Shape, along, placed
 from .venue import AISLE, PASSAGE, SIDES, Spot, Venue
 
 _DOORWAY = (1.15, 2.25)
-CURTAIN_OVERHANG = 0.5  # how far behind the frame each half of the curtain starts
+_CURTAIN_OVERHANG = 0.5  # how far behind the frame each half of the curtain starts
 
 
 def _span(outline: list[Spot], x: float) -> tuple[float, float]:
@@ -148,7 +148,7 @@ def _shell(venue: Venue) -> Part:
 
 def _curtain(venue: Venue) -> Iterator[Part]:
     """Each half hangs from its offstage end, so that scaling it gathers its folds."""
-    reach = venue.width / 2 + CURTAIN_OVERHANG
+    reach = venue.width / 2 + _CURTAIN_OVERHANG
     for side, sign in SIDES.items():
         s, ends = Shape(), sorted((0.0, -sign * (reach + 0.08)))
         cloth = "blue_velvet" if venue.kind == "BLACK_BOX" else "velvet"

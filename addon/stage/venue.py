@@ -1,6 +1,7 @@
 """The geometry of the four venues, as plain numbers. Stage left is +X, the audience's right."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import asin, atan2, cos, hypot, pi, sin, tan
 
 from .shapes import ellipse
@@ -137,7 +138,7 @@ class Venue:
 
 
 def _spaced(line: list[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
-    legs = [(a, b, hypot(b[0] - a[0], b[1] - a[1])) for a, b in zip(line, line[1:])]  # noqa: RUF007
+    legs = [(a, b, hypot(b[0] - a[0], b[1] - a[1])) for a, b in pairwise(line)]
     total = sum(length for _, _, length in legs)
     spots: list[tuple[float, float, float]] = []
     along = (total % SEAT + SEAT) / 2

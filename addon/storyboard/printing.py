@@ -9,7 +9,7 @@ from ...storyboards.sheets.files import check_folder, write_sheets
 from ..baking.set_aside import put_take_away
 from ..blocking.picture import put_away
 from ..headless.jobs import announce
-from ..headless.tasks import open_play
+from ..headless.tasks import open_play, open_scene
 from ..playing.plays import walkthrough_of
 from ..scripts import script_of
 from .needs import require_play
@@ -25,9 +25,7 @@ def print_play(play: str, title: str | None, folder: str, pictures: str | None, 
 
 
 def print_file(file: str, scene: str, folder: str) -> list[str]:
-    open_play(file)
-    bpy.context.window.scene = bpy.data.scenes[scene]
-    return _print(bpy.data.scenes[scene], Path(folder))
+    return _print(open_scene(file, scene), Path(folder))
 
 
 def _print(scene: bpy.types.Scene, folder: Path) -> list[str]:

@@ -6,6 +6,7 @@ import bpy
 from bpy.app import handlers
 
 from ..live import current
+from ..screens import open_width
 from . import screening
 
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()
@@ -37,8 +38,7 @@ def _draw() -> None:
     if (redo := current.status.get("redo")) and redo["state"] != "playing" and not current.code_shown:
         from ..live import lettering
 
-        covered = sum(other.width for other in context.area.regions if other.type == "UI")
-        width, height = context.region.width - covered, context.region.height
+        width, height = open_width(context), context.region.height
         size = min(height, width) / (10 if redo["state"] == "counting" else 20)
         lettering.write([redo["call"]], size, width / 2, height * 0.72, lettering.GOLD)
 

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import bpy
 
-from ...storyboards.names import slug
 from ...storyboards.voices import Voices, default_voices, wording
-from ..cast.properties import actors
+from ..cast.properties import actors_by_role
 from .packed import digest_of
 
 
 def voices_of(scene: bpy.types.Scene) -> Voices:
-    company, settings = {slug(actor.name): actor for actor in actors(scene)}, scene.theater_voices
+    company, settings = actors_by_role(scene), scene.theater_voices
     cast = default_voices({role: (_is_female(one), one.theater_actor.look.age) for role, one in company.items()})
     recordings = {}
     for role, actor in company.items():

@@ -13,7 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..live import current
+from ..live.fields import LIVE
 
 SPEECH = "theater_speech"  # marks a Sound that is a spoken line, and so no sound cue
 ENGINES = (
@@ -34,10 +34,6 @@ def _piper_voices(voice: Any, _context: bpy.types.Context, _typed: str) -> list[
     from ...rehearsal.voices import installed
 
     return list(installed.find().models) if voice.engine == "PIPER" else []
-
-
-def _pass_on(_voices: Any, _context: bpy.types.Context) -> None:
-    current.production_changed()
 
 
 class TheaterRecording(bpy.types.PropertyGroup):
@@ -84,14 +80,12 @@ class TheaterVoices(bpy.types.PropertyGroup):
     record: BoolProperty(
         name="Record Performers",
         description="Keep what performers say into their microphones in the take. Each is shown a red sign first",
-        update=_pass_on,
-        options=set(),
+        **LIVE,
     )
     record_room: BoolProperty(
         name="Record the Room",
         description="Keep what this computer's microphone hears in the take. A page opens in your browser to record it",
-        update=_pass_on,
-        options=set(),
+        **LIVE,
     )
     language: StringProperty(
         name="Language",

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringPro
 from ...addon.stage.catalogue import MAX_SIZE, MODELS
 from ...addon.stage.properties import selected_piece
 from ...storyboards.names import title
-from ..base import TheaterOperator
+from ..base import Outcome, TheaterOperator
 
 
 def _select(context: bpy.types.Context, obj: bpy.types.Object) -> None:
@@ -62,7 +62,7 @@ class THEATER_OT_add_piece(TheaterOperator):
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
         return MODELS[properties.model].about
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         if self.model != "box":
             return self.execute(context)
         self.size = MODELS["box"].size
@@ -105,7 +105,7 @@ class THEATER_OT_load_ground_plan(TheaterOperator):
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ...addon.cast.properties import active_actor, actors
+from ...addon.cast.properties import active_or_first_actor, actors
 from ...addon.stage.catalogue import VIEWS
 from ...errors import TheaterError
 from ..base import TheaterOperator
@@ -30,7 +30,7 @@ class THEATER_OT_use_camera(TheaterOperator):
         camera = required(scene, f"{VIEWS[self.view][0]} Camera")
         field = {"CLOSE_UP": "speaker", "EYES": "eyes"}.get(self.view)
         if field and not getattr(controls, field):
-            actor = active_actor(context) or next(iter(actors(scene)), None)
+            actor = active_or_first_actor(context)
             if not actor:
                 raise TheaterError("This camera follows an actor, and there is none. Add one in the Cast panel.")
             setattr(controls, field, actor.name)

@@ -8,7 +8,7 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ...errors import TheaterError
-from ..base import TheaterOperator
+from ..base import Outcome, TheaterOperator
 
 
 class Gradual(TheaterOperator):
@@ -23,7 +23,7 @@ class Gradual(TheaterOperator):
     def run(self, context: bpy.types.Context) -> None:
         self.change(context.scene)(context.scene, 1.0)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self._seconds, self._scene = context.scene.theater_stage.seconds, context.scene.name
         try:
             self._show = self.change(context.scene)
@@ -97,7 +97,7 @@ class THEATER_OT_save_look(TheaterOperator):
 
     name: StringProperty(name="Name", description="What to call this look", default="New Look")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:

@@ -1,5 +1,6 @@
 """Things to sit on."""
 
+from itertools import pairwise
 from math import cos, pi, sin
 
 from ..catalogue import ARM, SEAT_DEPTH, places
@@ -63,7 +64,7 @@ def stool(s: Shape, w: float, d: float, h: float) -> None:
     s.lathe("red_leather", ORIGIN, pad, 20, d / w)
     s.lathe("walnut", ORIGIN, [(0, h - 0.1), (r * 0.94, h - 0.1), (r * 0.97, h - 0.06), (r, h - 0.06)], 20, d / w)
     feet = [(w * 0.55 * cos(pi * (n + 0.5) / 2), d * 0.55 * sin(pi * (n + 0.5) / 2)) for n in range(5)]
-    for (x, y), (next_x, next_y) in zip(feet, feet[1:]):  # noqa: RUF007
+    for (x, y), (next_x, next_y) in pairwise(feet):
         s.rod("walnut", (x * 0.62, y * 0.62, h - 0.09), (x, y, 0), 0.022, 0.75)
         s.rod("brass", (x * 0.85, y * 0.85, h * 0.34), (next_x * 0.85, next_y * 0.85, h * 0.34), 0.009)
 
