@@ -1,13 +1,30 @@
 """What the rehearsal needs to know of the stage.
 
 The origin is centre stage and the floor is Z = 0. +X is the audience's right and +Y is upstage. A heading is
-a rotation about Z, in radians, and heading 0 faces the audience (-Y).
+a rotation about Z, in radians, and heading 0 faces the audience (-Y). For sums, a point on the floor is x + iy.
 """
 
+import cmath
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from ..animations.quat import Array
 
 Kind = Literal["obstacle", "seat", "prop", "entrance", "mark", "platform"]
+
+
+def point(position: "Sequence[float] | Array") -> complex:
+    return complex(position[0], position[1])
+
+
+def ahead(heading: float) -> complex:
+    return -1j * cmath.exp(1j * heading)
+
+
+def heading_of(direction: complex) -> float:
+    return cmath.phase(direction * 1j)
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,14 @@ class Piece:
     size: tuple[float, float, float] = (0.0, 0.0, 0.0)  # width, depth, height
     fixed: bool = False  # a prop that is used where it stands, such as a jukebox, and never carried
     behaviours: tuple[tuple[str, float], ...] = ()  # a prop's own, from commands.MOTIONS, each with its amount
+
+    @property
+    def centre(self) -> complex:
+        return point(self.position)
+
+    def before(self, distance: float) -> complex:
+        """The point so far in front of its centre."""
+        return self.centre + ahead(self.heading) * distance
 
 
 @dataclass(frozen=True)

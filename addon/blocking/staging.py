@@ -16,7 +16,6 @@ from ...storyboards.blocking.staging.drafting import Draft, is_blocked
 from ...storyboards.blocking.staging.people import Company, Person, plain
 from ...storyboards.blocking.staging.places import thing_named
 from ...storyboards.blocking.staging.plot import follow
-from ...storyboards.blocking.staging.spots import before, centre
 from ...storyboards.ground_plan import GroundPlan
 from ...storyboards.names import slug
 from ..bundling import LARGEST_CAST
@@ -142,16 +141,16 @@ def _room(scene: bpy.types.Scene, plan: GroundPlan) -> sets.Room:
     venue, built = venue_of(scene), set(parts.built(scene).values())
     own = {slug(thing.name) for thing in scene.objects if thing not in built}
     taken = tuple(
-        (centre(piece), max(piece.size[:2]) / 2) for piece in plan.pieces if piece.slug in own and piece.kind != "mark"
+        (piece.centre, max(piece.size[:2]) / 2) for piece in plan.pieces if piece.slug in own and piece.kind != "mark"
     )
     has_walls = venue.kind != "ROUND" and venue.sides == "WALLS"
     doorways = {
-        side: (centre(way), way.heading)
+        side: (way.centre, way.heading)
         for side in ("left", "right")
         if has_walls and (way := plan.of_kind("entrance").get(f"wing_up_{side}"))
-        if all(abs(centre(way) - at) > 0.5 for at, _ in taken)
+        if all(abs(way.centre - at) > 0.5 for at, _ in taken)
     }
-    thresholds = tuple(before(way, 0.6) for way in plan.of_kind("entrance").values())
+    thresholds = tuple(way.before(0.6) for way in plan.of_kind("entrance").values())
     shrink = 0.7 if venue.kind == "ROUND" else 1.0
     back = 2 * venue.half_width(venue.back)
     return sets.Room(back * shrink, venue.width * shrink, venue.depth * shrink, has_walls, doorways, thresholds, taken)

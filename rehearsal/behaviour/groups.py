@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ...errors import TheaterError
-from ..movement.floor import BERTH, heading_of
+from ...storyboards.ground_plan import heading_of
+from ..movement.floor import BERTH
 from ..movement.mover import Mover
 from .signals import Signals
 

@@ -14,8 +14,9 @@ from ...animations.gestures import library, solver
 from ...animations.gestures.intent import Gesture
 from ...animations.gestures.places import Desk
 from ...animations.skeleton import INDEX, LOWER_BODY
+from ...storyboards.ground_plan import ahead, point
 from ..fittings import Order
-from ..movement.floor import Box, Boxes, ahead, point
+from ..movement.floor import Box, Boxes
 from ..recipes import Recipe
 from .running import FAR
 

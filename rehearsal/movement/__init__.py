@@ -15,10 +15,11 @@ from ...animations import gait
 from ...animations.gait import footwork
 from ...animations.gait.styles import MANNERS, STYLES
 from ...errors import TheaterError
+from ...storyboards.ground_plan import ahead, point
 from ...storyboards.names import known
 from . import rushing, seating, steering
 from .errands import Errands, Meeting
-from .floor import BERTH, ahead, point
+from .floor import BERTH
 from .mover import Control, Errand, Mover, Perch
 from .pads import LONGEST_HOLD, Pad
 from .props import Props
@@ -302,7 +303,7 @@ class Movement:
         if perch := mover.perch:
             seat = scene.floor.plan.of_kind("seat").get(perch.seat.slug)
             if seat and (seat != perch.seat or resized) and perch.sitting:
-                self._open(mover, point(seat.position), seat.heading)
+                self._open(mover, seat.centre, seat.heading)
             elif seat != perch.seat:
                 perch.sitting = False
                 mover.perch = perch if perch.progress else None

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...errors import TheaterError
-from ...storyboards.ground_plan import Kind, Piece
+from ...storyboards.ground_plan import Kind, Piece, ahead, heading_of, point
 from ...storyboards.names import known, title
 from . import paths, seating
-from .floor import Box, Boxes, ahead, heading_of, point
+from .floor import Box, Boxes
 from .mover import Errand, Mover, Perch
 from .wayfinding import NEARBY, Scene, Way, come_to_rest, no_way, turn, turn_toward, walk
 
@@ -52,7 +52,7 @@ class Errands:
         """Props get carried about."""
         world = self._world
         if piece.kind != "prop":
-            return point(piece.position)
+            return piece.centre
         row = world.prop_rows[piece.slug]
         holders = world.actors["position"][(world.actors["held"] == row + 1).any(axis=1)]
         return point(holders[0] if len(holders) else world.props["position"][row])
@@ -171,7 +171,7 @@ class Errands:
                 yield
         else:
             seating.way_in(scene, mover, seating.open_floor(scene, mover), self._place_on(mover, seat))
-            yield from seating.leave(scene, mover, point(seat.position))
+            yield from seating.leave(scene, mover, seat.centre)
             # The director may move the seat while the actor is on the way to it.
             while not (mover.perch and mover.perch.progress == 1):
                 seat = self.piece("seat", slug, "seat")
@@ -182,14 +182,11 @@ class Errands:
         self._world.report(mover.slug, "seated", slug)
 
     def _place_on(self, mover: Mover, seat: Piece) -> Perch:
-        """On that seat, or else on another place of the same sofa or bench."""
         scene = self._scene
-        if not (sitter := seating.claimant(scene, seat, mover)):
-            return seating.perch_on(scene, seat, mover)
-        for other in scene.floor.plan.of_kind("seat").values():
-            if other.slug.startswith(f"{seat.slug}_seat_") and not seating.claimant(scene, other, mover):
-                return seating.perch_on(scene, other, mover)
-        raise TheaterError(f"{title(seat.slug)} is taken by {sitter.name}. Choose another seat.")
+        place = next(seating.places_on(scene, seat, mover), seat)
+        if sitter := seating.claimant(scene, place, mover):
+            raise TheaterError(f"{title(seat.slug)} is taken by {sitter.name}. Choose another seat.")
+        return seating.perch_on(scene, place, mover)
 
     def stand(self, mover: Mover) -> Errand:
         if mover.seated:
@@ -202,7 +199,7 @@ class Errands:
 
     def enter(self, mover: Mover, slug: str, place: Callable[[complex, float], None]) -> Errand:
         door = self.piece("entrance", slug, "entrance")
-        centre, inward = point(door.position), ahead(door.heading)
+        centre, inward = door.centre, ahead(door.heading)
         offset = (mover.at - centre) / inward
         if offset.real > 0 or abs(offset) > 3 or not self._scene.paths.find(mover.at, centre):
             # There is no walking round behind the scenes: the actor is simply there.
@@ -219,7 +216,7 @@ class Errands:
 
         def choose(start: complex) -> Way:
             door = self.piece("entrance", slug, "entrance")
-            centre, onward, what = point(door.position), ahead(door.heading) * sense, title(slug)
+            centre, onward, what = door.centre, ahead(door.heading) * sense, title(slug)
             beyond = centre + onward * 2 * _THRESHOLD if sense > 0 else self._wing(mover, door)
             through = ((start - centre) / onward).real > -0.05 and (sense > 0 or abs(start - centre) < 2.5)
             if through or scene.floor.clearance(centre) < 0.2:
@@ -232,7 +229,7 @@ class Errands:
 
     def _wing(self, mover: Mover, door: Piece) -> complex:
         """A place behind an entrance, to one side of it if there is room, where the audience cannot see."""
-        scene, centre, outward = self._scene, point(door.position), -ahead(door.heading)
+        scene, centre, outward = self._scene, door.centre, -ahead(door.heading)
         aside = door.size[0] / 2 + 0.45
         offsets = [
             deep + 1j * side * (aside + more) for more in (0, 0.55, 1.1) for deep in (0.65, 0.45) for side in (1, -1)

@@ -7,25 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...animations.quat import Array
-from ...storyboards.ground_plan import GroundPlan, Piece
+from ...storyboards.ground_plan import GroundPlan, Piece, point
 
 BERTH = 0.2  # how near an actor's middle comes to furniture, walls and edges
 HIGHEST_STEP = 0.31
 _HEADROOM, _RUG, _WALL = 1.7, 0.04, 1.4
 _EDGE_SAMPLES = 0.1
 _SHIFTS = np.linspace(-0.28, 0.2, 13)
-
-
-def point(position: Sequence[float] | Array) -> complex:
-    return complex(position[0], position[1])
-
-
-def ahead(heading: float) -> complex:
-    return -1j * cmath.exp(1j * heading)
-
-
-def heading_of(direction: complex) -> float:
-    return cmath.phase(direction * 1j)
 
 
 class Box(NamedTuple):
@@ -38,7 +26,7 @@ class Box(NamedTuple):
     def of(cls, piece: Piece) -> "Box":
         kind = "wall" if piece.kind == "obstacle" and piece.size[2] > _WALL else ""
         half = complex(abs(piece.size[0]), abs(piece.size[1])) / 2
-        return cls(point(piece.position), cmath.exp(1j * piece.heading), half, kind)
+        return cls(piece.centre, cmath.exp(1j * piece.heading), half, kind)
 
     @classmethod
     def line(cls, start: complex, end: complex, kind: str = "") -> "Box":
@@ -103,7 +91,7 @@ class Floor:
     def _blocks(self, piece: Piece) -> bool:
         if piece.kind not in ("obstacle", "seat"):
             return False
-        base = piece.position[2] - float(self.height(point(piece.position)))
+        base = piece.position[2] - float(self.height(piece.centre))
         return base < _HEADROOM and base + piece.size[2] > _RUG
 
     def _drops(self) -> Iterator[Box]:

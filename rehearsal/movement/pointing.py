@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...storyboards.commands import Value
-from ...storyboards.ground_plan import GroundPlan
-from .floor import Box, Boxes, point
+from ...storyboards.ground_plan import GroundPlan, point
+from .floor import Box, Boxes
 
 
 def pointed_at(plan: GroundPlan, origin: Sequence[float], direction: Sequence[float]) -> tuple[Value, ...] | None:

@@ -9,10 +9,10 @@ import numpy as np
 from ...animations.holding import HELD_AT
 from ...animations.quat import Array, Z
 from ...errors import TheaterError
-from ...storyboards.ground_plan import Piece
+from ...storyboards.ground_plan import Piece, ahead, heading_of, point
 from ...storyboards.names import title
 from .errands import Errands
-from .floor import Box, Boxes, ahead, heading_of, point
+from .floor import Box, Boxes
 from .mover import Errand, Mover
 from .wayfinding import Scene, Way, come_to_rest
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from ...animations.gait.styles import STYLES
 from ...animations.quat import Array
+from ...storyboards.ground_plan import heading_of
 from . import paths
 from .crowd import APART
-from .floor import BERTH, heading_of
+from .floor import BERTH
 from .mover import Mover
 from .wayfinding import Scene
 

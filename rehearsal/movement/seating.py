@@ -9,11 +9,11 @@ import numpy as np
 
 from ...animations.gait.legs import seated_hips
 from ...animations.quat import Array
-from ...storyboards.ground_plan import Piece
+from ...storyboards.ground_plan import Piece, ahead, heading_of
 from ...storyboards.names import title
 from . import paths
 from .crowd import APART
-from .floor import BERTH, Box, Boxes, Floor, ahead, heading_of, point
+from .floor import BERTH, Box, Boxes, Floor
 from .mover import Errand, Mover, Perch
 from .wayfinding import ELBOW_ROOM, Scene, Way, come_to_rest, no_way, turn, walk
 
@@ -31,7 +31,7 @@ def perch_on(scene: Scene, seat: Piece, mover: Mover) -> Perch:
     drop = float(seated_hips(np.array(height), np.array(leg))) - knee
     # Feet go out in front of a low seat, and in under a high one.
     span = math.sqrt(thigh**2 - min(abs(drop), 0.14 * leg) ** 2) + min(max(-0.7 * drop, -0.09 * leg), 0.14 * leg)
-    edge = point(seat.position) + forward * depth / 2
+    edge = seat.centre + forward * depth / 2
     hips = edge - forward * min(0.66 * depth, span - 0.11 * leg, max(0.3 - 0.45 * drop, 0.15))
     return Perch(seat, height, hips, hips + forward * span, hips + forward * span)
 
@@ -41,9 +41,15 @@ def claimant(scene: Scene, seat: Piece, but: Mover) -> Mover | None:
     return next((other for other in others if other.perch and other.perch.seat.slug == seat.slug), None)
 
 
+def places_on(scene: Scene, seat: Piece, mover: Mover) -> Iterator[Piece]:
+    """Those that no other has claimed: the seat itself, then the other places of the same sofa or bench."""
+    others = (one for one in scene.floor.plan.of_kind("seat").values() if one.slug.startswith(f"{seat.slug}_seat_"))
+    return (place for place in (seat, *others) if not claimant(scene, place, mover))
+
+
 def _cushion(scene: Scene, seat: Piece) -> float:
     """Its height above the floor that the feet are on."""
-    front = point(seat.position) + ahead(seat.heading) * (seat.size[1] / 2 + 0.13)
+    front = seat.before(seat.size[1] / 2 + 0.13)
     return seat.position[2] + seat.size[2] - float(scene.floor.height(front))
 
 
@@ -152,7 +158,7 @@ def _in_the_open(scene: Scene, perch: Perch, at: complex) -> bool:
     """There is room to walk, or nothing but the seat itself is near."""
     boxes = scene.floor.boxes
     gaps = np.abs(boxes.away(at))
-    return bool((gaps >= ELBOW_ROOM).all() or (gaps[boxes.centre != point(perch.seat.position)] >= 2 * BERTH).all())
+    return bool((gaps >= ELBOW_ROOM).all() or (gaps[boxes.centre != perch.seat.centre] >= 2 * BERTH).all())
 
 
 def _all_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[complex]]:
@@ -179,7 +185,7 @@ def _possible_passages(scene: Scene, mover: Mover, perch: Perch) -> list[list[co
 def _beside(perch: Perch, at: complex) -> list[complex]:
     """The points level with `at`, just past each end of the seat."""
     axis = cmath.exp(1j * perch.seat.heading)
-    along = ((at - point(perch.seat.position)) / axis).real
+    along = ((at - perch.seat.centre) / axis).real
     return [at + axis * (side * (perch.seat.size[0] / 2 + 0.19) - along) for side in (1, -1)]
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from ...animations.quat import Array
 from ...errors import TheaterError
-from ...storyboards.ground_plan import GroundPlan
+from ...storyboards.ground_plan import GroundPlan, heading_of
 from . import paths
 from .crowd import APART
-from .floor import BERTH, HIGHEST_STEP, Floor, heading_of
+from .floor import BERTH, HIGHEST_STEP, Floor
 from .jams import PRESSING
 from .mover import Errand, Mover
 

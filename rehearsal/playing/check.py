@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...animations.quat import Array
+from ...storyboards.ground_plan import point
 from ...storyboards.names import title
-from ..movement.floor import Box, Boxes, point
+from ..movement.floor import Box, Boxes
 from .beats import cues_of
 from .marking import Cross
 from .picture import Picture

@@ -9,9 +9,9 @@ from ...errors import TheaterError
 from ...storyboards.blocking.model import Cue
 from ...storyboards.bundle import Bundle
 from ...storyboards.commands import Command
+from ...storyboards.ground_plan import point
 from ...storyboards.names import known
 from ..gesturing.repertoire import Repertoire
-from ..movement.floor import point
 from ..movement.rushing import Trip
 from ..world import World
 from .beats import PACE, is_errand, is_for_two, lasting

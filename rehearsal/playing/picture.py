@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import TheaterError
 from ...storyboards.commands import Command, Value
+from ...storyboards.ground_plan import point
 from ..movement import seating
-from ..movement.floor import point
 from .stagecraft import AUTOMATIC
 
 if TYPE_CHECKING:

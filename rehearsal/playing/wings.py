@@ -11,10 +11,10 @@ from ...animations.quat import Array
 from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from ...storyboards.commands import Value
-from ...storyboards.ground_plan import Piece
+from ...storyboards.ground_plan import Piece, ahead, heading_of, point
 from ...storyboards.names import known, title
 from ..movement import seating
-from ..movement.floor import BERTH, ahead, heading_of, point
+from ..movement.floor import BERTH
 from ..movement.wayfinding import NEARBY
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def on_stage(bundle: Bundle, at: complex) -> bool:
     outside = (
         ((at - start) / (end - start)).imag * abs(end - start) < -0.1 for start, end in pairwise(corners + corners[:1])
     )
-    behind = ((point(door.position) - at) / ahead(door.heading) for door in bundle.plan.of_kind("entrance").values())
+    behind = ((door.centre - at) / ahead(door.heading) for door in bundle.plan.of_kind("entrance").values())
     in_a_wing = (0.1 < to.real < _WING_DEPTH and abs(to.imag) < _WING_WIDTH for to in behind)
     return at.imag < AWAY / 2 and not any(outside) and not any(in_a_wing)
 
@@ -93,16 +93,14 @@ class Wings:
     def _place_at(self, role: str, piece: Piece) -> None:
         scene = self._world.movement.scene
         if piece.kind == "seat":
-            places = [seat for seat in scene.floor.plan.of_kind("seat").values() if _is_place_on(seat, piece)]
-            free = (seat for seat in places if not seating.claimant(scene, seat, scene.movers[role]))
-            self.seat(role, next(free, piece))
+            self.seat(role, next(seating.places_on(scene, piece, scene.movers[role]), piece))
         elif piece.kind == "entrance":
             if not self._wait_behind(role, piece):
                 self.place(role, "off")
-        elif piece.kind in ("mark", "platform") and scene.floor.clearance(point(piece.position)) >= BERTH:
-            self._world.movement.appear(role, point(piece.position), piece.heading)
+        elif piece.kind in ("mark", "platform") and scene.floor.clearance(piece.centre) >= BERTH:
+            self._world.movement.appear(role, piece.centre, piece.heading)
         else:
-            self._place_near(role, point(piece.position) + ahead(piece.heading) * piece.size[1] / 2, title(piece.slug))
+            self._place_near(role, piece.before(piece.size[1] / 2), title(piece.slug))
 
     def _place_near(self, role: str, centre: complex, what: str) -> None:
         scene = self._world.movement.scene
@@ -113,7 +111,7 @@ class Wings:
         self._world.movement.appear(role, complex(spots[free.argmax()]), 0.0)
 
     def _wait_behind(self, role: str, door: Piece) -> bool:
-        centre = point(door.position)
+        centre = door.centre
         spots = centre - ahead(door.heading) * _WAITING
         free = self._free(role, spots) & self._world.movement.scene.floor.clear(centre, spots, 0.05)
         if free.any():
@@ -125,7 +123,3 @@ class Wings:
         scene = self._world.movement.scene
         others = np.array([other.middle for slug, other in scene.movers.items() if slug != role], complex)
         return (scene.floor.clearance(spots) > BERTH + 0.02) & (np.abs(spots[:, None] - others) > 0.55).all(axis=1)
-
-
-def _is_place_on(seat: Piece, sofa: Piece) -> bool:
-    return seat.slug == sofa.slug or seat.slug.startswith(f"{sofa.slug}_seat_")

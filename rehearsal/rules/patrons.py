@@ -11,9 +11,10 @@ import numpy as np
 
 from ...errors import TheaterError
 from ...storyboards.commands import Command, Value
+from ...storyboards.ground_plan import ahead, point
 from ...storyboards.names import title
 from ...storyboards.rules import Effect, Who
-from ..movement.floor import BERTH, ahead, point
+from ..movement.floor import BERTH
 from ..playing.beats import lasting as gesture_length
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from ...storyboards.blocking.editing import Edit
 from ...storyboards.blocking.model import ERRANDS, Cue, Score
 from ...storyboards.blocking.moves import walk_to
 from ...storyboards.blocking.syntax import ROLE_VERBS
+from ...storyboards.ground_plan import point
 from ...storyboards.names import slug
 from ...storyboards.speech import word_times
-from ..movement.floor import point
 from ..world import STEP, STEPS_PER_SECOND, Event
 from .following import JUMPS, Said, followed, said_in
 from .reading import events_where, opened

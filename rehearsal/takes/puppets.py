@@ -9,8 +9,8 @@ from ...animations.face import EMOTIONS
 from ...animations.quat import Array
 from ...animations.tracking import TRACK
 from ...storyboards.bundle import Bundle
+from ...storyboards.ground_plan import point
 from ..movement import seating
-from ..movement.floor import point
 from ..world import World
 from .reel import Reel
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import TheaterError
 from ..commands import Value
-from ..ground_plan import GroundPlan, Piece
+from ..ground_plan import GroundPlan, Piece, ahead
 from .model import Beat, Cue
 
 _SNAP = 0.3  # metres from a mark or a seat
@@ -74,30 +74,25 @@ def walk_to(at: complex, plan: GroundPlan) -> tuple[str, tuple[Value, ...]]:
     return ("goto", (mark,)) if mark else ("move", (round(at.real, 2), round(at.imag, 2)))
 
 
-def _at(piece: Piece) -> complex:
-    return complex(*piece.position[:2])
-
-
 def _under(at: complex, pieces: Mapping[str, Piece]) -> str:
-    nearest = min(pieces.values(), key=lambda piece: abs(_at(piece) - at), default=None)
-    return nearest.slug if nearest and abs(_at(nearest) - at) < _SNAP else ""
+    nearest = min(pieces.values(), key=lambda piece: abs(piece.centre - at), default=None)
+    return nearest.slug if nearest and abs(nearest.centre - at) < _SNAP else ""
 
 
 def _nearest_door(at: complex, plan: GroundPlan) -> str:
     doors = plan.of_kind("entrance").values()
     if not doors:
         raise TheaterError("This stage has no entrance. Press Build Stage, or add a door.")
-    return min(doors, key=lambda door: abs(_at(door) - at) + 0.1 * door.slug.startswith("wing")).slug
+    return min(doors, key=lambda door: abs(door.centre - at) + 0.1 * door.slug.startswith("wing")).slug
 
 
 def _faced(at: complex, heading: float, plan: GroundPlan, others: Mapping[str, complex]) -> str:
     """People and the audience come first, since they are what a director turns an actor to."""
-    ahead = -1j * cmath.exp(1j * heading)
-    things = {piece.slug: _at(piece) for piece in plan.pieces if piece.kind in ("mark", "entrance", "seat", "prop")}
+    things = {piece.slug: piece.centre for piece in plan.pieces if piece.kind in ("mark", "entrance", "seat", "prop")}
     targets = things | {"audience": at - 9j} | dict(others)
 
     def miss(name: str) -> float:
         way = targets[name] - at
-        return abs(cmath.phase(way / ahead)) + 0.25 * (name in things) if abs(way) > 0.4 else math.inf
+        return abs(cmath.phase(way / ahead(heading))) + 0.25 * (name in things) if abs(way) > 0.4 else math.inf
 
     return min(targets, key=miss)

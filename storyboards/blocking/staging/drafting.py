@@ -7,12 +7,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ...commands import Value
-from ...ground_plan import GroundPlan, Piece
+from ...ground_plan import GroundPlan, Piece, heading_of
 from ...speech import speaking_time
 from ..model import ERRANDS, Beat, Cue, Score
 from .places import Places
 from .plot import Deed, ScenePlot
-from .spots import Spots, before, centre
+from .spots import Spots
 
 _BEHIND_EACH_OTHER = 1.4  # seconds between two who come through one door
 _RESTLESS = 16  # speeches without a move, after which a long one gets a cross
@@ -116,9 +116,9 @@ class Draft:
         elif cue.verb == "move":
             self._move(cue.role, complex(*map(float, cue.args)))
         elif cue.verb == "enter" and name in self._places.doors:
-            self._move(cue.role, before(self._places.doors[name], 1.4))
+            self._move(cue.role, self._places.doors[name].before(1.4))
         elif cue.verb == "sit" and name in self._places.seats:
-            self.at[cue.role], self._seats[cue.role] = centre(self._places.seats[name]), name
+            self.at[cue.role], self._seats[cue.role] = self._places.seats[name].centre, name
 
     def _do(self, deed: Deed, placed_later: set[str]) -> None:
         if deed.verb == "enter":
@@ -138,15 +138,15 @@ class Draft:
             self._cue(role, "enter", door.slug, wait=round(order * _BEHIND_EACH_OTHER, 1))
             self._doors[role] = door
             if role in placed_later:
-                self._move(role, before(door, 1.4))
+                self._move(role, door.before(1.4))
                 continue
             is_brief = not any(role in beat.roles for beat in self._beats[self._number + 4 : self._number + 14])
             is_brief &= len(deed.roles) < 3
             # They keep to the side that they came from, unless it is the fuller one.
-            lean = centre(door).real / 3 - sum(math.copysign(1, at.real) for at in self._others(role))
+            lean = door.centre.real / 3 - sum(math.copysign(1, at.real) for at in self._others(role))
             wish = self._spots.in_the_talk(math.copysign(1, lean), self._lines_left[role] < 4)
             if is_brief:
-                beside = (before(door, 1.5) + side * 1.2 * cmath.exp(1j * door.heading) for side in (1, -1))
+                beside = (door.before(1.5) + side * 1.2 * cmath.exp(1j * door.heading) for side in (1, -1))
                 wish = min(beside, key=lambda at: abs(at - wish))
             self._cross(role, self._spots.near(wish, self._others(role)), not self._is_busy_next())
 
@@ -177,7 +177,7 @@ class Draft:
             self._cue(role, "gesture", "get_up")
         elif role in self._seats:
             self._cue(role, "stand")
-            self._move(role, before(self._places.seats[self._seats[role]], 0.4))
+            self._move(role, self._places.seats[self._seats[role]].before(0.4))
 
     def _goto(self, role: str, deed: Deed) -> None:
         piece, other = self._places.thing(deed.thing, self.at[role]), self.at.get(deed.person)
@@ -265,18 +265,18 @@ class Draft:
         if piece := piece or self._places.thing(deed.thing, here):
             return self._spots.beside(piece, others)
         mark = self._places.marks.get(deed.side)
-        return self._spots.near(centre(mark), others, pull=3.0) if mark else None
+        return self._spots.near(mark.centre, others, pull=3.0) if mark else None
 
     def _take_seat(self, role: str, thing: str) -> Piece | None:
-        near = centre(self._last_seats[role]) if role in self._last_seats else self.at.get(role, 0j)
+        near = self._last_seats[role].centre if role in self._last_seats else self.at.get(role, 0j)
         # Someone who has just got up still stands in the way of their seat.
         left = {
             one.slug
             for other, one in self._last_seats.items()
-            if abs(self.at.get(other, 99) - centre(one)) < 0.5 and other != role
+            if abs(self.at.get(other, 99) - one.centre) < 0.5 and other != role
         }
         if seat := self._places.seat(thing, near, {*self._seats.values(), *left}):
-            self._move(role, centre(seat))
+            self._move(role, seat.centre)
             self._seats[role], self._last_seats[role] = seat.slug, seat
         return seat
 
@@ -295,7 +295,7 @@ class Draft:
     def _inward(self, spot: complex) -> float:
         """The heading toward down centre, which opens a group to the audience; or 0 where that would hide the face."""
         mark = self._places.marks.get("down_center")
-        heading = cmath.phase((centre(mark) - spot) * 1j) if mark and abs(centre(mark) - spot) > 0.5 else 0.0
+        heading = heading_of(mark.centre - spot) if mark and abs(mark.centre - spot) > 0.5 else 0.0
         return heading if abs(heading) < math.radians(55) else 0.0
 
     def _others(self, role: str) -> list[complex]:

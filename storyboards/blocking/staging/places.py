@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from ...ground_plan import GroundPlan, Piece
 from .phrases import THING, THINGS
-from .spots import centre
 
 _PART = re.compile(r"_(?:back|arm|post|body|step)(?:_\d+)?$")
 
@@ -28,7 +27,7 @@ class Places:
 
     def thing(self, name: str, near: complex) -> Piece | None:
         pieces = name and (self._things[name] or (self._things["Outer Door"] if name == "Door" else []))
-        return min(pieces, key=lambda piece: abs(centre(piece) - near)) if pieces else None
+        return min(pieces, key=lambda piece: abs(piece.centre - near)) if pieces else None
 
     def door(self, name: str, side: str) -> Piece | None:
         """The door that a direction means, if it means any."""
@@ -37,7 +36,7 @@ class Places:
         if side and self.doors:
             toward = complex(9 * (("left" in side) - ("right" in side)), -3 if "down" in side else 3)
             # A door that fills a doorway goes by its own name.
-            return min(self.doors.values(), key=lambda one: abs(centre(one) - toward) + 0.1 * ("wing" in one.slug))
+            return min(self.doors.values(), key=lambda one: abs(one.centre - toward) + 0.1 * ("wing" in one.slug))
         return None
 
     def main_door(self, near: complex) -> Piece | None:
@@ -45,21 +44,21 @@ class Places:
         if door and door.kind == "entrance" and not self._outdoors:
             return door
         ways = [way for way in self.doors.values() if way.slug.startswith("wing_down")] or self.doors.values()
-        return min(ways, key=lambda one: abs(centre(one) - near), default=None)
+        return min(ways, key=lambda one: abs(one.centre - near), default=None)
 
     def seat(self, name: str, near: complex, taken: Collection[str]) -> Piece | None:
         """A free seat of that kind, or at that table, or else the nearest."""
         free = [seat for seat in self.seats.values() if seat.slug not in taken]
         if (meant := self.thing(name, near)) and meant.kind != "seat":
-            free = [seat for seat in free if abs(centre(seat) - centre(meant)) < 1.6] or free
+            free = [seat for seat in free if abs(seat.centre - meant.centre) < 1.6] or free
         elif meant:
             free = [seat for seat in free if thing_named(seat.slug) == name] or free
 
         def cost(seat: Piece) -> float:
             neighbours = sum(
-                abs(centre(seat) - centre(self.seats[other])) < 0.8 for other in taken if other in self.seats
+                abs(seat.centre - self.seats[other].centre) < 0.8 for other in taken if other in self.seats
             )
             is_middle = f"{seat.slug}_seat_3" in self.seats
-            return abs(centre(seat) - near) + 1.5 * neighbours + 1.5 * is_middle
+            return abs(seat.centre - near) + 1.5 * neighbours + 1.5 * is_middle
 
         return min(free, key=cost, default=None)

@@ -12,16 +12,8 @@ _APART, _COMFORTABLE = 0.95, 1.6  # metres between two actors
 _HOUSE = -10j
 
 
-def centre(piece: Piece) -> complex:
-    return complex(*piece.position[:2])
-
-
-def before(piece: Piece, distance: float) -> complex:
-    return centre(piece) - 1j * cmath.exp(1j * piece.heading) * distance
-
-
 def _gaps(piece: Piece, points: np.ndarray) -> np.ndarray:
-    own = (points - centre(piece)) * cmath.exp(-1j * piece.heading)
+    own = (points - piece.centre) * cmath.exp(-1j * piece.heading)
     beyond = (np.maximum(np.abs(along) - side / 2, 0) for along, side in zip((own.real, own.imag), piece.size))
     return np.hypot(*beyond)
 
@@ -29,7 +21,7 @@ def _gaps(piece: Piece, points: np.ndarray) -> np.ndarray:
 class Spots:
     def __init__(self, plan: GroundPlan) -> None:
         marks = plan.of_kind("mark")
-        corners = [centre(marks[name]) for name in ("down_left", "up_right") if name in marks]
+        corners = [marks[name].centre for name in ("down_left", "up_right") if name in marks]
         self._wide, self._deep = (abs(corners[0].real), abs(corners[0].imag)) if corners else (2.8, 1.8)
         xs, ys = (
             np.arange(-round(most / _PITCH), round(most / _PITCH) + 1) * _PITCH
@@ -43,12 +35,12 @@ class Spots:
         self._cost = np.zeros(len(points))
         for piece in plan.pieces:
             if piece.kind == "entrance":
-                way_in = np.minimum(*(np.abs(points - before(piece, along)) for along in (0.7, 1.4)))
+                way_in = np.minimum(*(np.abs(points - piece.before(along)) for along in (0.7, 1.4)))
                 self._cost += 25 * np.maximum(0.9 - way_in, 0)
             elif piece.kind == "seat":
-                self._cost += 8 * np.maximum(0.9 - np.abs(points - before(piece, 0.45)), 0)
+                self._cost += 8 * np.maximum(0.9 - np.abs(points - piece.before(0.45)), 0)
             if piece.kind in ("obstacle", "seat") and max(piece.size[:2]) < 2.5:
-                behind = _in_line(points, centre(piece), piece.size[0] / 2 + 0.3) * (points.imag > piece.position[1])
+                behind = _in_line(points, piece.centre, piece.size[0] / 2 + 0.3) * (points.imag > piece.position[1])
                 self._cost += (3 if piece.size[2] > 1.3 else 0.8) * behind
 
     def near(self, wish: complex, others: Iterable[complex], pull: float = 1.0) -> complex:
@@ -63,7 +55,7 @@ class Spots:
 
     def beside(self, piece: Piece, others: Iterable[complex]) -> complex:
         """To one side, where the actor can attend to it without turning from the audience."""
-        wish = self._points[(_gaps(piece, self._points) + 0.3 * np.abs(self._points - before(piece, 0.8))).argmin()]
+        wish = self._points[(_gaps(piece, self._points) + 0.3 * np.abs(self._points - piece.before(0.8))).argmin()]
         return self.near(wish, others, pull=4.0)
 
     def in_the_talk(self, side: float, upstage: bool = False) -> complex:
