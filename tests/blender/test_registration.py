@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import addon_utils
 import bpy
@@ -25,6 +26,13 @@ def test_disabling_leaves_nothing_and_enabling_restores_it():
         addon_utils.enable(MODULE)
     assert all(cls.is_registered for cls in CLASSES)
     assert len(our_handlers()) == handlers
+
+
+def test_a_chardet_that_the_installer_loaded_gives_way_to_ours(monkeypatch):
+    addon_utils.disable(MODULE)
+    monkeypatch.setitem(sys.modules, "chardet", type(sys)("chardet"))
+    addon_utils.enable(MODULE)
+    assert sys.modules[f"{MODULE}.decoding"].encoding_of(b"HIERARCHY") == "ascii"
 
 
 def test_every_button_and_field_has_a_tooltip():
