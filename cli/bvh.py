@@ -23,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--units", choices=UNITS, help="default: m, or the source's")
     parser.add_argument("--up", type=str.upper, choices=("Y", "Z"), help="default: Y, or the source's")
     parser.add_argument("--in-place", action="store_true", help="keep the hips over the origin")
-    parser.add_argument("--fingers", action="store_true", help="include Second Life's Bento finger joints")
+    parser.add_argument(
+        "--fingers", action=argparse.BooleanOptionalAction, help="Second Life's Bento joints (default: if shaped)"
+    )
     parser.add_argument("--role", default="", help="one role of a take or .blend (default: the whole cast)")
     parser.add_argument("--gesture", default="", help="a gesture of a .blend")
     parser.add_argument("--action", default="", help="an action of a .blend (default: each actor's own)")

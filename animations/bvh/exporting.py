@@ -31,7 +31,7 @@ class Options:
     unit: str = ""  # a key of layout.UNITS; empty keeps a file's own, and is otherwise metres
     up: str = ""  # Y or Z; empty keeps a file's own, and is otherwise Y
     in_place: bool = False
-    fingers: bool = False  # Second Life's Bento hands
+    fingers: bool | None = None  # Second Life's Bento hands; None has them where the motion shapes them
     overwrite: bool = False  # files that are named after roles, and so were not named by the user
 
     def __post_init__(self) -> None:
@@ -98,6 +98,8 @@ def pose_of(clip: Clip, body: Body) -> Pose:
 
 
 def save_clip(path: Path, body: Body, clip: Clip, options: Options) -> list[str]:
+    if options.skeleton == "SECONDLIFE":
+        clip = second_life.with_closed_loop(clip)
     return save_pose(path, body, pose_of(clip, body), clip.fps, options, clip.mask, clip)
 
 

@@ -9,6 +9,9 @@ from ...errors import TheaterError
 from .. import quat, skeleton
 from ..body import Body
 from ..clip import Clip
+from ..editing.parts import FINGERS as IS_FINGER
+from ..editing.parts import departures
+from ..gestures.playback import smooth
 from ..pose import Pose
 from ..quat import Array, X, Z
 from ..reference import REFERENCE
@@ -19,6 +22,8 @@ from .layout import UNITS, Space
 
 MAX_SECONDS, MAX_BYTES, MAX_METRES = 60.0, 250_000, 5.0
 USUAL_FPS, _LOWEST_FPS = 30.0, 20.0
+_SEAM = 0.3  # seconds
+_STRIDE = 0.5  # leg lengths; a loop that travels further is not dragged back
 _SPACE = Space("in", "Y")
 _HIP_HEIGHT, _LEG_BONES = 43.5285, 39.57  # inches
 # The viewer drops a joint that stays within 0.001 of the reference frame.
@@ -72,16 +77,26 @@ def _finger_rows(side: str) -> list[_Row]:
     return rows
 
 
-def convert(body: Body, pose: Pose, fps: float, wanted_fps: float, mask: Array, fingers: bool = False) -> list[Bvh]:
+def convert(body: Body, pose: Pose, fps: float, wanted_fps: float, mask: Array, fingers: bool | None) -> list[Bvh]:
     """One file, or several that play one after another. The pose starts at the origin, facing -Y.
 
     Joints that `mask` (52,) leaves out stay at rest, which leaves them to the avatar's other animations.
     """
+    seconds, notes = (len(pose) - 1) / fps, []
+    if fingers is None:
+        fingers = bool(mask[IS_FINGER & departures(pose)[:, :-1].any(axis=0)].any())
+        if fingers and _files(seconds, wanted_fps, _alive(_rows(True), mask)) > _files(
+            seconds, wanted_fps, _alive(_rows(False), mask)
+        ):
+            fingers = False
+            notes.append("The fingers are left out, since it would take more files with them.")
     rows = _rows(fingers)
-    alive = np.array([mask[[INDEX[part] for part in row[2]]].any() for row in rows])
+    alive = _alive(rows, mask)
     if not alive.any():
         raise TheaterError("This moves no joint that Second Life would play. Pose the body, or include the fingers.")
-    rate, length, notes = _plan((len(pose) - 1) / fps, wanted_fps, int(alive.sum() + alive[0]))
+    rate, length = _plan(seconds, wanted_fps, alive)
+    if rate < wanted_fps:
+        notes.append(f"It is reduced to {rate:g} frames a second, to stay under Second Life's {MAX_BYTES:,} bytes.")
     pose = pose_at_rate(pose, fps, rate)
     rotations = _rotations(rows, pose, mask, alive)
     limb = body.joints[INDEX["LeftUpLeg"], 2] - body.joints[INDEX["LeftFoot"], 2]
@@ -98,14 +113,28 @@ def convert(body: Body, pose: Pose, fps: float, wanted_fps: float, mask: Array, 
     return [replace(parts[0], notes=tuple(notes)), *parts[1:]]
 
 
-def _plan(seconds: float, fps: float, tracks: int) -> tuple[float, int, list[str]]:
-    """The rate, and the most steps in one file. The size assumes that the viewer can drop no key."""
-    most_steps = (MAX_BYTES - 100 - 40 * tracks) // (8 * tracks) - 2
-    parts = max(math.ceil(seconds / MAX_SECONDS - 1e-6), math.ceil(seconds * min(fps, _LOWEST_FPS) / most_steps), 1)
+def _alive(rows: list[_Row], mask: Array) -> Array:
+    return np.array([mask[[INDEX[part] for part in row[2]]].any() for row in rows])
+
+
+def _most_steps(alive: Array) -> int:
+    """In one file, if the viewer can drop no key."""
+    tracks = max(int(alive.sum() + alive[0]), 1)
+    return (MAX_BYTES - 100 - 40 * tracks) // (8 * tracks) - 2
+
+
+def _files(seconds: float, fps: float, alive: Array) -> int:
+    return max(
+        math.ceil(seconds / MAX_SECONDS - 1e-6), math.ceil(seconds * min(fps, _LOWEST_FPS) / _most_steps(alive)), 1
+    )
+
+
+def _plan(seconds: float, fps: float, alive: Array) -> tuple[float, int]:
+    """The rate, and the steps in each file."""
+    most_steps, parts = _most_steps(alive), _files(seconds, fps, alive)
     rate = min(fps, max(math.floor(most_steps * parts / max(seconds, 1e-6)), _LOWEST_FPS))
     steps = min(max(math.ceil(int(seconds * rate + 1e-3) / parts), 1), int(MAX_SECONDS * rate), most_steps)
-    reduced = f"It is reduced to {rate:g} frames a second, to stay under Second Life's {MAX_BYTES:,} bytes."
-    return rate, steps, [reduced] if rate < fps else []
+    return rate, steps
 
 
 def _rotations(rows: list[_Row], pose: Pose, mask: Array, alive: Array) -> Array:
@@ -141,6 +170,19 @@ def _part(rows: list[_Row], rotations: Array, shift: Array, alive: Array, fps: f
         joints.append(Joint(name, names.index(parent) if parent else -1, np.array(offset, dtype=float), channels, tip))
     # Rounded down, so that a full minute does not come to a hair more.
     return replace(compose(joints, rotations, {0: hips}, fps), frame_time=math.floor(1e6 / fps + 1e-6) / 1e6)
+
+
+def with_closed_loop(clip: Clip) -> Clip:
+    """Leads the loop's last pose into its first. A rehearsal hides the seam as it plays, but the viewer jumps."""
+    start, end = (min(round(time * clip.fps), len(clip.root) - 1) for time in (clip.loop_start, clip.loop_end))
+    if end <= start:
+        return clip
+    share = smooth(1 - np.abs(np.arange(len(clip.root)) - end) / min(_SEAM * clip.fps, end - start))[:, None]
+    turn = quat.multiply(clip.rotations[start], quat.inverse(clip.rotations[end]))
+    gap = clip.root[start] - clip.root[end]
+    gap = gap * Z if np.hypot(*gap[:2]) > _STRIDE else gap
+    rotations = quat.multiply(quat.blend(quat.IDENTITY, turn, share), clip.rotations)
+    return replace(clip, rotations=rotations, root=clip.root + gap * share)
 
 
 def upload_settings(clip: Clip) -> str:

@@ -37,7 +37,7 @@ def test_real_files_upload_with_their_limbs_as_they_were(shared_data, tmp_path, 
 def test_masked_joints_are_left_alone_and_still_ones_are_kept(tmp_path):
     clip = swaying(1, skeleton.below("RightShoulder"))
     clip.rotations[:, skeleton.both("Hand")] = quat.IDENTITY
-    _, (result,) = export(tmp_path, clip)
+    _, (result,) = export(tmp_path, clip, fingers=False)
     assert result.moving == {"rCollar", "rShldr", "rForeArm", "rHand"}
     assert not np.any(result.hip)
 
@@ -45,6 +45,15 @@ def test_masked_joints_are_left_alone_and_still_ones_are_kept(tmp_path):
 def test_the_hip_moves_in_inches_with_z_forward(tmp_path):
     _, (result,) = export(tmp_path, replace(swaying(1), root=np.linspace(0, 1, 31)[:, None] * [0, -1, 0]))
     assert result.hip[-1] == pytest.approx([0, 0, 43], abs=1) and result.duration == pytest.approx(1, abs=1e-3)
+
+
+def test_a_loop_ends_as_it_starts_and_the_rest_is_untouched(tmp_path):
+    _, (plain,) = export(tmp_path, swaying(3))
+    _, (looped,) = export(tmp_path, replace(swaying(3), loop_start=0.5, loop_end=1.5))
+    before, after = (np.array(result.rotations["head"]) for result in (plain, looped))
+    assert np.abs(before[45] - before[15]).max() > 0.1 and np.abs(after[45] - after[15]).max() < 1e-3
+    assert np.allclose(before[:36], after[:36], atol=1e-3) and np.allclose(before[55:], after[55:], atol=1e-3)
+    assert np.abs(np.diff(after, axis=0)).max() < 0.04
 
 
 def test_the_settings_to_enter_are_reported(tmp_path):
@@ -65,11 +74,16 @@ def test_travel_beyond_five_metres_is_reported(tmp_path):
     assert "5 m" in export(tmp_path, replace(clip, root=clip.root * 900))[0]
 
 
-def test_fingers_are_bento_joints_and_only_on_request(tmp_path):
+def test_shaped_fingers_are_bento_joints_unless_refused(tmp_path):
     clip = swaying(1, skeleton.below("LeftHandIndex1"))
     with pytest.raises(TheaterError, match="fingers"):
-        export(tmp_path, clip)
-    assert export(tmp_path, clip, fingers=True)[1][0].moving == {f"mHandIndex{n}Left" for n in (1, 2, 3)}
+        export(tmp_path, clip, fingers=False)
+    assert export(tmp_path, clip)[1][0].moving == {f"mHandIndex{n}Left" for n in (1, 2, 3)}
+
+
+def test_fingers_give_way_rather_than_split_the_file(tmp_path):
+    report, (result,) = export(tmp_path, swaying(35))
+    assert "fingers are left out" in report and "mHandIndex1Left" not in result.moving
 
 
 @pytest.mark.parametrize(
