@@ -39,7 +39,9 @@ class THEATER_OT_add_actor(TheaterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.cast.actors import add_actor
+        from ..addon.stage.viewing import hide_startup_objects
 
+        hide_startup_objects(context.scene, only_cube=True)
         place = _free_place(context.scene)
         self.name = self.name or _free_name(context.scene)
         actor = add_actor(self.name)

@@ -1,20 +1,32 @@
 """BVH, under the Gestures and Takes panels."""
 
+import re
+
 import bpy
 
-from ..operators.bvh import REPORT
+from ..operators.bvh.exporting import REPORT
 from .base import TheaterPanel, paragraph
 
 
 def _last_report(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    if report := context.window_manager.get(REPORT):
-        paragraph(layout, context, report, "INFO")
+    for line in context.window_manager.get(REPORT, "").splitlines():
+        if line.startswith("On upload"):
+            column = layout.box().column(align=True)
+            for setting in re.split("(?<=:) |, (?=[A-Z])", line.removesuffix(".")):
+                column.label(text=setting, translate=False)
+        else:
+            paragraph(layout, context, line, "INFO")
 
 
 class THEATER_PT_gesture_files(TheaterPanel):
     bl_label = "BVH and Second Life"
     bl_parent_id = "THEATER_PT_gestures"
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        """An export would have the gesture as it was last saved, not the one in the editor."""
+        return not context.scene.theater_gestures.draft
 
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)

@@ -16,8 +16,15 @@ def _thumbnail(action: bpy.types.Action) -> int:
     return action.preview.icon_id if action.preview else 0
 
 
+def _is_previewed(state: Any) -> bool:
+    return bool(state.preview and state.previewed and state.previewed == (state.draft or state.chosen))
+
+
 def _watch_button(layout: bpy.types.UILayout, context: bpy.types.Context, library: str = "") -> None:
-    if current.running() and not context.scene.theater_gestures.draft:
+    state = context.scene.theater_gestures
+    if not library and _is_previewed(state):
+        layout.operator("theater.stop_preview", text="Stop", icon="PAUSE", depress=True)
+    elif current.running() and not state.draft:
         layout.operator("theater.play_gesture", icon="PLAY").name = library
     else:
         button = layout.operator("theater.preview_gesture", icon="PLAY")
@@ -63,7 +70,7 @@ class THEATER_PT_gestures(TheaterPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         state = context.scene.theater_gestures
-        if state.preview:
+        if state.preview and not _is_previewed(state):
             row = self.layout.row()
             row.scale_y = 1.3
             row.operator("theater.stop_preview", icon="PAUSE", depress=True)
@@ -96,16 +103,24 @@ class THEATER_PT_gestures(TheaterPanel):
         if not loan.borrowed(context.scene):
             paragraph(layout, context, "The actor is gone. Select another to go on.", "INFO")
             layout.operator("theater.edit_gesture", text="Go On with This Actor", icon="POSE_HLT")
-        elif not state.preview:
-            self._draw_posing(context, state)
+        else:
+            # Every button keeps its place during a preview, so that a second click stops it.
+            posing = layout.column()
+            posing.enabled = not state.preview
+            self._draw_posing(posing, context, state)
+            row = layout.row(align=True)
+            row.scale_y = 1.3
+            row.operator("theater.key_pose", icon="KEY_HLT")
+            _watch_button(row, context)
         row = layout.row(align=True)
         row.scale_y = 1.3
         row.operator("theater.save_gesture", text="Save", icon="CHECKMARK")
         row.operator("theater.cancel_gesture", icon="X")
 
-    def _draw_posing(self, context: bpy.types.Context, state: Any) -> None:
-        layout, settings, now = self.layout, state.draft.theater_gesture, context.scene.frame_current_final
+    def _draw_posing(self, layout: bpy.types.UILayout, context: bpy.types.Context, state: Any) -> None:
+        settings = state.draft.theater_gesture
         frames = settings.noted("frames")
+        now = frames[-1] if state.preview and frames else context.scene.frame_current_final
         passed = sum(frame <= now + 0.5 for frame in frames)
         on_pose, at_end = passed and frames[passed - 1] >= now - 0.5, passed == len(frames)
         if not settings.noted("posed"):
@@ -113,7 +128,11 @@ class THEATER_PT_gestures(TheaterPanel):
         elif at_end and on_pose:
             advice = "Happy with this pose? Press Key Pose."
         else:
-            advice = "Drag the dots for another pose, or Preview and Save." if at_end else "Drag the dots to change it."
+            advice = (
+                "Drag the dots for another pose, or Preview and Save."
+                if at_end
+                else "Drag the dots on the actor to change this pose."
+            )
         paragraph(layout.box(), context, advice, "INFO")
 
         row = layout.row(align=True)
@@ -140,12 +159,9 @@ class THEATER_PT_gestures(TheaterPanel):
         place.label(text=f"Pose {passed} of {len(frames)}" if on_pose else "New pose" if at_end else "Between poses")
         row.operator("theater.step_pose", text="", icon="TRIA_RIGHT").forward = True
         row.operator("theater.delete_pose", text="", icon="TRASH")
-        if on_pose and passed > 1:
-            column.prop(state.controls, "travel")
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        row.operator("theater.key_pose", icon="KEY_HLT")
-        _watch_button(row, context)
+        row = column.row(align=True)
+        row.enabled = bool(on_pose and passed > 1)
+        row.prop(state.controls, "travel")
 
 
 class _Subpanel(TheaterPanel):

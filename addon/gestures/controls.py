@@ -83,12 +83,11 @@ _SLIDERS = {
     **{name: _face_slider(*control) for name, control in FACE.items()},
     **{motion: _joint_slider(motion, about) for motion, about in JOINT.items()},
     "travel": FloatProperty(
-        name="Reached In",
+        name="Reached In (s)",
         description="Seconds from the pose before to this one. Later poses move along",
         min=0.0,
         max=60.0,
         step=10,
-        unit="TIME_ABSOLUTE",
         get=_travel,
         set=_set_travel,
         options=set(),

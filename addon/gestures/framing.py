@@ -40,6 +40,12 @@ def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "AN
     view.view_perspective, view.view_rotation, view.view_distance = "PERSP", rotation, distance
 
 
+def stay_with(context: bpy.types.Context, actor: bpy.types.Object) -> None:
+    """Comes close, with no way back."""
+    look_at(context, actor)
+    _before.clear()
+
+
 def show_alone(context: bpy.types.Context, actor: bpy.types.Object | None, alone: bool) -> None:
     """Blender's Local View."""
     space = context.space_data

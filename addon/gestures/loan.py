@@ -9,7 +9,7 @@ from .. import versions
 from ..cast.properties import actors
 
 _BONE = ("rotation_mode", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "location", "scale")
-_TIMELINE = ("use_preview_range", "frame_preview_start", "frame_preview_end", "frame_current")
+_TIMELINE = ("use_preview_range", "frame_preview_start", "frame_preview_end", "frame_current", "sync_mode")
 _PREVIEWED, _SOUND_CHANNEL = "theater_previewed", 8
 
 

@@ -57,6 +57,7 @@ def start(scene: bpy.types.Scene, actor: bpy.types.Object, clip: Clip, title: st
         if kind == "sound" and name in bpy.data.sounds:
             loan.sound_at(scene, bpy.data.sounds[name], 1 + round((_PAUSE + seconds) * scene_fps(scene)))
     loan.loop_over(scene, 1, len(pose))
+    scene.sync_mode = "FRAME_DROP"  # a slow computer would otherwise show it in slow motion
     scene.frame_set(1)
     current.production_changed()
 

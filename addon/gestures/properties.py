@@ -187,22 +187,21 @@ class THEATER_Gesture(bpy.types.PropertyGroup):
     hold_frame: FloatProperty(
         name="At Frame", description="The frame to wait at", precision=0, step=100, update=_replay
     )
+    # Times have no unit, because Blender 5.2 reads its own "500 ms" back as 500 s.
     ease_in: FloatProperty(
-        name="Ease In",
+        name="Ease In (s)",
         description="Seconds to blend in from whatever the actor was doing",
         default=0.3,
         min=0.0,
         max=5.0,
-        unit="TIME_ABSOLUTE",
         update=_replay,
     )
     ease_out: FloatProperty(
-        name="Ease Out",
+        name="Ease Out (s)",
         description="Seconds to blend back to whatever the actor was doing",
         default=0.3,
         min=0.0,
         max=5.0,
-        unit="TIME_ABSOLUTE",
         update=_replay,
     )
     ease_overlaps: BoolProperty(

@@ -10,8 +10,9 @@ from ...animations.clip import Clip
 from ...errors import TheaterError
 from ...storyboards.folders import is_same_file, settings_folder
 from ...storyboards.packing import MISSHAPEN, pack, unpack
+from .. import versions
 from . import binding, editing, shaping
-from .clips import clip_of, production_gestures
+from .clips import LONGEST, clip_of, production_gestures
 
 _FASTEST = 10_000  # frames a second, as in a BVH file
 
@@ -21,6 +22,8 @@ def write(path: Path, actions: list[bpy.types.Action]) -> None:
         raise TheaterError("There are no gestures to share yet. Make one first.")
     if is_same_file(path, bpy.data.filepath):
         raise TheaterError("That is the file you are working in. Choose another name.")
+    for action in actions:
+        _check_length(action.name, action)
     sounds = {moment.sound for action in actions for moment in action.theater_gesture.moments if moment.sound}
     loose = [sound for sound in sounds if not sound.packed_file and Path(bpy.path.abspath(sound.filepath)).is_file()]
     for sound in loose:
@@ -49,10 +52,11 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     found = [
         (name, action) for name, action in zip(names, taken.actions) if action and action.theater_gesture.is_gesture
     ]
-    clips = {name: clip for name, action in found if (clip := _playable(action))}
-    if damaged := [name for name, _ in found if name not in clips]:
+    try:
+        clips = {name: _playable(name, action, path) for name, action in found}
+    except TheaterError:
         bpy.data.batch_remove({*bpy.data.actions, *bpy.data.sounds} - before)
-        raise TheaterError(f"The gesture '{damaged[0]}' in {path.name} is damaged. Ask for the file to be made again.")
+        raise
     new = [(name, action) for name, action in found if _identity(clips[name]) not in here]
     kept = {action for _, action in new} | {action.theater_gesture.face for _, action in new}
     kept |= {moment.sound for _, action in new for moment in action.theater_gesture.moments}
@@ -69,16 +73,29 @@ def read(scene: bpy.types.Scene, path: Path) -> tuple[int, int]:
     return len(new), len(found) - len(new)
 
 
-def _playable(action: bpy.types.Action) -> Clip | None:
+def _check_length(name: str, action: bpy.types.Action) -> None:
+    both = (action, "OBJECT"), (action.theater_gesture.face, "KEY")
+    keyed = [one for one, kind in both if one and len(versions.curves_of(one, kind))]
+    frames = sorted(frame for one in keyed for frame in one.curve_frame_range)
+    if frames and frames[-1] - frames[0] > LONGEST * action.theater_gesture.fps + 1:
+        raise TheaterError(
+            f"The gesture '{name}' has keys from frame {frames[0]:,.0f} to {frames[-1]:,.0f}, but may last only "
+            f"{LONGEST // 60} minutes. Delete the stray keys where it was made."
+        )
+
+
+def _playable(name: str, action: bpy.types.Action, path: Path) -> Clip:
     """Tries all that a rehearsal would do with it, since one that fails there would stop every rehearsal."""
+    _check_length(name, action)
+    damaged = TheaterError(f"The gesture '{name}' in {path.name} is damaged. Ask for the file to be made again.")
     try:
         binding.of_gesture(action).check()
         if not action.theater_gesture.fps <= _FASTEST:
-            return None
+            raise damaged
         shaping.take_stock(action)
         unpack(Clip, pack(clip := clip_of(action), squeeze=False))
     except (TheaterError, ArithmeticError, *MISSHAPEN):
-        return None
+        raise damaged from None
     return clip
 
 

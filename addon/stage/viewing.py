@@ -39,7 +39,7 @@ def face_stage(space: Any, venue: Venue) -> None:
 def first_look(scene: bpy.types.Scene, venue: Venue) -> None:
     """Changes only what is still as Blender ships it."""
     _darken(scene)
-    _hide_startup_objects(scene)
+    hide_startup_objects(scene)
     solid_look(scene.display.shading)
     scene.display.light_direction, scene.display.shading.shadow_intensity = (-0.25, 0.87, 0.42), 0.3
     if scene.view_settings.view_transform == "AgX":  # which would drain the velvet and the faces
@@ -66,7 +66,7 @@ def _darken(scene: bpy.types.Scene) -> None:
     background.inputs["Color"].default_value = (*_DARK, 1.0)
 
 
-def _hide_startup_objects(scene: Any) -> None:
+def hide_startup_objects(scene: Any, only_cube: bool = False) -> None:
     """The cube would stand at centre stage, and the lamp would spoil every blackout."""
     found = [scene.objects.get(name) for name in _STARTUP]
     if not all(obj and (obj.location - Vector(at)).length < 0.01 for obj, at in zip(found, _STARTUP.values())):
@@ -74,7 +74,7 @@ def _hide_startup_objects(scene: Any) -> None:
     cube = found[0]
     plain = cube.type == "MESH" and [abs(x) for vertex in cube.data.vertices for x in vertex.co] == [1.0] * 24
     if plain and cube.matrix_basis == Matrix() and not cube.modifiers and cube.theater_piece.kind == "NONE":
-        for obj in found:
+        for obj in [cube] if only_cube else found:
             obj.hide_render = True
             if obj.name in scene.view_layers[0].objects:
                 obj.hide_set(True, view_layer=scene.view_layers[0])

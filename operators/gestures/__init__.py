@@ -1,5 +1,5 @@
 """The Gestures panel's buttons."""
 
-from . import collection, poses
+from . import editor, moments, poses, sharing, watching
 
-CLASSES = (*collection.CLASSES, *poses.CLASSES)
+CLASSES = (*editor.CLASSES, *watching.CLASSES, *moments.CLASSES, *sharing.CLASSES, *poses.CLASSES)

@@ -12,8 +12,8 @@ from ...addon.gestures.handles import HANDLES
 from ...errors import TheaterError
 from ...storyboards.names import title
 from ..base import TheaterOperator
+from .choosing import UNLISTED
 
-_UNLISTED = {"HIDDEN", "SKIP_SAVE"}
 _WHEEL = {"WHEELUPMOUSE": 0.03, "WHEELDOWNMOUSE": -0.03}  # metres a notch, away from the viewer
 
 
@@ -57,7 +57,7 @@ class THEATER_OT_drag_handle(PoseOperator):
     bl_label = "Drag"
     bl_options = {"UNDO", "BLOCKING"}
 
-    handle: EnumProperty(items=[(name, title(name), "") for name in HANDLES], options=_UNLISTED)
+    handle: EnumProperty(items=[(name, title(name), "") for name in HANDLES], options=UNLISTED)
     location: FloatVectorProperty(name="Location", description="Where on the stage it goes", subtype="TRANSLATION")
 
     @classmethod
@@ -131,7 +131,7 @@ class THEATER_OT_step_pose(PoseOperator):
     bl_idname = "theater.step_pose"
     bl_label = "Go to Pose"
 
-    forward: BoolProperty(options=_UNLISTED)
+    forward: BoolProperty(options=UNLISTED)
 
     def run(self, context: bpy.types.Context) -> None:
         self.posing.step(context.scene, self.forward)
@@ -246,7 +246,7 @@ class THEATER_OT_view_pose(PoseOperator):
     bl_label = "View the Actor"
     bl_options = {"INTERNAL"}
 
-    side: EnumProperty(items=[(side, title(side), "") for side in framing.TURNS], options=_UNLISTED)
+    side: EnumProperty(items=[(side, title(side), "") for side in framing.TURNS], options=UNLISTED)
 
     def run(self, context: bpy.types.Context) -> None:
         if actor := loan.borrowed(context.scene):

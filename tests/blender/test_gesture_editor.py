@@ -23,6 +23,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.world import World
 from bl_ext.user_default.virtual_theater.storyboards.bundle import Bundle, Role
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from mathutils import Quaternion, Vector
+from second_life_checker import upload
 
 theater = bpy.ops.theater
 
@@ -407,6 +408,35 @@ def test_a_damaged_shared_gesture_is_refused_and_leaves_nothing(tmp_path):
     with pytest.raises(RuntimeError, match=r"'Hail' in shared\.blend is damaged"):
         theater.import_gestures(filepath=str(tmp_path / "shared.blend"))
     assert not bpy.data.actions
+
+
+def test_a_gesture_with_a_far_off_key_is_neither_shared_nor_taken_in(tmp_path):
+    action, shared = saved(), str(tmp_path / "shared.blend")
+    next(iter(versions.curves_of(action))).keyframe_points.insert(900_000, 0.5)
+    with pytest.raises(RuntimeError, match=r"'Hail' has keys from frame 1 to 900,000"):
+        theater.export_gestures(filepath=shared)
+    bpy.data.libraries.write(shared, {action})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with pytest.raises(RuntimeError, match="only 20 minutes"):
+        theater.import_gestures(filepath=shared)
+    assert not bpy.data.actions
+
+
+def test_an_animator_starts_from_the_startup_file(tmp_path):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    theater.new_gesture()
+    assert loan.borrowed(bpy.context.scene) and not bpy.data.objects["Cube"].visible_get()
+    theater.shape_right_hand(shape="victory")
+    theater.preview_gesture()
+    assert bpy.context.scene.sync_mode == "FRAME_DROP"
+    theater.save_gesture(name="Peace")
+    assert bpy.context.scene.sync_mode != "FRAME_DROP"
+    theater.export_bvh(filepath=str(tmp_path / "peace.bvh"), gesture="Peace", skeleton="SECONDLIFE")
+    assert "mHandRing2Right" in upload(tmp_path / "peace.bvh").moving
+
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    theater.import_bvh(filepath=str(tmp_path / "peace.bvh"))
+    assert loan.action_of(actor("Actor 1")) == state().chosen == bpy.data.actions["peace"]
 
 
 def test_sharing_between_files_carries_everything_once(tmp_path, company):
