@@ -71,7 +71,7 @@ class _Timed(Rehearsal):
         for role, row in self.world.rows.items():
             if self.world.time in self.world.actors["gesture_start"][row]:
                 self.starts[role].append((len(self.began), time.monotonic()))
-        self.stopping = self.seconds > _LATENCY_SECONDS + 2
+        self.stopping = self.world.seconds > _LATENCY_SECONDS + 2
 
 
 def _run(rehearsal: Rehearsal) -> None:

@@ -3,10 +3,9 @@
 import base64
 import hashlib
 import hmac
-import os
 import secrets
-import tempfile
 
+from ..saving import draft_of
 from ..storyboards.folders import settings_folder
 
 RANKS = ("director", "company", "audience")  # each is the name of a key
@@ -25,10 +24,9 @@ class Keys:
 
     def renew(self) -> None:
         self._secret = secrets.token_bytes(32)
-        descriptor, draft = tempfile.mkstemp(dir=self._file.parent)
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(self._secret)
-        self._file.parent.joinpath(draft).replace(self._file)
+        with draft_of(self._file) as draft:
+            draft.touch(0o600)
+            draft.write_bytes(self._secret)
 
     def _derived(self, purpose: str, letters: int) -> str:
         return base64.b32encode(hmac.digest(self._secret, purpose.encode(), "sha256")).decode().lower()[:letters]

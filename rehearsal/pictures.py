@@ -132,10 +132,13 @@ class Pictures:
             raise TheaterError(f"{MOST_PICTURES} surfaces show pictures already. Clear one first.")
         self._put(self.surfaces()[surface]._replace(data=data))
 
-    def clear(self, *surfaces: str) -> None:
-        for surface in surfaces:
-            if self.shown.pop(surface, None):
-                del self._messages[surface]
+    def clear(self, surface: str) -> None:
+        if self.shown.pop(surface, None):
+            del self._messages[surface]
+
+    def clear_all(self) -> None:
+        self.shown.clear()
+        self._messages.clear()
 
     def restage(self) -> None:
         """A picture moves with its screen, and goes when that does."""

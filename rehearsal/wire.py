@@ -8,6 +8,8 @@ REMOTE_PATH = "/remote"  # for any other Blender, which speaks streaming/message
 PAGE_PATH = "/play"  # a phone's page, which speaks JSON alone
 DRIVE_PATH = "/drive"  # another program (see server/programs.py)
 HOUSE_PATH = "/house"  # a page that draws the stage
+TALK_PATH = "/talk"  # a page's live voices
+REPLACED = 4001  # the code that closes a page's socket when another tab has taken its place
 LARGEST_PAGE_MESSAGE = 16 * 1024
 LARGEST_MESSAGE = 256 * 1024 * 1024
 

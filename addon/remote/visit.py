@@ -64,7 +64,7 @@ class Visit(Viewer):
         return {thing.piece for thing in self._scenery[0].things} if self._scenery else set()
 
     def tick(self) -> None:
-        before = self.client.trouble, self.progress and (self.progress[0], round(self.progress[1], 2))
+        before = self._in_the_panel()
         for news in self.client.poll():
             self._hear(news)
         if self.device:
@@ -76,7 +76,7 @@ class Visit(Viewer):
             self._hearing.play(float(self.link.snapshot["time"]), self.bundle.rules, current.status.get("props", {}))
             if self._scenery and not rendering:
                 self._show(*self._scenery)
-        if before != (self.client.trouble, self.progress and (self.progress[0], round(self.progress[1], 2))):
+        if before != self._in_the_panel():
             redraw_views()
 
     def strike(self) -> None:
@@ -96,6 +96,9 @@ class Visit(Viewer):
             if part:
                 part.close()
         self.strike()
+
+    def _in_the_panel(self) -> object:
+        return self.client.trouble, self.progress and (self.progress[0], round(self.progress[1], 2))
 
     def _hear(self, news: dict[str, Any]) -> None:
         super()._hear(news)

@@ -71,9 +71,7 @@ class Audience:
             viewer = self._seat(connection, hello)
             connection.takes = partial(self._take, viewer)
             try:
-                async for text in connection:
-                    while not viewer.quota.allows(time.monotonic()):
-                        await asyncio.sleep(1 / QUOTA)
+                async for text in connection.paced(viewer.quota):
                     if viewer.inside is False:
                         return
                     self._hear(viewer, text)

@@ -100,7 +100,7 @@ class Desk:
                 door.remove(sender)
                 phones.turn_out(sender, "removed")
             case {"type": "clear_pictures"}:
-                rehearsal.world.driving.pictures.clear(*rehearsal.world.driving.pictures.shown)
+                rehearsal.world.driving.pictures.clear_all()
             case {"type": "record voices", "on": bool(on)}:
                 rehearsal.web.talk.recording = on
             case {"type": "house", "open": bool(is_open)}:
@@ -181,7 +181,7 @@ class Desk:
             **self.overview(time.monotonic()),
             **rehearsal.whereabouts(),
             "type": "status",
-            "seconds": int(rehearsal.seconds),
+            "seconds": int(rehearsal.world.seconds),
             "unsaved": rehearsal.recorder.fault,
             "fault": rehearsal.fault,
             "garbage": rehearsal.intake.garbage,

@@ -2,13 +2,15 @@
 
 import asyncio
 import ssl
+import time
 from asyncio.sslproto import SSLProtocol
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from typing import Any, cast
 
 from websockets.http11 import Response
 
+from ..stage_door import Quota
 from .express import Express
 
 CAPACITY = 192  # a class opens six each to load the page; Windows can watch only 512 sockets in all
@@ -68,6 +70,13 @@ class Visitor(Express):
             self.transport.abort()
         else:
             super().data_received(data)
+
+    async def paced(self, quota: Quota) -> AsyncIterator[str | bytes]:
+        """Its messages. Waiting slows a flood at its source, and drops no trigger."""
+        async for message in self:
+            while not quota.allows(time.monotonic()):
+                await asyncio.sleep(1 / quota.rate)
+            yield message
 
     async def answer(self, response: Response) -> None:
         """In pieces, for as long as it keeps reading; websockets itself would cut a large file short."""

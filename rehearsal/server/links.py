@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from ...errors import TheaterError
 from ...storyboards.packing import pack
@@ -28,7 +29,6 @@ MOST_REMOTES = 300
 _MOST_NEWS = 100_000  # waiting for the director's Blender, which may be rendering for an hour
 _MOST_MIXING = 100  # frames that the assistant may owe, after which some are left out
 _MOST_SAID = 200  # messages from a remote Blender between two frames; it sends about one a second
-_REFUSED, _FULL = 1008, 1013  # WebSocket's codes
 
 
 class _Director:
@@ -98,10 +98,11 @@ class Links:
         assert connection.request
         key = bearer(connection.request)
         if not self._rehearsal.door.lets_watch(key):
-            await connection.close(_REFUSED, HOUSE_CLOSED)
+            await connection.close(CloseCode.POLICY_VIOLATION, HOUSE_CLOSED)
             return
         if len(self._remotes) >= MOST_REMOTES:
-            await connection.close(_FULL, f"This rehearsal already has {MOST_REMOTES} Blenders. Try again later.")
+            full = f"This rehearsal already has {MOST_REMOTES} Blenders. Try again later."
+            await connection.close(CloseCode.TRY_AGAIN_LATER, full)
             return
         feed = self._remotes[connection] = Feed(connection.rank)
         self._keys[connection], self._rehearsal.library.wanted = key, True
@@ -112,7 +113,7 @@ class Links:
                     raise TheaterError("This link is for watching, and takes nothing else.")
                 feed.hear(message)
         except TheaterError as refusal:
-            await connection.close(_REFUSED, str(refusal))
+            await connection.close(CloseCode.POLICY_VIOLATION, str(refusal))
         except ConnectionClosed:
             pass
         finally:

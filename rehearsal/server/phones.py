@@ -4,7 +4,6 @@ A page is known by a token of its own making, never by its address. Until it is 
 production.
 """
 
-import asyncio
 import base64
 import hashlib
 import itertools
@@ -14,11 +13,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from ...errors import TheaterError
 from ...storyboards.commands import command
 from ...storyboards.names import known
-from .. import invitation
+from .. import invitation, wire
 from ..feedback import is_judge
 from ..keys import matches
 from ..stage_door import KNOCK_SECONDS, LONGEST_QUEUE, Quota, is_local, make_room
@@ -36,7 +36,6 @@ _GUESTS_KEPT = 1024
 _GONE = 10.0  # seconds of silence
 _PASS_SECONDS = 12 * 3600
 _STEPS_PER_VIEW, _PAGES_A_STEP = 5, 5
-_BUSY, _REPLACED = 1013, 4001
 _MISUNDERSTOOD = "The server did not understand this page. Reload it."
 
 
@@ -54,16 +53,13 @@ class Phones:
         with suppress(ConnectionClosed):
             phone = self._greet(connection, parsed(await connection.recv()))
             if not phone:
-                await connection.close(_BUSY)
+                await connection.close(CloseCode.TRY_AGAIN_LATER)
                 return
             connection.takes = partial(self._take, phone)
             try:
-                async for text in connection:
-                    # Waiting slows a flood at its source, and drops no trigger.
-                    while not phone.quota.allows(time.monotonic()):
-                        await asyncio.sleep(1 / phone.quota.rate)
+                async for text in connection.paced(phone.quota):
                     if self.present.get(phone.guest.sender) is not phone:
-                        await connection.close(_REPLACED)
+                        await connection.close(wire.REPLACED)
                         return
                     self._hear(phone, parsed(text))
             finally:

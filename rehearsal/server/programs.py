@@ -98,8 +98,7 @@ class Programs:
 
     def turn_out(self, everyone: bool) -> None:
         """The keys are new, or else the network is shut out. No picture outlasts either."""
-        pictures = self._rehearsal.world.driving.pictures
-        pictures.clear(*pictures.shown)
+        self._rehearsal.world.driving.pictures.clear_all()
         for program in list(self.known.values()):
             connection = program.connection
             if everyone or not (connection and is_local(connection.address)):
@@ -152,10 +151,7 @@ class Programs:
 
     async def _serve(self, program: Program, connection: Visitor) -> None:
         connection.takes = partial(self._take, program, connection)
-        async for received in connection:
-            # Waiting slows a flood at its source, and drops no trigger.
-            while not program.quota.allows(time.monotonic()):
-                await asyncio.sleep(1 / program.quota.rate)
+        async for received in connection.paced(program.quota):
             if program.connection is not connection:
                 return
             began = time.monotonic()
@@ -260,7 +256,7 @@ class Programs:
         return sorted(news, key=lambda event: event[0])
 
     def _refuse(self, program: Program, role: str, text: str) -> None:
-        program.refusals.append(Event(self._rehearsal.seconds, role, "refusal", (text,), "world"))
+        program.refusals.append(Event(self._rehearsal.world.seconds, role, "refusal", (text,), "world"))
 
     def _lose(self, program: Program, for_good: bool) -> None:
         """A walk with no goal ends at once. An errand goes on while the program may come back."""

@@ -87,10 +87,6 @@ class Rehearsal:
             self._bookmark.go_on(self)
         self._capture()
 
-    @property
-    def seconds(self) -> float:
-        return self.world.steps * STEP
-
     def whereabouts(self) -> dict[str, Any]:
         return {
             "osc_port": self._osc_port,
@@ -114,7 +110,7 @@ class Rehearsal:
             due = time.monotonic()
             while not self.stopping:
                 due = max(due + STEP, time.monotonic() - _LONGEST_CATCH_UP)
-                self.began = due - STEP - self.seconds
+                self.began = due - STEP - self.world.seconds
                 await asyncio.sleep(max(due - time.monotonic(), 0))
                 self._step()
             # What arrived before the stop belongs to the take.
@@ -249,12 +245,13 @@ class Rehearsal:
 
     def _fresh_notices(self) -> list[str]:
         notices, self.world.notices = self.world.notices, []
-        self._noticed = {text: at for text, at in self._noticed.items() if self.seconds - at < _REPEAT_NOTICE_AFTER}
+        now = self.world.seconds
+        self._noticed = {text: at for text, at in self._noticed.items() if now - at < _REPEAT_NOTICE_AFTER}
         self.web.programs.tell(notices)
         fresh = []
         for role, text in list(dict.fromkeys(notices))[-_NOTICES_PER_STEP:]:
             if text not in self._noticed:
-                self._noticed[text] = self.seconds
+                self._noticed[text] = now
                 self.intake.tell(role, text)
                 self.web.phones.tell(role, text)
                 fresh.append(text)

@@ -56,10 +56,6 @@ class File:
         return response(HTTPStatus.OK, self.kind, self.body, allowed, headers)
 
 
-# Given what follows its folder in the path, which is only ever a name to look up.
-Download = Callable[[str], File | Awaitable[File | None] | None]
-
-
 def header(request: Request, name: str) -> str:
     return ", ".join(request.headers.get_all(name))
 

@@ -3,7 +3,6 @@
 Talk has a socket of its own, so that no sound ever waits behind a picture. Who is in is the stage door's affair.
 """
 
-import asyncio
 import os
 import re
 import time
@@ -11,9 +10,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from ...errors import TheaterError
 from ...storyboards.commands import Command
+from .. import wire
 from ..keys import matches
 from ..voices import live
 from .foyer import Foyer, Visitor
@@ -31,7 +32,6 @@ _GONE = 75.0  # seconds; a hidden page's timers may run only once a minute
 _STEPS_PER_REVIEW, _STEPS_PER_TICKET_CHECK = 5, 60
 _LIPS_LAG = 0.03  # seconds in which they ease to a level
 _BROWSER_LAG = 0.04  # seconds from a microphone to its page, in Chromium
-_REFUSED, _REPLACED = 1013, 4001
 _ICE = re.compile(r"(stuns?|turns?):(?:([^:]*):(.*)@)?([^@]+)")
 
 
@@ -48,7 +48,7 @@ class Talk:
     async def attend(self, connection: Visitor) -> None:
         with suppress(ConnectionClosed):
             if not (talker := self._greet(connection, parsed(await connection.recv()))):
-                await connection.close(_REFUSED)
+                await connection.close(CloseCode.TRY_AGAIN_LATER)
                 return
             place = _place_of(talker)
             if earlier := self._talkers.pop(place, None):
@@ -56,11 +56,9 @@ class Talk:
                 self._foyer.enter(earlier.connection)  # it is told at its next heartbeat, if it has one left
             self._talkers[place] = talker
             try:
-                async for message in connection:
-                    while not talker.quota.allows(time.monotonic()):
-                        await asyncio.sleep(1 / talker.quota.rate)
+                async for message in connection.paced(talker.quota):
                     if self._talkers.get(place) is not talker:
-                        await connection.close(_REPLACED)
+                        await connection.close(wire.REPLACED)
                         return
                     talker.heard = time.monotonic()
                     with self._rehearsal.guard():

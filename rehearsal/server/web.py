@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import time
-from collections.abc import Awaitable
 from contextlib import suppress
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
@@ -20,7 +19,7 @@ from .gate import Gate
 from .links import Links
 from .phones import Phones, sender_of
 from .programs import Programs
-from .routes import HOUSE_CLOSED, NO_KEY, NO_PAGE, Download, Socket, bearer, plain
+from .routes import HOUSE_CLOSED, NO_KEY, NO_PAGE, Socket, bearer, plain
 from .site import Site
 from .talk import Talk
 
@@ -43,14 +42,12 @@ class Web:
         self.audience = Audience(rehearsal, self._foyer)
         self.sockets = {
             wire.DRIVE_PATH: Socket(self.programs.attend),
-            "/talk": Socket(self.talk.attend),
+            wire.TALK_PATH: Socket(self.talk.attend),
             wire.HOUSE_PATH: Socket(self.audience.attend),
             wire.PAGE_PATH: Socket(self.phones.attend),
             wire.PATH: Socket(self.links.attend_director, ("director",), wire.LARGEST_MESSAGE),
             wire.REMOTE_PATH: Socket(self.links.attend_remote, RANKS),
         }
-        self.downloads: dict[str, Download] = {}  # by the first word of the path; for key-holders only
-        self.downloads["scenery"] = rehearsal.library.fetch
 
     async def listen(self, listener: socket.socket) -> None:
         self._server = await self._gate.listen(listener)
@@ -83,9 +80,8 @@ class Web:
         self.links.publish(news, status)
         with self._rehearsal.guard():
             self.audience.publish(news)
-        if (
-            self.phones.present and not self._rehearsal.stopping
-        ):  # after the Blenders, whose picture is the one that everybody watches
+        # After the Blenders, whose picture is the one that everybody watches.
+        if self.phones.present and not self._rehearsal.stopping:
             asyncio.get_running_loop().call_soon(self._serve_phones)
 
     def _serve_phones(self) -> None:
@@ -112,7 +108,7 @@ class Web:
         self._strays = strays
         asyncio.get_running_loop().add_reader(strays, notice)
 
-    def rank(self, shown: str) -> str:
+    def _rank(self, shown: str) -> str:
         """Whose key it is, or "" for nobody's. A page that is inside may show its token, since it may have no key."""
         door, sender = self._rehearsal.door, sender_of(shown)
         for rank in RANKS:
@@ -124,14 +120,10 @@ class Web:
     async def _route(self, visitor: Visitor, request: Request) -> Response | None:
         if not (self._rehearsal.invited or is_local(visitor.address)):
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The director has not invited anyone yet. Try again soon.")
-        path = visitor.path
+        path, shown = visitor.path, bearer(request)
         folder, _, name = path[1:].partition("/")
-        visitor.rank = self.rank(bearer(request))
-        if (
-            path == wire.REMOTE_PATH
-            and not visitor.rank
-            and matches(bearer(request), self._rehearsal.door.keys.audience)
-        ):
+        visitor.rank = self._rank(shown)
+        if path == wire.REMOTE_PATH and not visitor.rank and matches(shown, self._rehearsal.door.keys.audience):
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, HOUSE_CLOSED)  # so that it waits, where a wrong key leaves
         if entrance := self.sockets.get(path):
             if entrance.ranks and visitor.rank not in entrance.ranks:
@@ -139,13 +131,12 @@ class Web:
             # Before any frame is read, since the first may be a whole production.
             visitor.protocol.max_message_size = entrance.largest
             return None
-        if folder not in self.downloads:
+        if folder != "scenery":
             return self._site.page(path, request) or plain(HTTPStatus.NOT_FOUND, NO_PAGE)
         if not visitor.rank:
             return plain(HTTPStatus.FORBIDDEN, NO_KEY)
         self._foyer.leave(visitor)
-        found = self.downloads[folder](name)
-        file = await found if isinstance(found, Awaitable) else found
+        file = self._rehearsal.library.fetch(name)
         return file.answer(request) if file else plain(HTTPStatus.NOT_FOUND, "There is no such file.")
 
     async def _attend(self, connection: Visitor) -> None:

@@ -22,15 +22,18 @@ class Said(NamedTuple):
     word: int = 0  # of the beat, at which it begins
 
 
+def length_of(line: Event) -> float:
+    """In seconds. An event gives them only if it is not spoken at the usual tempo."""
+    return float(line.args[1] if len(line.args) > 1 else speaking_time(str(line.args[0])))
+
+
 def said_in(events: Iterable[Event]) -> list[Said]:
     """Each line once, as it was heard."""
     lines: list[Said] = []
     newest: dict[str, int] = {}
-    for time, role, verb, args, _ in events:
-        if verb not in SPOKEN:
-            continue
-        text = str(args[0])
-        line = Said(time, time + float(args[1] if len(args) > 1 else speaking_time(text)), role, text)
+    for event in (event for event in events if event.verb in SPOKEN):
+        time, role, verb, text = event.time, event.role, event.verb, str(event.args[0])
+        line = Said(time, time + length_of(event), role, text)
         last = lines[newest[role]] if role in newest else None
         if verb == "speak" and last and last.text == text and time - last.start < _LONGEST_WAIT:
             lines[newest[role]] = line

@@ -4,9 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...storyboards.speech import SPOKEN, speaking_time
+from ...storyboards.speech import SPOKEN
 from ..playing.stagecraft import USUAL_SECONDS, fade_seconds
 from ..world import STEP, Event
+from .following import length_of
 
 ENDLESS = 2**62
 LASTING = (*USUAL_SECONDS, "camera", "state")  # the verbs whose effect stays on the stage
@@ -54,7 +55,7 @@ def _left_of(last_two: Sequence[Event], time: float) -> list[Event]:
     *before, event = last_two
     name, elapsed = event.args[0], time - event.time
     if event.verb in SPOKEN:
-        left = float(event.args[1] if len(event.args) > 1 else speaking_time(str(name))) - elapsed
+        left = length_of(event) - elapsed
         return [event._replace(verb="speak", args=(name, left))] if left > 0 else []
     if event.verb not in USUAL_SECONDS:
         return [event]
