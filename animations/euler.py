@@ -40,11 +40,6 @@ def _wrapped(angle: Array) -> Array:
     return angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
 
 
-def from_quat(q: Array, order: str) -> Array:
-    total, difference, middle = _halves(q, order)
-    return np.stack([_wrapped(total + difference), middle, _wrapped(_axes(order)[3] * (total - difference))], axis=-1)
-
-
 def track(q: Array, order: str) -> Array:
     """Angles (frames, ..., 3) for rotations (frames, ..., 4), such that they never jump by a turn or flip over."""
     total, difference, middle = (part.T for part in _halves(q, order))

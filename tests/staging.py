@@ -4,6 +4,7 @@ import numpy as np
 from virtual_theater.animations import motion
 from virtual_theater.animations.body import Body
 from virtual_theater.animations.reference import REFERENCE
+from virtual_theater.rehearsal.osc import addresses
 from virtual_theater.rehearsal.world import STEP, World
 from virtual_theater.storyboards.bundle import Bundle, Role
 from virtual_theater.storyboards.commands import Command
@@ -11,6 +12,11 @@ from virtual_theater.storyboards.ground_plan import GroundPlan, Piece
 
 FIELD = ((-40.0, -40.0), (40.0, -40.0), (40.0, 40.0), (-40.0, 40.0))
 STAGE = GroundPlan().outline
+
+
+def to_command(message):
+    address = addresses.read(message.address)
+    return address.command(address.role, message.values)
 
 
 def piece(slug, kind, x, y, size=(0, 0, 0), heading=0.0, z=0.0, **more):
@@ -50,13 +56,16 @@ class Run:
             self.times.append(self.world.time)
         return self
 
+    def busy(self, role):
+        return self.movement.wants_to_move(role) or not self.movement.still(role)
+
     def finish(self, limit=40):
         """Until no one has anything left to do."""
         for _ in range(limit * 4):
             self.wait(0.25)
-            if not any(map(self.movement.busy, self.world.rows)):
+            if not any(map(self.busy, self.world.rows)):
                 return self
-        raise AssertionError(f"Still busy: {list(filter(self.movement.busy, self.world.rows))}")
+        raise AssertionError(f"Still busy: {list(filter(self.busy, self.world.rows))}")
 
     def now(self, role):
         return self.world.actors[self.world.rows[role]]

@@ -149,9 +149,6 @@ class Movement:
         mover = self._scene.movers[role]
         return bool(mover.errand or (mover.control and mover.control.velocity))
 
-    def busy(self, role: str) -> bool:
-        return self.wants_to_move(role) or not self.still(role)
-
     def place(self, role: str, position: Sequence[float], heading: float) -> None:
         """Has the actor be somewhere else at once, on its feet, or as near there as the furniture allows."""
         mover = self._scene.movers[role]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...errors import TheaterError
 from ...storyboards.commands import ANIMATE, DIRECTOR_VERBS, Command, command
-from .packets import Message
 
 ROOT = "/theater/"
 ERROR = ROOT + "error"
@@ -57,8 +56,3 @@ def read(address: str) -> Address:
     if not role or not rest:
         raise TheaterError("That address has no role or no command. Send, for example, /theater/ROLE/gesture/bow.")
     return Address(role, key, rest[0].lower(), tuple(rest[1:]))
-
-
-def to_command(message: Message) -> Command | None:
-    address = read(message.address)
-    return address.command(address.role, message.values)

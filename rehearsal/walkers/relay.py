@@ -20,6 +20,8 @@ _CLOSEST = 0.018  # between samples that are passed on, since a performer's line
 class _Relay:
     """All that a device needs of a world."""
 
+    device: SerialDevice
+
     def __init__(self, port: int) -> None:
         self.walkers = self
         self._socket, self._blender = socket.socket(type=socket.SOCK_DGRAM), ("127.0.0.1", port)
@@ -40,15 +42,13 @@ class _Relay:
         if text != self.device.problem:  # which the status has
             self.send(text)
 
-    device: SerialDevice
-
 
 def main(arguments: list[str]) -> None:
     """Until its standard input closes. Each line there asks for a calibration."""
     relay: Any = _Relay(int(arguments[1]))
     device = relay.device = SerialDevice(relay, "performer", time.monotonic(), arguments[0])
     asked: queue.SimpleQueue[str] = queue.SimpleQueue()
-    listening = threading.Thread(target=lambda: [asked.put(line) for line in sys.stdin], daemon=True)
+    listening = threading.Thread(target=lambda: list(map(asked.put, sys.stdin)), daemon=True)
     listening.start()
     reported = 0.0
     while listening.is_alive():

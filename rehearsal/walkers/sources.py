@@ -77,10 +77,6 @@ class Looped:
         self._next = next(samples, None)
         self._offset: float | None = None
 
-    @property
-    def live(self) -> bool:
-        return self._next is not None
-
     def read(self, now: float) -> bytes:
         for _ in range(MOST_LINES):
             sample = self._next

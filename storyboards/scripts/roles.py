@@ -29,7 +29,7 @@ def renamed(text: str, names: dict[str, str]) -> str:
     Directions and notes follow. Spoken words and the layout stay as they are.
     """
     script = fountain.parse(text)
-    new = {known("role", role, script.roles): _checked(name, script) for role, name in names.items()}
+    new = {known("role", role, script.roles): _checked(name) for role, name in names.items()}
     mentions = _mentions(script, new)
     pattern = re.compile(r"(?<![^\W_])(?:" + "|".join(map(re.escape, sorted(mentions, key=len)[::-1])) + r")(?![^\W_])")
 
@@ -51,7 +51,7 @@ def renamed(text: str, names: dict[str, str]) -> str:
     return "\n".join(lines)
 
 
-def _checked(name: str, script: Script) -> str:
+def _checked(name: str) -> str:
     name = " ".join(name.split())
     if not role_of(name) or len(name) > LONGEST_NAME or re.search(r"[][()&^*\\]", name):
         raise TheaterError(f"Give the role a name of up to {LONGEST_NAME} letters, without brackets, & or *.")

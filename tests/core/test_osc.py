@@ -4,6 +4,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from staging import to_command
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import osc
 from virtual_theater.storyboards.commands import VERBS, Command, command
@@ -39,15 +40,15 @@ def test_a_command_holds_only_text_and_finite_numbers(verb, sent):
 @pytest.mark.parametrize("tail", [b"", b",T\0\0", b",I\0\0", b",i\0\0\0\0\0\2", b",d\0\0\x3f\xf0" + bytes(6)])
 def test_any_way_of_pressing_a_button_fires_it(tail):
     (message,) = osc.decode(b"/theater/ann/stand\0\0" + tail)
-    assert osc.to_command(message) == Command("ann", "stand")
+    assert to_command(message) == Command("ann", "stand")
 
 
 def test_a_score_may_be_a_number_or_part_of_the_address_but_not_too_large():
-    assert osc.to_command(osc.Message("/theater/ann/cards/85", [1.0])).args == (85,)
-    assert osc.to_command(osc.Message("/theater/ann/cards/85", [0.0])) is None
-    assert osc.to_command(osc.Message("/theater/ann/cards", [0])).args == (0,)
+    assert to_command(osc.Message("/theater/ann/cards/85", [1.0])).args == (85,)
+    assert to_command(osc.Message("/theater/ann/cards/85", [0.0])) is None
+    assert to_command(osc.Message("/theater/ann/cards", [0])).args == (0,)
     with pytest.raises(TheaterError, match="0 to 99"):
-        osc.to_command(osc.Message("/theater/ann/cards", [150]))
+        to_command(osc.Message("/theater/ann/cards", [150]))
 
 
 @given(st.text(max_size=20))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from playing import Rehearsing, play
-from staging import Run, piece
+from staging import Run, piece, to_command
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import osc
@@ -35,7 +35,7 @@ class Pub(Run):
         self.world = World(unpack(Bundle, pack(bundle)))
 
     def send(self, address, *values):
-        self.world.obey(osc.to_command(osc.Message(f"/theater/{address}", values)))
+        self.world.obey(to_command(osc.Message(f"/theater/{address}", values)))
         return self
 
     def until(self, *event, limit=25):

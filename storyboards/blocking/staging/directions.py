@@ -36,7 +36,6 @@ class Clause:
     person: str = ""  # whom it is done to
     thing: str = ""
     side: str = ""  # such as `up_left`
-    runs: bool = False
     others: tuple[str, ...] = ()  # named later in an entrance, and perhaps on the stage already
 
 
@@ -152,7 +151,6 @@ class _Sentence:
                 next(iter(near), ""),
                 _thing(thing) if thing else "",
                 _side(rest),
-                bool(re.search(r"\b(?:run|rush|dash|flee)", rest)),
                 others,
             )
         if subjects := self._subjects(earlier, len(text)):

@@ -41,7 +41,6 @@ class Deed:
     person: str = ""
     thing: str = ""
     side: str = ""
-    runs: bool = False
 
 
 @dataclass
@@ -162,7 +161,7 @@ class _Follower:
             self._moved, excepted = verb, self._who(clause.excepted, "")
             party = self._who([*roles, *clause.companions], verb)
             roles = [role for role in self._who([*party, *clause.others], verb) if role not in excepted]
-            deed = Deed(word, verb, thing=door, side=clause.side, runs=clause.runs)
+            deed = Deed(word, verb, thing=door, side=clause.side)
             if verb == "enter":
                 self._enter(deed, roles, certain=party)
             elif word == 0 and set(roles) & set(beat.roles):

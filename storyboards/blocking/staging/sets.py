@@ -27,13 +27,11 @@ class Furnishing:
     at: complex
     heading: float
     size: Size
-    belongs_to: str = ""  # a chair's table
 
 
 @dataclass
 class StageSet:
     plots: list[ScenePlot]
-    furnishings: list[Furnishing] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -189,7 +187,7 @@ class _Layout:
         ends = [(-end + 0.15j, math.radians(62)), (end + 0.15j, math.radians(-62))]
         for offset, heading in [(back, 0.0)] if table.model == "desk" else [*ends, (back, 0.0)]:
             at = table.at + offset * cmath.exp(1j * table.heading)
-            yield Furnishing("Chair", "chair", at, heading, self._sizes["chair"], table.name)
+            yield Furnishing("Chair", "chair", at, heading, self._sizes["chair"])
 
     def _grid(self, radius: float) -> list[complex]:
         wide, deep = (self._room.width + self._room.back_width) / 4 - radius - 0.3, self._room.depth / 2
