@@ -89,7 +89,7 @@ class Fingers:
 
 def draw(page, seconds=0.03, canvas="#picture"):
     """Has the 3D view draw a picture, so long after its last, and returns it as a data URL."""
-    eventually(lambda: page.evaluate("wanted.length"), 60)
+    eventually(lambda: page.evaluate("wanted.length"))
     return page.evaluate(
         """([seconds, canvas]) => {
             window.drawnAt = (window.drawnAt ?? 0) + 1000 * seconds;

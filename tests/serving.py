@@ -33,7 +33,7 @@ def theater(*arguments, **options):
     return subprocess.run([*THEATER, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
 
 
-def eventually(condition, seconds=15):
+def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"

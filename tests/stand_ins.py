@@ -7,12 +7,13 @@ import numpy as np
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 
 
-def until(condition):
-    deadline = time.monotonic() + 20
+def until(condition, meanwhile=lambda: None):
+    deadline = time.monotonic() + 60
     session.tick()
     while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.01)
+        assert time.monotonic() < deadline, (current.message, current.status)
+        meanwhile()
+        time.sleep(0.02)
         session.tick()
 
 

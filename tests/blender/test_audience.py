@@ -1,22 +1,16 @@
 """The house, by its operators."""
 
 import json
-import time
 
 import bpy
+import pytest
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.live import current, session, showing
+from bl_ext.user_default.virtual_theater.addon.live import current, showing
+from stand_ins import until
 from websockets.sync.client import connect
 
 
-def until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.01)
-        session.tick()
-
-
+@pytest.mark.once
 def test_the_house_is_shut_until_invited_and_a_guest_goes_up_and_back():
     scene, desk = bpy.context.scene, bpy.ops.theater
     scene.theater.osc_port = scene.theater.web_port = 0

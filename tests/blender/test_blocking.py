@@ -143,6 +143,7 @@ def collisions():
     return [(found.line, found.message) for found in findings if found.kind in ("collision", "cue")]
 
 
+@pytest.mark.once
 def test_trifles_is_staged_without_a_collision_and_its_blocking_holds_through_a_revision(shared_data, tmp_path):
     scene, source = bpy.context.scene, shared_data / trifles_moves.FILE
     theater.import_script(filepath=str(source), title="Trifles")

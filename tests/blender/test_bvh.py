@@ -14,6 +14,7 @@ from bl_ext.user_default.virtual_theater.animations import quat
 from bl_ext.user_default.virtual_theater.animations.bvh import reading, writing
 from bl_ext.user_default.virtual_theater.animations.pose import Pose
 from bl_ext.user_default.virtual_theater.animations.skeleton import JOINTS
+from marks import first_then_once
 from second_life_checker import upload
 
 
@@ -82,7 +83,7 @@ def test_the_whole_cast_shares_its_frames(tmp_path):
     assert np.abs(stacked(plain_bvh.on_stage(tmp_path / "act_mrs_hale.bvh")) - wanted).max() < 1e-4
 
 
-@pytest.mark.parametrize("name", plain_bvh.FILES)
+@pytest.mark.parametrize("name", first_then_once(plain_bvh.FILES))
 def test_a_file_becomes_an_armature_and_comes_back_unchanged(shared_data, tmp_path, name):
     source, adding = shared_data / "bvh" / name, name.startswith("makehuman")
     bpy.ops.theater.import_bvh(filepath=str(source), retarget=False)
@@ -154,6 +155,7 @@ def test_a_library_gesture_is_the_same_on_either_skeleton(tmp_path):
 
 @pytest.mark.parametrize(("skeleton", "kind"), [("THEATER", "theater"), ("SECONDLIFE", "sl_")])
 @pytest.mark.parametrize("name", ["bandai_walk_normal.bvh", "animdraw_jumping_jacks.bvh"])
+@pytest.mark.once
 def test_an_imported_armature_exports_on_other_skeletons(shared_data, tmp_path, name, skeleton, kind):
     source = shared_data / "bvh" / name
     bpy.ops.theater.import_bvh(filepath=str(source), retarget=False)
@@ -163,6 +165,7 @@ def test_an_imported_armature_exports_on_other_skeletons(shared_data, tmp_path, 
     assert joints.get("Head", joints.get("head"))[-1, 2] > (60 if kind == "sl_" else 1.2)
 
 
+@pytest.mark.once
 def test_a_long_import_reports_progress_and_can_be_dropped_at_any_step(tmp_path):
     ann, file = actor(), tmp_path / "long.bvh"
     bpy.ops.theater.export_bvh(filepath=str(file), gesture="wave")

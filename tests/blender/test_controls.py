@@ -1,7 +1,6 @@
 """Learn and trackers, through the panels' operators and real sockets."""
 
 import socket
-import time
 
 import bpy
 import numpy as np
@@ -13,6 +12,7 @@ from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.animations.face import UNITS
 from bl_ext.user_default.virtual_theater.animations.skeleton import INDEX
 from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_events
+from stand_ins import until
 from tracker import ARM_UP, frame, message
 
 
@@ -23,15 +23,6 @@ def phone():
     with socket.socket(type=socket.SOCK_DGRAM) as line:
         yield lambda packet, port=None: line.sendto(packet, ("127.0.0.1", port or current.status["osc_port"]))
     session.stop()
-
-
-def until(condition, meanwhile=lambda: None):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, (current.message, live.report())
-        meanwhile()
-        time.sleep(0.02)
-        session.tick()
 
 
 def hand(name):

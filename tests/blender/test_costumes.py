@@ -48,6 +48,7 @@ def exposed(actor, ends):
 
 
 @pytest.mark.parametrize("costume", COSTUMES, ids=lambda costume: costume["top"])
+@pytest.mark.once
 def test_no_skin_comes_through_on_any_body_in_any_pose(costume):
     actor = add_actor("Model", 1, hair="BALD", beard=False, **costume)
     ends = {part: cut_ends_of_skin(part.data) for part in actor.children}

@@ -1,22 +1,15 @@
 """The director's desk, by its operators."""
 
-import time
-
 import bpy
+import pytest
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.live import current, session, showing
+from bl_ext.user_default.virtual_theater.addon.live import current, showing
+from stand_ins import until
 
 ONE, TWO = "tcp 127.0.0.1:1", "tcp 127.0.0.1:2"  # names only: nothing is sent to them
 
 
-def until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.01)
-        session.tick()
-
-
+@pytest.mark.once
 def test_the_desk_casts_resets_and_keeps_phones_invited_until_another_file_opens():
     scene, desk = bpy.context.scene, bpy.ops.theater
     scene.theater.osc_port = scene.theater.web_port = 0

@@ -1,6 +1,5 @@
 """Props' behaviours, and a program's motions and pictures: live, saved and baked."""
 
-import time
 from math import radians
 
 import bpy
@@ -11,14 +10,7 @@ from bl_ext.user_default.virtual_theater.addon.live import current, pictures, pr
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.drivers import connect
 from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.02)
-        session.tick()
+from stand_ins import until
 
 
 def png(path, colour):

@@ -1,15 +1,16 @@
 """A rehearsal started in Blender, reached through a tunnel."""
 
-import time
 import urllib.error
 import urllib.request
 
 import bpy
 import pytest
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
-from bl_ext.user_default.virtual_theater.addon.live import current, session, showing
+from bl_ext.user_default.virtual_theater.addon.live import current, showing
+from stand_ins import until
 
 
+@pytest.mark.once
 def test_her_own_link_works_and_others_wait_for_the_invitation(tmp_path):
     scene, settings = bpy.context.scene, bpy.context.window_manager.theater_internet
     scene.theater.osc_port = scene.theater.web_port = 0
@@ -33,11 +34,7 @@ def test_her_own_link_works_and_others_wait_for_the_invitation(tmp_path):
         with pytest.raises(urllib.error.HTTPError, match="503"):
             browser.open(by_the_tunnel)
         bpy.ops.theater.invite_phones()
-        deadline = time.monotonic() + 20
-        while not current.status["invited"]:
-            assert time.monotonic() < deadline, current.message
-            time.sleep(0.01)
-            session.tick()
+        until(lambda: current.status["invited"])
         assert browser.open(by_the_tunnel).status == 200
     finally:
         bpy.ops.wm.read_homefile(use_empty=True)

@@ -56,6 +56,7 @@ def test_landmarks_follow_the_build_wherever_the_actor_stands():
 
 
 @pytest.mark.parametrize(("look", "seated"), [(HEAVY, False), (THIN, True)])
+@pytest.mark.once
 def test_hands_touch_the_body_and_stay_out_of_it(look, seated):
     armature, rig = actor("Ann", look)
     body, faces = measured_body(armature, rig), [faces_without_arms(part) for part in armature.children]

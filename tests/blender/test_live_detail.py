@@ -197,6 +197,7 @@ def test_a_replaced_stand_in_rests_and_is_back_in_the_frame_that_needs_it(scene,
 
 
 @pytest.mark.parametrize("phase", np.linspace(0, 1 / 60, 5).tolist())
+@pytest.mark.once
 def test_ticks_that_come_late_still_show_every_step_of_the_server(phase):
     pulse, now, random, steps, shown = (
         beat.Beat(),

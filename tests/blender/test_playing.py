@@ -1,6 +1,5 @@
 """Settings and stage cues, live and baked. Nothing that they change may stay in the director's data."""
 
-import time
 import wave
 
 import bpy
@@ -15,6 +14,7 @@ from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.stage import curtain, looks
 from bl_ext.user_default.virtual_theater.addon.stage.building import build_stage
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
+from stand_ins import until
 
 SCRIPT = """# Act 1
 
@@ -83,14 +83,6 @@ def seen(name):
 def clothes():
     (body,) = [o for o in bpy.context.scene.objects if "Ann body" in o.name and o.visible_get()]
     return len(body.data.vertices)
-
-
-def until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, (current.message, current.status.get("play"))
-        time.sleep(0.02)
-        session.tick()
 
 
 def assert_act_2(suit):

@@ -1,10 +1,9 @@
-import time
-
 import bpy
 from bl_ext.user_default.virtual_theater.addon import versions
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.addon.rules.data import rules_of
 from bl_ext.user_default.virtual_theater.storyboards.examples.example import example
+from stand_ins import until
 
 
 def shown():
@@ -31,12 +30,9 @@ def test_the_pubs_rules_are_in_its_panels_and_its_states_show_live_and_baked(tmp
     try:
         current.command("barman", "use", "television")
         current.command("customer_2", "use", "jukebox")
-        deadline, heard = time.monotonic() + 20, 0
-        while shown() != ["Weather"] or heard < 10:
-            assert time.monotonic() < deadline, current.message
-            time.sleep(0.03)
-            session.tick()
-            heard += current.status["props"]["jukebox"] == "tune_1"
+        until(lambda: shown() == ["Weather"] and current.status["props"]["jukebox"] == "tune_1")
+        heard = current.session.link.snapshot["time"]
+        until(lambda: current.session.link.snapshot["time"] > heard + 0.3)
     finally:
         session.stop()
     assert shown() == ["Football"]

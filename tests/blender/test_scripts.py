@@ -66,6 +66,7 @@ def test_tidy_then_merge(scene):
     assert script_of(scene).roles == {"annabel": ("Annabel", 4)}
 
 
+@pytest.mark.once
 def test_one_play_of_a_collection(shared_data):
     path = shared_data / "plays/glaspell_plays_trifles_10623.txt"
     bpy.ops.theater.import_script(filepath=str(path), title="Trifles")

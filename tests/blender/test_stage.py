@@ -13,6 +13,7 @@ from bl_ext.user_default.virtual_theater.rehearsal.world import World
 from bl_ext.user_default.virtual_theater.storyboards.bundle import Bundle, Role
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from bpy_extras.object_utils import world_to_camera_view
+from marks import first_then_once
 from mathutils import Vector
 
 VENUES = ("PROSCENIUM", "THRUST", "ROUND", "BLACK_BOX")
@@ -47,7 +48,7 @@ def first_hit(scene, start, end):
         start = at + toward * 1e-4
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", first_then_once(SIZES))
 @pytest.mark.parametrize("kind", VENUES)
 def test_every_mark_is_seen_from_the_house_and_every_entrance_can_be_walked_to(kind, size):
     scene = stage(kind=kind, **SIZES[size])

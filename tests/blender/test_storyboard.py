@@ -21,6 +21,7 @@ Ann leaves. [[Ann: exit wing_down_left]]
 
 
 @pytest.mark.parametrize(("name", "sitter"), [("interview", "Interviewer"), ("restaurant", "Nadia")])
+@pytest.mark.once
 def test_an_example_opens_seated_runs_two_to_four_minutes_and_passes_check(name, sitter):
     bpy.ops.theater.load_example(name=name)
     bpy.context.view_layer.update()

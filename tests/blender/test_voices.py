@@ -25,6 +25,7 @@ from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of
 from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
 from bl_ext.user_default.virtual_theater.rehearsal.takes.speech import read_speech
 from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
+from stand_ins import until
 from websockets.sync.client import connect
 
 SCRIPT = "ANN\nMama, may I?\n\nBEN\nNo.\n\nANN\nWhy not, then?\n"
@@ -116,20 +117,14 @@ def test_a_baked_play_is_heard_when_the_jaws_move_even_without_the_cache(scene, 
     assert not len(strips_of(scene))
 
 
+@pytest.mark.once
 def test_a_typing_performer_shows_as_about_to_speak_until_the_line_comes(scene):
-    def shown(expected):
-        deadline = time.monotonic() + 15
-        while current.session.subtitles()[-1:] != expected and time.monotonic() < deadline:
-            time.sleep(0.02)
-            session.tick()
-        return current.session.subtitles()
-
     bpy.ops.theater.start_rehearsal()
     try:
         current.command("ann", "typing", 1)
-        assert shown([("Ann", "…")]) == [("Ann", "…")]
+        until(lambda: current.session.subtitles() == [("Ann", "…")])
         current.command("ann", "say", "Here I am.")
-        assert shown([("Ann", "Here I am.")]) == [("Ann", "Here I am.")]
+        until(lambda: current.session.subtitles() == [("Ann", "Here I am.")])
     finally:
         bpy.ops.theater.stop_rehearsal()
 

@@ -2,7 +2,6 @@
 
 import os
 import select
-import time
 import tty
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from bl_ext.user_default.virtual_theater.addon.devices import plot
 from bl_ext.user_default.virtual_theater.addon.devices.properties import connections, report_on
 from bl_ext.user_default.virtual_theater.addon.live import current, session
 from bl_ext.user_default.virtual_theater.rehearsal.walkers.logs import read_log
+from stand_ins import until
 
 
 @pytest.fixture
@@ -23,14 +23,6 @@ def scene():
     add_actor("Mrs. Hale", detail="SIMPLE")
     yield scene
     session.stop()
-
-
-def until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.01)
-        session.tick()
 
 
 def test_a_device_follows_its_actor_and_each_actor_has_one(scene):
@@ -67,6 +59,7 @@ def test_devices_survive_saving_and_only_a_rehearsal_opens_their_port(scene, tmp
     until(lambda: "unplugged" in current.message)
 
 
+@pytest.mark.once
 def test_the_simulator_walks_is_plotted_and_is_recorded(scene):
     bpy.ops.theater.add_device(source="SIMULATOR")
     device = scene.theater_devices[0]

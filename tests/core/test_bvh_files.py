@@ -161,6 +161,7 @@ def test_a_failed_export_leaves_the_older_file(tmp_path):
 
 
 @pytest.mark.parametrize("name", plain_bvh.FILES)
+@pytest.mark.once
 def test_the_source_skeleton_round_trips(shared_data, tmp_path, name):
     source, adding = shared_data / "bvh" / name, name.startswith("makehuman")
     assert main(["bvh", str(source), str(tmp_path / "a.bvh"), "--skeleton", "source"]) == 0

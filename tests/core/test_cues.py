@@ -16,6 +16,8 @@ from virtual_theater.storyboards.ground_plan import GroundPlan, Piece
 from virtual_theater.storyboards.packing import pack, unpack
 from virtual_theater.storyboards.scripts.fountain import parse
 
+pytestmark = pytest.mark.once
+
 WRITTEN = {
     "sit rocker": ("sit", ("rocker",)),
     "move 1.25 -0.5": ("move", (1.25, -0.5)),

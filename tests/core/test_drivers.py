@@ -190,6 +190,7 @@ def test_a_lost_connection_neither_loses_nor_repeats_a_trigger(stage):
         assert not cuts
 
 
+@pytest.mark.once
 def test_the_examples_run(stage):
     def start(name, key, *arguments):
         command = [sys.executable, "-m", f"virtual_theater.drivers.examples.{name}", stage.link(key), *arguments]
@@ -204,8 +205,8 @@ def test_the_examples_run(stage):
             start("poltergeist", "crew", "bell", "0.5"),
             start("television", "crew", "television", "0.5"),
         ]
-        assert Image.open(io.BytesIO(eventually(lambda: stage.picture("television"), 60))).size == (160, 120)
-        eventually(lambda: program.actors()["mrs_hale"].emotion == "happy", 60)
+        assert Image.open(io.BytesIO(eventually(lambda: stage.picture("television")))).size == (160, 120)
+        eventually(lambda: program.actors()["mrs_hale"].emotion == "happy")
         program.actor().say("Good evening")
         eventually(lambda: ("mrs_hale", "say", ["Hello, Ann!"]) in [event[1:] for event in program.listen()])
         assert [process.wait(30) for process in ending] == [0, 0, 0]
@@ -213,6 +214,7 @@ def test_the_examples_run(stage):
         assert program.actors()["extra_0"].position[0] > -2
 
 
+@pytest.mark.once
 def test_the_crowd_takes_the_free_roles_over_tls_and_revoking_turns_programs_out(tmp_path, monkeypatch):
     pem, key = certificate(tmp_path)
     with serving(tmp_path, "--certificate", pem, "--private-key", key, bundle=PLAY) as server:

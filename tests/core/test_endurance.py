@@ -44,7 +44,7 @@ class Director:
                 self.status = news if news["type"] == "status" else self.status
             return self.status and condition()
 
-        eventually(polled, seconds=60)
+        eventually(polled)
 
     def wait(self, seconds):
         due = self.keeper.link.snapshot["time"] + seconds
@@ -164,6 +164,7 @@ def test_a_take_that_does_not_fit_is_saved_whole_elsewhere(tmp_path):
     assert (lines(disk.take), journal.beside(disk.take).exists()) == (disk.said, False)
 
 
+@pytest.mark.once
 def test_a_disk_that_stays_full_costs_motion_but_no_trigger(tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "MOST_WAITING", 100_000)
     disk = FullDisk(tmp_path)

@@ -1,10 +1,13 @@
 import asyncio
 import random
 
+import pytest
 from virtual_theater.rehearsal.server.express import Express
 from websockets.asyncio.server import serve
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
+
+pytestmark = pytest.mark.once
 
 # The binary one holds what looks like a frame, which must not be taken for one wherever the stream is cut.
 MESSAGES = [

@@ -54,6 +54,7 @@ def test_a_new_costume_or_face_leaves_the_rest():
     assert not changed["FACE"] & {*COSTUME, "sex", "height", "weight"}
 
 
+@pytest.mark.once
 def test_every_look_has_its_parts_and_every_part_a_look():
     worn = set()
     for detail, top, bottom, shoes, flag in itertools.product(
@@ -70,6 +71,7 @@ def test_every_look_has_its_parts_and_every_part_a_look():
 @pytest.mark.parametrize(
     ("detail", "low", "high"), [("FULL", 8500, 12000), ("SIMPLE", 1200, 1900), ("MARKER", 50, 200)]
 )
+@pytest.mark.once
 def test_the_levels_of_detail_share_a_skeleton(detail, low, high):
     for seed in range(25):
         person = Figure(look(seed, detail=detail))

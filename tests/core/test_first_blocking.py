@@ -119,6 +119,7 @@ WORDS += ("and", ",", ".", "@", "'s")
 @seed(3)
 @settings(max_examples=40, deadline=None)
 @given(st.lists(st.sampled_from(WORDS)))
+@pytest.mark.once
 def test_any_direction_gives_cues_that_can_be_read(words):
     assert not staged(f"{CAST}Then {' '.join(words)}\n\nBEN\n({' '.join(words)}) So.").problems
 
@@ -132,6 +133,7 @@ def test_nine_in_ten_of_the_moves_in_trifles_become_cues(shared_data):
 
 
 @pytest.mark.parametrize("play", ["earnest_844.txt", "midsummer_1514.txt"])
+@pytest.mark.once
 def test_nobody_speaks_from_off_the_stage(shared_data, play):
     blocked = staged(importing.read(shared_data / "plays" / play).text)
     assert not blocked.problems

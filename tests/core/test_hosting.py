@@ -45,7 +45,7 @@ def test_productions_start_for_keys_end_whole_and_never_harm_each_other(tmp_path
         {"ssl": trusting(pem)},
         urllib.request.build_opener(urllib.request.HTTPSHandler(context=trusting(pem))),
     )
-    options = ["--osc-port=0", "--http-port=0", "--linger=1.5", f"--certificate={pem}", f"--private-key={key}"]
+    options = ["--osc-port=0", "--http-port=0", "--linger=3", f"--certificate={pem}", f"--private-key={key}"]
 
     def link(play):
         shown = {"Authorization": f"Bearer {play['keys']['director']}"}

@@ -5,8 +5,11 @@ import sys
 import tomllib
 import zipfile
 
+import pytest
 from virtual_theater.cli.extension import MANIFEST, PACKAGE, shipped_files, write_zip
 from virtual_theater.storyboards.reference import address_table
+
+pytestmark = pytest.mark.once
 
 LAYERS = ["errors", "decoding", "saving", "animations", "storyboards", "rehearsal", "drivers"]
 LAYERS += ["addon", "operators", "panels"]

@@ -1,5 +1,6 @@
 """Marking up lines, and keeping the director's changes through edits."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from playing import ROOM, play
@@ -10,6 +11,8 @@ from virtual_theater.storyboards.markup.context import Discourse, Knowledge
 from virtual_theater.storyboards.markup.functions import annotate
 from virtual_theater.storyboards.markup.model import Correction, Mark, Term
 from virtual_theater.storyboards.markup.script import marked_script
+
+pytestmark = pytest.mark.once
 
 WORDS = st.sampled_from(["but", "not", "big", "small", "Ann,", "bell", "--", "?", "...", "NO", "anyway,", "雨が、降る"])
 

@@ -97,6 +97,7 @@ boxes = st.tuples(st.floats(-4, 4), st.floats(-3, 3), st.floats(0.05, 3), st.flo
 
 @settings(max_examples=15)
 @given(st.lists(boxes, min_size=3, max_size=14))
+@pytest.mark.once
 def test_a_path_is_clear_and_is_found_wherever_a_flood_fill_finds_room(sizes):
     pieces = [piece(f"p{n}", "obstacle", x, y, (w, d, 1), h) for n, (x, y, w, d, h) in enumerate(sizes)]
     floor = Floor(GroundPlan(STAGE, tuple(pieces)))
@@ -229,6 +230,7 @@ def test_deleting_a_seat_a_mark_or_a_partner_ends_what_needed_it():
     assert sorted(role for role, _ in run.world.notices) == ["ann", "cy"]
 
 
+@pytest.mark.once
 def test_twenty_cross_without_touching_or_locking_up():
     closest, lost, _ = crossing(ring(20, 3.6), -ring(20, 3.6), GroundPlan(), limit=30)
     assert closest > APART - 1e-4 and lost == 0

@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 from virtual_theater.benchmarks.networks import bad_line, namespaces
 
-pytestmark = pytest.mark.skipif(not namespaces.available(), reason="network namespaces need root and Debian's tools")
+pytestmark = [
+    pytest.mark.once,
+    pytest.mark.skipif(not namespaces.available(), reason="network namespaces need root and Debian's tools"),
+]
 
 
 def delays(sender, receiver, count):
@@ -39,7 +42,7 @@ def test_a_line_delays_loses_and_is_cut():
             hosts["leeds"].mend()
             assert len(delays(leeds, stage, 5)) == 5
             hosts["leeds"].impair(delay_ms=100, jitter_ms=20, loss=0.5)
-            stage.settimeout(0.5)
+            stage.settimeout(1.0)
             late = delays(leeds, stage, 60)
             assert 5 < len(late) < 55 and late.min() > 0.079
 

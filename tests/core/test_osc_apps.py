@@ -64,6 +64,7 @@ def test_a_stream_that_is_not_osc_or_has_no_end_is_refused(data):
         read()
 
 
+@pytest.mark.once
 def test_tcp_needs_a_key_in_either_framing_and_a_closed_connection_stops_its_actor(tmp_path):
     with serving(tmp_path) as server, closing(server.link()) as link:
 
@@ -111,7 +112,7 @@ def test_tcp_needs_a_key_in_either_framing_and_a_closed_connection_stops_its_act
             for line in idle:
                 line.close()
 
-        server.send_packet(bundle(say("later"), say("later still"), timetag=timetag(0.5)))
+        server.send_packet(bundle(say("later"), say("later still"), timetag=timetag(1.5)))
         server.send_packet(bundle(say("wrong clock"), timetag=timetag(3600)))
         server.send_packet(bundle(say("overdue"), timetag=timetag(-3600)))
         expected += [("ann", "say", text) for text in ("wrong clock", "overdue", "later", "later still")]
@@ -127,13 +128,14 @@ def test_timetags_are_read_on_both_sides_of_2036():
         assert packets.unix_time(int(now + 2 + 2_208_988_800) % 2**32 << 32, now) == now + 2
 
 
-def test_the_schedule_is_bounded_and_forgets_a_sender_who_lost_the_role():
-    server = Receiving()
+def test_the_schedule_is_bounded_and_forgets_a_sender_who_lost_the_role(monkeypatch):
+    server, now = Receiving(), time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
     server.door.admit(PHONE, "ann", time.monotonic())
     server.send_packet(PHONE, bundle(*[say("x")] * (schedule.MOST_WAITING + 1), timetag=timetag(0.3)))
     assert "fewer ahead" in server.replies[0][3]
     server.door.leave(PHONE)
-    time.sleep(0.3)
+    now += 1
     assert server.commands() == []
 
 

@@ -10,6 +10,8 @@ from virtual_theater.rehearsal import osc
 from virtual_theater.rehearsal.playing import destinations
 from virtual_theater.storyboards.folders import settings_folder
 
+pytestmark = pytest.mark.once
+
 SCRIPT = """[[osc desk /blackout]] [[osc qlab /cue/1/start 2 0.5 "act one"]]
 
 ANN

@@ -12,6 +12,8 @@ from virtual_theater.rehearsal.layouts import layout
 from virtual_theater.rehearsal.layouts.surface import surface
 from virtual_theater.storyboards.ground_plan import Piece
 
+pytestmark = pytest.mark.once
+
 GESTURES = ["wave", "nod", "cards"]
 CHAIR = Piece("chair", "seat", (2.0, 1.0, 0.0), size=(0.5, 0.5, 0.46))
 PLAY = replace(BUNDLE, plan=replace(BUNDLE.plan, pieces=(*BUNDLE.plan.pieces, CHAIR)))

@@ -5,10 +5,13 @@ import selectors
 import socket
 from contextlib import ExitStack
 
+import pytest
 from serving import theater
 from virtual_theater.animations.bvh.exporting import role_path
 from virtual_theater.rehearsal.server import windows
 from virtual_theater.storyboards.folders import is_same_file
+
+pytestmark = pytest.mark.once
 
 
 def test_sockets_past_one_batch_are_all_watched(monkeypatch):

@@ -6,6 +6,7 @@ import math
 from contextlib import asynccontextmanager
 
 import numpy as np
+import pytest
 from staging import FIELD, Run, bundle, piece
 from virtual_theater.animations import quat
 from virtual_theater.animations.tracking import TRACK
@@ -125,6 +126,7 @@ class Page:
         await self.line.send(json.dumps({"type": "view", "received": max(self.steps, default=None)}))
 
 
+@pytest.mark.once
 def test_a_page_that_stalls_holds_no_one_up_and_returns_to_the_present_as_all_do_if_the_assistant_dies(tmp_path):
     async def perform():
         quick, stalled = Page(answers=True), Page(answers=False)

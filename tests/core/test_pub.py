@@ -16,6 +16,8 @@ from virtual_theater.storyboards.ground_plan import GroundPlan
 from virtual_theater.storyboards.names import slug
 from virtual_theater.storyboards.packing import pack, unpack
 
+pytestmark = pytest.mark.once
+
 PUB = example("pub")
 CUSTOMERS = [f"customer_{number}" for number in (1, 2, 3, 4)]
 PIECES = (

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import plain_bvh
 import pytest
+from marks import first_then_once
 from virtual_theater.animations import quat, skeleton
 from virtual_theater.animations.body import Body
 from virtual_theater.animations.bvh import layout, reading
@@ -28,7 +29,7 @@ def captured(shared_data, name):
     return Capture(reading.read(shared_data / "bvh" / name))
 
 
-@pytest.mark.parametrize("name", plain_bvh.FILES)
+@pytest.mark.parametrize("name", first_then_once(plain_bvh.FILES))
 def test_limbs_point_as_the_sources_do_and_are_not_twisted(shared_data, name):
     capture = captured(shared_data, name)
     pose = capture.pose(STOCKY, with_reference=True)

@@ -63,6 +63,7 @@ def test_the_settings_to_enter_are_reported(tmp_path):
 
 
 @pytest.mark.parametrize(("seconds", "files", "said"), [(60, 1, "reduced"), (61, 2, "split")])
+@pytest.mark.once
 def test_long_motion_is_reduced_or_split_and_says_so(tmp_path, seconds, files, said):
     report, results = export(tmp_path, swaying(seconds))
     assert said in report and len(results) == files

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 from serving import BUNDLE, eventually, serving, theater
+from tracker import bundle
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import osc
 from virtual_theater.rehearsal.link import Link
@@ -22,10 +23,7 @@ def server(tmp_path):
         yield running
 
 
-def bundle(*packets, timetag=1):
-    return b"#bundle\0" + struct.pack(">Q", timetag) + b"".join(struct.pack(">i", len(p)) + p for p in packets)
-
-
+@pytest.mark.once
 def test_3000_triggers_at_1000_a_second_all_reach_the_take_in_order(server):
     gestures = ("bow", "wave", "nod")
     sent = [("ann", "say", f"line {n}") if n % 2 else ("mrs_hale", "gesture", gestures[n % 3]) for n in range(3000)]
@@ -39,6 +37,7 @@ def test_3000_triggers_at_1000_a_second_all_reach_the_take_in_order(server):
     assert [e["time"] for e in events] == sorted(e["time"] for e in events)
 
 
+@pytest.mark.once
 def test_no_packet_stops_the_server_or_moves_anyone(server):
     nested = BOW
     for _ in range(700):
@@ -63,6 +62,7 @@ def test_no_packet_stops_the_server_or_moves_anyone(server):
     assert server.stop() == [("ann", "gesture", "bow")]
 
 
+@pytest.mark.once
 def test_refusals_say_what_to_do(server):
     server.send("anne/gesture/bow")
     assert server.refusal() == "There is no role 'anne'. Use a name such as: ann."
@@ -73,6 +73,7 @@ def test_refusals_say_what_to_do(server):
     assert server.stop() == []
 
 
+@pytest.mark.once
 def test_names_ignore_case_and_a_release_fires_nothing(server):
     server.send("Mrs. Hale/Gesture/BOW", 1.0)
     server.send("mrs_hale/gesture/bow", 0.0)
@@ -83,12 +84,14 @@ def test_names_ignore_case_and_a_release_fires_nothing(server):
     ]
 
 
+@pytest.mark.once
 def test_a_continuous_control_keeps_its_newest_value_and_its_place_before_a_trigger(server):
     walks = [osc.encode("/theater/ann/walk", x, 0.0) for x in (0.25, 0.5, 1.0)]
     server.send_packet(bundle(*walks, osc.encode("/theater/ann/stop")))
     assert server.stop() == [("ann", "walk", 1.0, 0.0), ("ann", "stop")]
 
 
+@pytest.mark.once
 def test_the_director_needs_her_key_with_each_message_even_here(server):
     server.send("go", server.keys["company"])
     assert "director" in server.refusal()
@@ -117,6 +120,7 @@ def test_the_link_needs_the_directors_key_and_follows_edits(server):
     assert [len(stretch.bundle.roles) for stretch in read_take(server.take).stretches] == [2, 1]
 
 
+@pytest.mark.once
 def test_a_killed_server_loses_under_half_a_second(server):
     server.send("ann/say", "Remember me.")
     link = server.link()
@@ -130,6 +134,7 @@ def test_a_killed_server_loses_under_half_a_second(server):
     link.close()
 
 
+@pytest.mark.once
 def test_a_busy_port_is_one_plain_line_and_leaves_no_take(tmp_path, server):
     second = theater("serve", tmp_path / "play.bundle", "--takes", tmp_path / "second", "--osc-port", server.port)
     assert second.returncode == 1

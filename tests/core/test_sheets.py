@@ -151,6 +151,7 @@ AWKWARD = st.sampled_from(
 
 
 @given(st.lists(AWKWARD | st.text(st.characters(exclude_categories=["Cs", "Cc"])), min_size=1, max_size=3).map("".join))
+@pytest.mark.once
 def test_users_text_stays_text(book, text):
     def filled(words):
         cues, notes = (Cue("ann", "say", (words,)),), (Remark("ann", words),)

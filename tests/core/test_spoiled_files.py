@@ -131,6 +131,7 @@ def test_wrapped_frames_that_look_like_lists_of_keys_are_frames(tmp_path):
     assert reading.read(tmp_path / "a.bvh").values.tolist() == [[1, 2, 0]] * 3
 
 
+@pytest.mark.once
 def test_the_directors_link_refuses_half_a_character(tmp_path):
     with serving(tmp_path) as server, closing(server.link()) as link:
         link.send({"type": "command", "role": "ann", "verb": "say", "values": ["\ud800"]})

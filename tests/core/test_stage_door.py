@@ -1,11 +1,14 @@
-import json
-import subprocess
-import sys
+import select
+import socket
+from contextlib import ExitStack, closing
 
-from serving import serving
-from virtual_theater.rehearsal import stage_door
+import pytest
+from serving import eventually, serving
+from virtual_theater.rehearsal import osc, stage_door
 from virtual_theater.rehearsal.keys import Keys
 from virtual_theater.rehearsal.stage_door import StageDoor
+
+pytestmark = pytest.mark.once
 
 
 def test_keys_last_until_revoked_and_differ_by_production(settings_folder):
@@ -51,42 +54,34 @@ def test_a_flood_fills_no_queue_and_uses_no_one_elses_quota():
     assert door.hears("quiet", 1)
 
 
-PHONE = """
-import json, socket, sys
-from pythonosc.osc_message import OscMessage
-from pythonosc.udp_client import SimpleUDPClient
-phone = SimpleUDPClient("192.0.2.1", int(sys.argv[1]))
-for address, *values in json.loads(sys.argv[2]):
-    phone.send_message("/theater/" + address, values)
-while reply := phone.receive(0.3):
-    if "/feedback/" not in OscMessage(reply).address:
-        print(OscMessage(reply).params[0])
-"""
-DIRECTOR = """
-import json, sys, time
-from virtual_theater.rehearsal.link import Link
-link = Link("127.0.0.1", int(sys.argv[1]), sys.argv[2])
-link.poll()
-link.send(json.loads(sys.argv[3]))
-reports, deadline = [], time.monotonic() + 15
-while len(reports) < 3 and time.monotonic() < deadline:
-    time.sleep(0.02)
-    reports += [news for news in link.poll() if news["type"] == "status"]
-print(json.dumps(reports[-1]))
-"""
-
-
 def test_a_phone_does_nothing_until_invited_and_then_admitted(tmp_path, theatre_and_phone):
     theatre, phone = theatre_and_phone
-    with serving(tmp_path, prefix=theatre) as server:
+    with serving(tmp_path, prefix=theatre.prefix) as server, ExitStack() as cleanup:
+        with phone.inside():
+            app = cleanup.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        with theatre.inside():
+            link = cleanup.enter_context(closing(server.link()))
 
-        def send(*messages):
-            command = [*phone, sys.executable, "-c", PHONE, str(server.port), json.dumps(messages)]
-            return subprocess.check_output(command, text=True).splitlines()
+        def statuses():
+            return eventually(lambda: [news for news in link.poll() if news["type"] == "status"])
+
+        def settled():
+            """The status once all that was sent has been dealt with, by the server's own clock."""
+            link.poll()
+            return [statuses() for _ in range(3)][-1][-1]
 
         def direct(**request):
-            arguments = [str(server.first_line["http_port"]), server.keys["director"], json.dumps(request)]
-            return json.loads(subprocess.check_output([*theatre, sys.executable, "-c", DIRECTOR, *arguments]))
+            link.send(request)
+            return settled()
+
+        def send(*messages):
+            for address, *values in messages:
+                app.sendto(osc.encode(f"/theater/{address}", *values), (theatre.address, server.port))
+            settled()
+            replies = []
+            while select.select([app], [], [], 0)[0]:
+                replies += osc.decode(app.recv(4096))
+            return [reply.values[0] for reply in replies if "/feedback/" not in reply.address]
 
         assert send(["ann/join", server.keys["company"]], ["ann/say", "uninvited"]) == []
         assert direct(type="invite", open=True)["addresses"] == ["192.0.2.1"]

@@ -102,6 +102,7 @@ def say(number, now):
     return {"type": "say", "role": "ann", "text": str(number), "time": now, "seconds": []}
 
 
+@pytest.mark.once
 def test_a_stalled_client_gets_no_backlog_and_misses_no_event(scene, monkeypatch):
     monkeypatch.setattr(sender, "WINDOW", 30)
     good, stalled, returning = Watcher(), Watcher(lambda now: max(5.0 - now, 0) * (now > 0.5)), Watcher()
@@ -206,6 +207,7 @@ def test_another_release_is_named():
         Receiver().receive(messages.worded(messages.WELCOME, [1, "run", 0]), 0.0)
 
 
+@pytest.mark.once
 def test_our_courses_beat_the_papers_methods_at_the_same_bytes(scene):
     paths = [scene.paths()[0, :300]]
     ours = fujita.our_result(paths)

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from serving import BUNDLE, eventually, theater
+from serving import BUNDLE, eventually
 from virtual_theater.animations.motion import perform
 from virtual_theater.animations.state import ACTOR, as_current
+from virtual_theater.cli.main import main
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.takes.performance import performance
@@ -72,15 +73,15 @@ def test_a_disk_that_fills_and_frees_up_loses_nothing(tmp_path):
     assert sum(len(stretch.snapshots) for stretch in read_take(recorder.path).stretches) == world.steps
 
 
-def test_other_files_get_a_plain_message(recorded, tmp_path):
+def test_other_files_get_a_plain_message(recorded, tmp_path, capsys):
     path, _ = recorded
     (tmp_path / "notes.take").write_text("Not a database at all. " * 20)
     (tmp_path / "empty.take").touch()
     (tmp_path / "cut.take").write_bytes(path.read_bytes()[:9000])
     for name in ("notes.take", "empty.take", "cut.take", "missing.take"):
-        done = theater("take", tmp_path / name, "--json")
-        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
-        assert name in done.stderr
+        assert main(["take", str(tmp_path / name), "--json"]) == 1
+        out, error = capsys.readouterr()
+        assert not out and name in error and error.count("\n") == 1
     sqlite3.connect(path).execute("PRAGMA user_version = 999").connection.close()
     with pytest.raises(TheaterError, match="newer"):
         read_take(path)

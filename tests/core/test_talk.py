@@ -71,6 +71,7 @@ def company(folder):
         yield server, join
 
 
+@pytest.mark.once
 def test_who_hears_whom_and_who_is_told_an_address(tmp_path):
     with company(tmp_path) as (server, join):
         ann, director = join("ann", "company", "ann"), join("director", "director")

@@ -1,6 +1,8 @@
 import pytest
 from virtual_theater.storyboards.text import read_text
 
+pytestmark = pytest.mark.once
+
 TABLE = "time_s,left_hip_deg,right_hip_deg,heading_deg\n" + "".join(
     f"{n / 60:.4f},{n % 37 - 9.25:.2f},{11.5 - n % 29:.2f},{n * 0.3:.1f}\n" for n in range(120)
 )

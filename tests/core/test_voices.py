@@ -112,6 +112,7 @@ def test_a_recording_is_cut_where_a_cue_pauses_its_line(tmp_path):
     assert second.start - first.start == pytest.approx(len(before) / rate + 1, abs=0.05)
 
 
+@pytest.mark.once
 def test_default_voices_follow_sex_and_age_and_differ():
     people = {f"{sex}{number}": (sex == "f", age) for sex in "fm" for number, age in enumerate((30, 30, 30, 75))}
     voices = default_voices(people)
@@ -127,6 +128,7 @@ def test_default_voices_follow_sex_and_age_and_differ():
     assert voices["m3"].old and voices["m3"].pace < voices["m0"].pace
 
 
+@pytest.mark.once
 def test_text_and_settings_reach_a_synthesizer_only_as_what_they_are(tmp_path):
     text = f"--version -w {tmp_path}/a $(touch {tmp_path}/b) [[h@l'oU]] <break time='9s'/> \x01400S end"
     odd = Voice(name="../../model; -w", language="../en -w x")
@@ -142,6 +144,7 @@ def test_text_and_settings_reach_a_synthesizer_only_as_what_they_are(tmp_path):
         assert not any("../" in argument for argument in call.command)
 
 
+@pytest.mark.once
 def test_a_slow_synthesizer_holds_up_only_its_line_and_only_once(tmp_path):
     (sample,) = made(Order("Good evening.", CAST["ann"]))
     copy = f"shutil.copy({str(sounds.path_of(sample.sound))!r}, sys.argv[-1])"
@@ -203,6 +206,7 @@ def test_a_live_level_opens_the_mouth_and_typing_shows_until_it_lapses():
     assert brows[120] > 0.5 > 0.05 > brows[-1]
 
 
+@pytest.mark.once
 def test_the_server_plays_a_line_through_the_first_player_that_works(tmp_path, monkeypatch):
     program(tmp_path / "bin/afplay", "sys.exit(1)")
     program(tmp_path / "bin/paplay", f"shutil.copy(sys.argv[-1], {str(tmp_path / 'played.wav')!r})")
@@ -234,6 +238,7 @@ def test_any_text_has_a_time_for_each_word_in_any_sound(text, count, seed):
 
 
 @pytest.mark.parametrize(("talks_for", "waits"), [(3.0, 3.6), (20.0, LONGEST_COURTESY)])
+@pytest.mark.once
 def test_no_synthetic_voice_doubles_a_live_one_or_talks_over_it(talks_for, waits):
     with voiced_stage("ANN\nNo.\n\nBEN\nYes, indeed.\n") as stage:
         speech = stage.world.speech

@@ -17,6 +17,8 @@ from virtual_theater.rehearsal.keys import Keys
 from virtual_theater.rehearsal.server import foyer, phone, phones
 from virtual_theater.rehearsal.takes.reading import read_events
 
+pytestmark = pytest.mark.once
+
 UPGRADE = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
 UPGRADE["Sec-WebSocket-Key"] = "AAAAAAAAAAAAAAAAAAAAAA=="
 
@@ -168,10 +170,10 @@ with page("ann", key=key) as ann, page("hale", key=key) as hale, page("stranger"
         with page(f"guess {number}", key=f"guess {number}") as guesser:
             found["guesses"] += bool(guesser.until("door"))
     found["guessing"] = time.monotonic() - started
-    for number in range(flood):
-        hale.command("mrs_hale", "say", f"flood {number}")
     with page("ann") as reloaded:
         found["back"] = reloaded.until("company")["roles"]
+        for number in range(flood):
+            hale.command("mrs_hale", "say", f"flood {number}")
         reloaded.command("ann", "say", "playing on"), reloaded.settle()
     hale.settle()
 print(json.dumps(found))
@@ -181,9 +183,9 @@ print(json.dumps(found))
 def test_from_another_host_only_a_roles_holder_moves_it_and_floods_are_slowed(tmp_path, theatre_and_phone):
     theatre, classroom = theatre_and_phone
     flood = 3 * phone.QUOTA
-    with serving(tmp_path, "--host=192.0.2.1", prefix=theatre) as server:
+    with serving(tmp_path, "--host=192.0.2.1", prefix=theatre.prefix) as server:
         arguments = map(str, (server.first_line["http_port"], server.keys["company"], flood))
-        command = [*classroom, sys.executable, "-c", CLASSROOM, *arguments]
+        command = [*classroom.prefix, sys.executable, "-c", CLASSROOM, *arguments]
         found = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[1]))
         said = [(role, text) for role, _, text in server.stop()]
     assert found["stranger"] == ["door", "pong"]

@@ -35,7 +35,7 @@ def test_one_is_cut_off_and_returns_and_all_end_on_the_same_picture(tmp_path):
             return all(joints < JOINTS and props < PROPS and lights < LIGHTS for joints, props, lights in worst)
 
         pictures = []
-        eventually(agreed, 40)
+        eventually(agreed)
         director, visitor, performer, spectator = pictures
         assert opening["seen"] == missed["seen"] == ["football", "table"]
         assert [one["seen"] for one in pictures] == [["crate", "weather"]] * 4

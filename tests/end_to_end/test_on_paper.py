@@ -3,12 +3,14 @@
 import csv
 import json
 
+import pytest
 from serving import theater
 from window import blender_window
 
 SCRIPT = "Ann: Is it raining?\n\n(Ben enters.)\n\nBen: Only outside.\n\n(Ann sits.)\n\nAnn: Then stay.\n"
 
 
+@pytest.mark.once
 def test_the_command_stages_a_script_and_prints_it(tmp_path):
     (tmp_path / "rain.txt").write_text(SCRIPT)
     done = theater("storyboard", tmp_path / "rain.txt", "--out", tmp_path / "out", "--pictures", "none", "--json")

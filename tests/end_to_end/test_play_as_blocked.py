@@ -1,6 +1,9 @@
 """A script file goes to a film in one command."""
 
+import pytest
 from serving import theater
+
+pytestmark = pytest.mark.once
 
 
 def test_a_script_file_is_staged_performed_and_filmed(tmp_path):

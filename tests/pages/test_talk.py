@@ -84,7 +84,7 @@ def test_a_voice_is_heard_muted_recorded_and_moves_the_lips(phones, stage, wav, 
         assert not list(read_speech(server.take)), "the sign has not been on the screen"
         paint(ann)
         kept(server, 1.5)
-        eventually(lambda: lips_follow_the_sentence(server.take, wav), 60)
+        eventually(lambda: lips_follow_the_sentence(server.take, wav))
         ann.keyboard.press("m")
         eventually(lambda: loudness(director, "direct", 12) < SILENT and loudness(seat, "relayed", 12) < SILENT)
         # The take goes on, and its sound does not.

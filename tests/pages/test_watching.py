@@ -41,7 +41,7 @@ def seen(page, canvas="#picture"):
 
 
 def until_seen(page, wanted, canvas="#picture"):
-    return eventually(lambda: wanted(picture := seen(page, canvas)) and picture, 60)
+    return eventually(lambda: wanted(picture := seen(page, canvas)) and picture)
 
 
 def test_a_spectator_sees_and_hears_the_play_and_stays_for_the_next_take(phones, tmp_path):
@@ -93,7 +93,7 @@ def test_a_guest_goes_up_from_a_page_without_webgl_and_is_sent_back(phones, tmp_
         page, desk = phones.open(f"{url}watch", keys["audience"], before=NO_WEBGL), phones.open(url, keys["director"])
         expect(page.locator("#wait")).to_contain_text("cannot draw in 3D")
         count = desk.locator("#house-size")
-        eventually(lambda: page.locator("#applaud").click() or count.text_content() == "1 watching, 1 applauding", 60)
+        eventually(lambda: page.locator("#applaud").click() or count.text_content() == "1 watching, 1 applauding")
         page.locator("#open-more").click()
         page.locator("#name").fill("<i>Gus</i>")
         desk.locator("#spectators li", has_text="<i>Gus</i>").get_by_role("button").click()

@@ -10,6 +10,8 @@ from virtual_theater.storyboards.names import slug
 from virtual_theater.storyboards.scripts.importing import read_pasted
 from virtual_theater.storyboards.scripts.model import Direction, Heading
 
+pytestmark = pytest.mark.once
+
 LONG = (
     "I have kept this shop for thirty years, and in all that time nobody has asked me for a left-handed teapot. "
     "Ann. That is what they used to call me. Remember this: the customer is seldom right."

@@ -13,6 +13,8 @@ from virtual_theater.storyboards.scripts import fountain, writing
 from virtual_theater.storyboards.scripts.importing import read
 from virtual_theater.storyboards.text import read_text
 
+pytestmark = pytest.mark.once
+
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 

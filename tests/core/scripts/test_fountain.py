@@ -10,6 +10,8 @@ from virtual_theater.storyboards.scripts.model import Direction, Heading, Insert
 from virtual_theater.storyboards.scripts.roles import renamed, suggestions
 from virtual_theater.storyboards.scripts.writing import write
 
+pytestmark = pytest.mark.once
+
 SAMPLE = """\
 Title: The *Teapot*
 Author: A. Writer
