@@ -1,8 +1,6 @@
 """Trying voices, attaching recordings, finding Piper, and recording the room."""
 
 import re
-import time
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -47,30 +45,11 @@ class THEATER_OT_hear_voice(_ForActor, LongOperator):
     def steps(self, context: bpy.types.Context) -> Steps:
         from ..addon.voices.casting import voices_of
         from ..addon.voices.recordings import lines_of
-        from ..rehearsal.voices import loudspeaker
-        from ..rehearsal.voices.speech import Sounding
-        from ..rehearsal.voices.studio import Studio, order_for
+        from ..rehearsal.voices.audition import audition
 
         actor, voices = active_actor(context), voices_of(context.scene)
         first = next(iter(lines_of(context.scene, actor)), f"I am {actor.name}, and this is my voice.")
-        role, text = slug(actor.name), self.text or " ".join(first.split()[:_SAMPLE_WORDS])
-        order = order_for(voices, role, text, range(len(text.split())))
-        with closing(Studio()) as studio:
-            if not studio.order(order):
-                raise TheaterError(studio.installed.advice(order.voice) or "This line has no recording. Attach one.")
-            while not studio.finished(within=0.02):
-                yield 0.0
-            problems = studio.collect()
-        if not (delivery := studio.ready[order]):
-            raise TheaterError(problems[0] if problems else "There is nothing to say. Choose a line with words.")
-        with closing(loudspeaker.Loudspeaker()) as speaker:
-            speaker.follow(Sounding(0.0, role, delivery.sound))
-            started = time.monotonic()
-            while speaker.is_busy():
-                time.sleep(0.01)
-                yield min((time.monotonic() - started) / delivery.seconds, 1.0)
-            if speaker.problem:
-                raise TheaterError(speaker.problem)
+        return audition(voices, slug(actor.name), self.text or " ".join(first.split()[:_SAMPLE_WORDS]))
 
 
 def _lines(_operator: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:

@@ -1,11 +1,11 @@
 """Bakes the play as it is blocked."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 import bpy
 
+from ...animations.progress import between
 from ...rehearsal.playing.recording_child import record_in_child
 from ...storyboards.names import known
 from ..playing.plays import bundler
@@ -19,12 +19,6 @@ def bake_play(scene: bpy.types.Scene, folder: Path, scene_name: str = "") -> Ite
     bundle = bundler.bundle(scene)
     parts = {part.slug: range(part.start, part.stop) for part in bundle.score.scenes}
     beats = parts[known("scene", scene_name, parts)] if scene_name else range(len(bundle.score.beats))
-    with closing(record_in_child(bundle, folder, beats)) as recording:
-        try:
-            while True:
-                yield next(recording) * _RECORDING
-        except StopIteration as recorded:
-            take = recorded.value
-    for done in bake(scene, take):
-        yield _RECORDING + done * (1 - _RECORDING)
+    take = yield from between(0.0, _RECORDING, record_in_child(bundle, folder, beats))
+    yield from between(_RECORDING, 1.0, bake(scene, take))
     scene.theater.take = str(take)

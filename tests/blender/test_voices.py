@@ -157,3 +157,17 @@ def test_the_rooms_sound_reaches_the_film_at_its_own_time(scene, tmp_path):
     kept, kept_rate = sounds.decode(room.wav)
     heard = np.flatnonzero(np.abs(samples) > 0.1)[0] / rate
     assert heard == pytest.approx(room.start + np.flatnonzero(kept)[0] / kept_rate, abs=0.03)
+
+
+def test_listen_plays_a_line_and_starts_no_thread_in_blender(scene, tmp_path, monkeypatch):
+    player, heard = tmp_path / "paplay", tmp_path / "heard.wav"
+    player.write_text(f'#!/bin/sh\nfor file; do :; done\ncp "$file" "{heard}"\n')
+    player.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("A thread was started"))
+    bpy.ops.theater.hear_voice()
+    samples, rate = sounds.decode(heard.read_bytes())
+    assert 0.5 < len(samples) / rate < 3
+    scene.objects["Ann"].theater_voice.engine = "SILENT"
+    with pytest.raises(RuntimeError, match="has no recording"):
+        bpy.ops.theater.hear_voice()
