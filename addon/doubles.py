@@ -7,6 +7,7 @@ import bpy
 
 STAND_IN = "theater_stand_in"  # on every double
 BAKED = "theater_baked"  # also on those that a bake made, which stay until the take is put away
+_ORIGINAL = "theater_double_of"
 
 
 def families(scene: bpy.types.Scene, roots: Iterable[bpy.types.Object]) -> list[list[bpy.types.Object]]:
@@ -25,11 +26,16 @@ def originals(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [thing for thing in scene.objects if STAND_IN not in thing]
 
 
+def stands_for(thing: bpy.types.Object) -> str:
+    """The name of a copy's original, or else its own."""
+    return thing.get(_ORIGINAL, thing.name)
+
+
 def double(scene: bpy.types.Scene, family: list[bpy.types.Object]) -> bpy.types.Object:
     """Copies a family, free of its animation and of all that is outside it. Returns the root's copy."""
     copies = {original: original.copy() for original in family}
     for original, copy in copies.items():
-        copy.name = f"~{original.name}"
+        copy.name, copy[_ORIGINAL] = f"~{original.name}", original.name
         copy.parent = copies.get(original.parent)
         copy.matrix_parent_inverse = original.matrix_parent_inverse
         _silence(copy)

@@ -60,9 +60,12 @@ def _key_within(thing: bpy.types.Object, name: str, frames: Array, values: Array
     key(thing, name, frames[kept], values[kept])
 
 
-def key_presence(things: Iterable[bpy.types.Object], frames: Array, there: Array) -> None:
+def key_presence(things: Iterable[bpy.types.Object], frames: Array, there: Array, by_state: dict[str, Array]) -> None:
+    """`by_state` says when props' states show their objects, whether or not the director has hidden those."""
     for thing in things:
-        for name, hidden in zip(("hide_viewport", "hide_render"), scenery.hidden_by_director(thing)):
+        shown = by_state.get(doubles.stands_for(thing))
+        hiding = scenery.hidden_by_director(thing) if shown is None else (~shown, ~shown)
+        for name, hidden in zip(("hide_viewport", "hide_render"), hiding):
             if ((~there | hidden) != getattr(thing, name)).any():
                 key(thing, name, frames, ~there | hidden, CONSTANT)
 
@@ -87,7 +90,9 @@ def presence(scene: bpy.types.Scene, thing: bpy.types.Object, on: dict[str, Arra
     return np.any([when & settings.is_in(scene, name, thing) for name, when in on.items()], axis=0)
 
 
-def key_settings(scene: bpy.types.Scene, on: dict[str, Array], frames: Array, carried: set[str]) -> None:
+def key_settings(
+    scene: bpy.types.Scene, on: dict[str, Array], frames: Array, carried: set[str], by_state: dict[str, Array]
+) -> None:
     """Props named in `carried` have doubles of their own."""
     own = [thing for thing in scene.objects if doubles.STAND_IN not in thing and thing.name not in carried]
     there = {thing: presence(scene, thing, on) for thing in own}
@@ -104,11 +109,11 @@ def key_settings(scene: bpy.types.Scene, on: dict[str, Array], frames: Array, ca
             else:
                 place = settings.place_in(scene, names[0], thing) or thing.matrix_basis
                 copies = doubles.families(scene, [scenery.moved(scene, family, place)])[0]
-            key_presence(keep(copies), frames, when & presence(scene, thing, on))
+            key_presence(keep(copies), frames, when & presence(scene, thing, on), by_state)
             for original in there.keys() & (scenery.figure_parts(family) if is_actor else family):
                 there[original] = there[original] & ~when
     for thing, when in there.items():
-        key_presence([thing], frames, when)
+        key_presence([thing], frames, when, by_state)
 
 
 def key_fades(scene: bpy.types.Scene, take: Take, fps: float) -> None:

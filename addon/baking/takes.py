@@ -1,6 +1,5 @@
 """Turns a take into ordinary Actions, and puts it away again. The user's own animation is only set aside."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
@@ -8,6 +7,7 @@ import numpy as np
 
 from ...animations import holding
 from ...animations.body import stack
+from ...animations.progress import Work
 from ...animations.quat import Array
 from ...errors import TheaterError
 from ...rehearsal.playing.wings import is_away
@@ -25,7 +25,6 @@ from ..playing.equipment import sound_named
 from ..playing.settings import VERSIONS
 from ..production import scene_fps
 from ..rigs import faces
-from ..rules.showing import key_states
 from ..stage import parts
 from ..stage.cameras import SPEAKER
 from ..stage.following import key_speakers
@@ -35,11 +34,12 @@ from ..voices.timeline import lay_voices
 from . import baked_actions, keying
 from .set_aside import fit_timeline, hide_behind_double, put_take_away, set_aside
 from .sound_strips import lay_sound
+from .states import lay_music, when_shown
 
 _SOUND_CHANNEL = 3
 
 
-def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
+def bake(scene: bpy.types.Scene, path: Path) -> Work[None]:
     """Yields its progress. The scene changes only after the last yield, so stopping early cancels cleanly.
 
     Frame 1 is the take's start. Roles that are no longer in the cast are left out.
@@ -68,15 +68,15 @@ def bake(scene: bpy.types.Scene, path: Path) -> Iterator[float]:
     own_actions = set(bpy.data.actions)
     for member in cast.values():
         set_aside(scene, scene.objects[member.name])
-    on = keying.settings_of(scene, take, times)
-    carried = _bake_things(scene, take, list(played.values()), times, on)
+    on, by_state = keying.settings_of(scene, take, times), when_shown(take, times)
+    carried = _bake_things(scene, take, list(played.values()), times, on, by_state)
     # Costumes come before the actors' keys, so that their faces are keyed too.
-    keying.key_settings(scene, on, frames, carried)
+    keying.key_settings(scene, on, frames, carried, by_state)
     for role, member in cast.items():
         actor, name = scene.objects[member.name], f"{take.name} {role}"
         member.rig.write(actor, name, 1.0, bodies.pop(role))
         faces.key_faces(actor, name, faces.choose_face_keys(actor, frames, played[role].pose.face, tolerance))
-    key_states(scene, take, times, fps)
+    lay_music(scene, take, fps)
     keying.key_fades(scene, take, fps)
     keying.key_cameras(scene, take, played, frames, fps)
     _bake_speech(scene, take, cast, played, fps)
@@ -107,7 +107,12 @@ def _still_while_away(part: Performance) -> None:
 
 
 def _bake_things(
-    scene: bpy.types.Scene, take: Take, played: list[Performance], times: Array, on: dict[str, Array]
+    scene: bpy.types.Scene,
+    take: Take,
+    played: list[Performance],
+    times: Array,
+    on: dict[str, Array],
+    by_state: dict[str, Array],
 ) -> set[str]:
     """Returns the names of the objects that doubles now stand in for."""
     actors, frames = np.stack([part.state for part in played], axis=1), np.arange(1.0, len(times) + 1)
@@ -127,7 +132,7 @@ def _bake_things(
             copies = keying.key_places(scene, new_prop(scene, family, pieces[prop]), frames, places)
             if resting["growth"].any():
                 keying.key_scales(scene, copies[0], frames, holding.prop_scales(resting))
-            keying.key_presence(copies, frames, keying.presence(scene, family[0], on))
+            keying.key_presence(copies, frames, keying.presence(scene, family[0], on), by_state)
             for original in family:
                 hide_behind_double(original)
                 carried.add(original.name)
@@ -138,7 +143,7 @@ def _bake_things(
             for digit in np.unique(column[column >= 0]):
                 shown = column == digit
                 card = keying.key_places(scene, new_card(scene, int(digit)), frames[shown], pinches[shown, row, hand])
-                keying.key_presence(card, frames, shown)
+                keying.key_presence(card, frames, shown, {})
     return carried
 
 

@@ -15,7 +15,7 @@ from .. import doubles
 from ..bundling import Member
 from ..held import new_card, new_prop
 from ..playing import live, settings
-from ..rules.showing import show_states
+from ..rules.showing import StateDisplay
 from ..stage.plan import prop_objects
 from . import current, pictures, sweep
 from .followers import Followers
@@ -54,6 +54,7 @@ class View:
         for name, family in families.items():
             for original in () if name in in_hand else family:
                 sweep.hide(scene, original)
+        self._states = StateDisplay(scene, bundle.rules)
         bpy.context.view_layer.update()
         sweep.rest_collections(scene)
 
@@ -93,7 +94,7 @@ class View:
             self._show_cast(scene, link, cues)  # others are in view now
         self._show_things(scene, snapshot, self.troupe.pose)
         pictures.show(link, {role: self.troupe.stand_ins[row] for role, row in pictured.items()})
-        show_states(scene, self.bundle.rules, status.get("props", {}))
+        self._states.show(status.get("props", {}))
 
     def _show_cast(self, scene: bpy.types.Scene, link: Link, cues: dict[str, Any] | None) -> None:
         """With the lights and the cameras that are on them."""

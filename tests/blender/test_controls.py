@@ -43,6 +43,7 @@ def test_a_learned_pad_outlasts_a_new_name_and_reopening(phone, tmp_path):
     control = bpy.context.scene.theater_controls.learned[0]
     assert (control.address, control.first[:], live.lesson()) == ("/1/xy", (0, 64, 128), {})
     control.flip_second, control.actor.name = True, "Anna"
+    bpy.ops.theater.stop_rehearsal()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "play.blend"))
     bpy.ops.wm.revert_mainfile()
 
