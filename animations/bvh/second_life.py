@@ -9,9 +9,9 @@ from ...errors import TheaterError
 from .. import quat, skeleton
 from ..body import Body
 from ..clip import Clip
+from ..easing import ease
 from ..editing.parts import FINGERS as IS_FINGER
 from ..editing.parts import departures
-from ..gestures.playback import smooth
 from ..pose import Pose
 from ..quat import Array, X, Z
 from ..reference import REFERENCE
@@ -177,7 +177,7 @@ def with_closed_loop(clip: Clip) -> Clip:
     start, end = (min(round(time * clip.fps), len(clip.root) - 1) for time in (clip.loop_start, clip.loop_end))
     if end <= start:
         return clip
-    share = smooth(1 - np.abs(np.arange(len(clip.root)) - end) / min(_SEAM * clip.fps, end - start))[:, None]
+    share = ease(1 - np.abs(np.arange(len(clip.root)) - end) / min(_SEAM * clip.fps, end - start))[:, None]
     turn = quat.multiply(clip.rotations[start], quat.inverse(clip.rotations[end]))
     gap = clip.root[start] - clip.root[end]
     gap = gap * Z if np.hypot(*gap[:2]) > _STRIDE else gap
