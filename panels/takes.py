@@ -8,6 +8,7 @@ import bpy
 from ..addon.live import current
 from ..addon.takes import listing, screening
 from ..storyboards.names import title
+from ..storyboards.times import clock
 from .base import TheaterPanel, paragraph
 
 if TYPE_CHECKING:
@@ -15,10 +16,6 @@ if TYPE_CHECKING:
 
 _NAMED = 6  # roles or scenes
 _DELETED_SHOWN = 8
-
-
-def _clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 def _name(entry: "Entry") -> str:
@@ -51,7 +48,7 @@ class THEATER_UL_takes(bpy.types.UIList):
         parts.label(text=_name(entry), icon=next(filter(signs.get, signs)), translate=False)
         right = parts.row()
         right.alignment = "RIGHT"
-        length = "" if entry.problem or entry.recording else _clock(entry.seconds)
+        length = "" if entry.problem or entry.recording else clock(entry.seconds)
         right.label(text=f"{entry.rating}★  {length}" if entry.rating else length, translate=False)
 
     def draw_filter(self, context: Any, layout: Any) -> None:
@@ -99,7 +96,7 @@ def _draw_redo(layout: bpy.types.UILayout, context: bpy.types.Context, redo: dic
         paragraph(layout, context, "The count-in begins when each of them has a performer.")
         layout.operator("theater.direct", text="Count In Now", icon="TRIA_RIGHT").verb = "go"
     else:
-        layout.label(text=f"{_clock(redo['left'])} to go" if redo["state"] == "playing" else redo["call"])
+        layout.label(text=f"{clock(redo['left'])} to go" if redo["state"] == "playing" else redo["call"])
     layout.operator("theater.stop_rehearsal", icon="SNAP_FACE")
 
 
@@ -135,7 +132,7 @@ def _draw_replay(layout: bpy.types.UILayout, context: bpy.types.Context, entry: 
         row.operator("theater.replay_take", text=text, icon=icon)
         row.operator("theater.skip_line", text="", icon="NEXT_KEYFRAME")
         row.operator("theater.end_replay", text="", icon="X")
-        text = f"{_clock(replay.time)} of {_clock(replay.length)}"
+        text = f"{clock(replay.time)} of {clock(replay.length)}"
         column.prop(fields, "position", text=text, slider=True, translate=False)
         row = column.row(align=True)
         row.operator("theater.trim_take", text="Start Here").mark = "START"
@@ -170,7 +167,7 @@ class THEATER_PT_takes_deleted(TheaterPanel):
     def draw(self, context: bpy.types.Context) -> None:
         for entry in listing.deleted[:_DELETED_SHOWN]:
             row = self.layout.row(align=True)
-            row.label(text=f"{_name(entry)}  {_clock(entry.seconds)}", translate=False)
+            row.label(text=f"{_name(entry)}  {clock(entry.seconds)}", translate=False)
             row.operator("theater.bring_take_back", text="", icon="LOOP_BACK").filepath = str(entry.path)
             row.operator("theater.destroy_take", text="", icon="X").filepath = str(entry.path)
         if len(listing.deleted) > _DELETED_SHOWN:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from ...storyboards.times import clock
 from ..screens import redraw_views
 from ..scripts import script_of
 from . import revisions
@@ -40,7 +41,7 @@ class Listing:
         ]
 
     def clock(self, number: int) -> str:
-        return f"{_time(self.starts[number])} of {_time(self.starts[-1])}" if number < len(self.starts) else ""
+        return f"{clock(self.starts[number])} of {clock(self.starts[-1])}" if number < len(self.starts) else ""
 
 
 _shown: Listing | None = None
@@ -80,8 +81,3 @@ def count_rows() -> None:
     for _ in range(count - len(rows)):
         rows.add()
     redraw_views()
-
-
-def _time(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

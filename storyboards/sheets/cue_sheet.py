@@ -4,8 +4,9 @@ import csv
 import io
 
 from ..blocking.syntax import write
+from ..times import clock
 from .book import Book
-from .wording import action, clock, department, moment
+from .wording import action, department, moment
 
 COLUMNS = ("Cue", "Beat", "Beat starts", "Scene", "Department", "Who", "Action", "When", "Speaker", "Line", "As typed")
 _FORMULA = tuple("=+-@＝＋－＠")  # noqa: RUF001

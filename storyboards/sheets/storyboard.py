@@ -4,11 +4,11 @@ from base64 import b64encode
 from collections.abc import Iterator
 
 from ..blocking.model import Beat, Scene
+from ..times import clock
 from .book import Book, Frame
 from .markup import Markup, join, page, tag
 from .passages import actions, manner, note, words
 from .plans import Plans
-from .wording import clock
 
 _LETTERS_IN_A_ROW = 1400  # about a third of a page, after which the picture is shown again
 _WORDY = 560  # letters beyond which the plan goes under the picture, to leave room for the words

@@ -1,4 +1,4 @@
-"""Cues and times as a stage manager would write them in the margin."""
+"""Cues as a stage manager would write them in the margin."""
 
 from math import dist
 
@@ -63,11 +63,6 @@ def moment(beat: Beat, cue: Cue, marked: bool = False) -> str:
         parts.append(f"after “{' '.join(beat.text.split()[max(cue.word - _CUE_WORDS, 0) : cue.word])}”")
     parts += ["after the line"] * (cue.place == "after") + ["on GO"] * cue.go + ["in turn"] * cue.in_turn
     return ", ".join(parts + [f"{cue.wait:g} s later"] * bool(cue.wait) + ["meanwhile"] * cue.meanwhile)
-
-
-def clock(seconds: float, hours: bool = False) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if hours or minutes >= 60 else f"{minutes}:{rest:02}"
 
 
 def _target(book: Book, beat: int, cue: Cue) -> str:
