@@ -25,7 +25,7 @@ class THEATER_OT_stage_play(_BlockingOperator, LongOperator):
         enter_object_mode(context)
         yield from stage_play(context.scene)
         cues = sum(len(beat.cues) for beat in scores.score_of(bpy.context.scene).beats)
-        self.report({"INFO"}, f"The play has {cues} cues. Press Run from Here to see it")
+        self.report({"INFO"}, f"The play has {cues} cues. Press Run the Play to see it")
 
 
 class THEATER_OT_go_to_line(_BlockingOperator):

@@ -94,7 +94,7 @@ class THEATER_OT_show_code(LiveOperator):
     """Fill the 3D view with the QR code, for a whole room to scan. It goes when the play starts"""
 
     bl_idname = "theater.show_code"
-    bl_label = "Show Large"
+    bl_label = "Show Code"
 
     def run(self, context: bpy.types.Context) -> None:
         current.code_shown = not current.code_shown

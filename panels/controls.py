@@ -14,7 +14,7 @@ _HERE = "127.0.0.1"
 
 
 class _Subpanel(TheaterPanel):
-    bl_parent_id = "THEATER_PT_rehearse"
+    bl_parent_id = "THEATER_PT_apps"
     bl_options = {"DEFAULT_CLOSED"}
 
 

@@ -74,7 +74,7 @@ class THEATER_UL_devices(bpy.types.UIList):
 
 class THEATER_PT_devices(TheaterPanel):
     bl_label = "Walking Devices"
-    bl_parent_id = "THEATER_PT_rehearse"
+    bl_parent_id = "THEATER_PT_apps"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -45,6 +45,7 @@ class THEATER_PT_film(TheaterPanel):
 class THEATER_PT_baking(TheaterPanel):
     bl_label = "Edit in the Timeline"
     bl_parent_id = "THEATER_PT_takes"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, production = self.layout, context.scene.theater

@@ -112,7 +112,7 @@ class THEATER_PT_sounds(TheaterPanel):
 
 class THEATER_PT_osc_cues(TheaterPanel):
     bl_label = "OSC Cues"
-    bl_parent_id = "THEATER_PT_rehearse"
+    bl_parent_id = "THEATER_PT_apps"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -25,7 +25,7 @@ class THEATER_PT_stage_motion(TheaterPanel):
 
 class THEATER_PT_programs(LivePanel):
     bl_label = "Programs"
-    bl_parent_id = "THEATER_PT_rehearse"
+    bl_parent_id = "THEATER_PT_apps"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -56,6 +56,21 @@ class THEATER_PT_rehearse(TheaterPanel):
         row = layout.row(align=True)
         row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
         row.operator("theater.reset_stage", icon="LOOP_BACK")
+        _draw_invitation(layout, context)
+
+
+def _draw_invitation(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    """Above GO, since what is under it shifts with every line."""
+    invited, column = current.status["invited"], layout.column(align=True)
+    text = "Phones Are Invited" if invited else "Invite Phones"
+    column.operator("theater.invite_phones", text=text, icon="URL", depress=invited).open = not invited
+    row = column.row(align=True)
+    code = row.row(align=True)
+    code.enabled = invited
+    code.operator("theater.show_code", depress=current.code_shown)
+    row.operator("theater.open_controller")
+    if current.status["trouble"] and current.code_shown:
+        paragraph(layout.box(), context, current.status["trouble"], "ERROR")
 
 
 class THEATER_PT_log(TheaterPanel):
@@ -77,19 +92,15 @@ class THEATER_PT_log(TheaterPanel):
 class THEATER_PT_phones(TheaterPanel):
     bl_label = "Phones"
     bl_parent_id = "THEATER_PT_rehearse"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, status = self.layout, current.status
         if not current.running():
-            row = layout.row(align=True)
-            row.prop(context.scene.theater, "osc_port", text="OSC")
-            row.prop(context.scene.theater, "web_port", text="Web")
+            paragraph(layout, context, "Start a rehearsal to invite them.")
             return
-        invited = status["invited"]
-        text = "Phones Are Invited" if invited else "Invite Phones"
-        layout.operator("theater.invite_phones", text=text, icon="URL", depress=invited).open = not invited
         column = layout.column(align=True)
-        if invited:
+        if status["invited"]:
             column.template_icon(showing.code_icon(showing.join_url()), scale=7)
             column.label(text=f"Open {showing.typed_address()}", translate=False)
             column.label(text=f"Key {showing.spaced_key()}", translate=False)
@@ -97,11 +108,7 @@ class THEATER_PT_phones(TheaterPanel):
         for address in status["addresses"]:
             if address != showing.address():
                 column.operator("theater.choose_address", text=f"Use {address}", translate=False).address = address
-        row = layout.row(align=True)
-        if invited:
-            row.operator("theater.show_code", depress=current.code_shown)
-        row.operator("theater.open_controller")
-        if status["trouble"]:
+        if status["trouble"] and not current.code_shown:
             paragraph(layout.box(), context, status["trouble"], "ERROR")
 
 
@@ -197,13 +204,27 @@ class THEATER_PT_screen(TheaterPanel):
         self.layout.operator("theater.open_projector", icon="FULLSCREEN_ENTER")
 
 
+class THEATER_PT_apps(TheaterPanel):
+    bl_label = "Apps and Devices"
+    bl_parent_id = "THEATER_PT_rehearse"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 1  # after the parts that every rehearsal needs
+
+    def draw(self, context: bpy.types.Context) -> None:
+        ports = self.layout.row(align=True)
+        ports.enabled = not current.running()
+        ports.prop(context.scene.theater, "osc_port", text="OSC")
+        ports.prop(context.scene.theater, "web_port", text="Web")
+
+
 CLASSES = (
     THEATER_PT_rehearse,
     THEATER_PT_running,  # first, so that GO is in sight
     THEATER_PT_log,
+    THEATER_PT_company,
     THEATER_PT_phones,
     THEATER_PT_phone_keys,
     THEATER_PT_phone_help,
-    THEATER_PT_company,
     THEATER_PT_screen,
+    THEATER_PT_apps,
 )

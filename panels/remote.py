@@ -41,6 +41,7 @@ class THEATER_MT_own_ports(bpy.types.Menu):
 
 class THEATER_PT_join(TheaterPanel):
     bl_label = "Join a Rehearsal"
+    bl_order = 1  # under Takes, which far more people need
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -149,7 +150,7 @@ class THEATER_PT_scenery(TheaterPanel):
 
 class THEATER_PT_production_file(TheaterPanel):
     bl_label = "Production File"
-    bl_parent_id = "THEATER_PT_rehearse"
+    bl_parent_id = "THEATER_PT_internet"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty
 
+from ..addon.live import current
 from ..addon.scripts import script_of
 from .base import TheaterPanel, paragraph
 
@@ -23,6 +24,8 @@ class THEATER_PT_script(TheaterPanel):
             row = column.row(align=True)
             row.operator("theater.edit_script", text="Edit", icon="TEXT")
             row.operator("theater.export_script", text="Export", icon="EXPORT")
+            if not current.running():
+                self.layout.operator("theater.stage_play", icon="COMMUNITY")
 
 
 class THEATER_PT_roles(TheaterPanel):

@@ -103,6 +103,7 @@ class THEATER_MT_movers(bpy.types.Menu):
 class THEATER_PT_walking(TheaterPanel):
     bl_label = "Move an Actor"
     bl_parent_id = "THEATER_PT_rehearse"
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -22,7 +22,8 @@ def opening_matrix(actor: bpy.types.Object) -> Matrix:
 
 def remember(actor: bpy.types.Object) -> None:
     if BEFORE not in actor:
-        actor[BEFORE] = {"world": [row[:] for row in actor.matrix_world]}
+        actor[BEFORE] = {"world": [row[:] for row in actor.matrix_world], "locked": actor.lock_location[2]}
+        actor.lock_location[2] = True  # seen from the house, a drag would sink the actor through the floor
 
 
 def remember_pose(actor: bpy.types.Object) -> None:
@@ -46,4 +47,5 @@ def restore(actor: bpy.types.Object) -> None:
     if BEFORE in actor:
         restore_pose(actor)
         actor.matrix_world = opening_matrix(actor)
+        actor.lock_location[2] = actor[BEFORE].get("locked", actor.lock_location[2])
         del actor[BEFORE]

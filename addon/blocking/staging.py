@@ -131,7 +131,9 @@ def _furnish(scene: bpy.types.Scene, name: str, wanted: dict[str, str], seats: i
     sizes = {model: entry.size for model, entry in MODELS.items()}
     pieces = []
     for one in sets.furnish(things, seats, _room(scene, plan), sizes):
-        pieces.append(add_piece(scene, one.model, one.name, (one.at.real, one.at.imag, 0.0), one.heading, one.size))
+        pieces.append(
+            add_piece(scene, one.model, one.name, (one.at.real, one.at.imag, one.level), one.heading, one.size)
+        )
     if name:
         settings.assign(scene, name, pieces)
     scene.view_layers[0].update()

@@ -52,6 +52,7 @@ MODELS = {
     "plate": Model("Props", "PROP", (0.25, 0.25, 0.022), "A dinner plate"),
     "bell": Model("Props", "PROP", (0.075, 0.075, 0.15), "A hand bell"),
     "notebook": Model("Props", "PROP", (0.15, 0.21, 0.02), "A notebook"),
+    "letter": Model("Props", "PROP", (0.22, 0.12, 0.008), "A sealed envelope"),
     "score_card": Model("Props", "PROP", (0.2, 0.004, 0.28), "A card that shows the last digit in its name"),
 }
 VIEWS = {

@@ -12,6 +12,7 @@ from .lights import aimed
 from .venue import Venue
 
 _DARK = (0.007, 0.005, 0.006)
+_HALF_SENSOR = 36.0  # millimetres, of a 3D view
 _STARTUP = {"Cube": (0.0, 0.0, 0.0), "Light": (4.076, 1.005, 5.904), "Camera": (7.359, -6.926, 4.958)}
 
 
@@ -28,12 +29,19 @@ def viewports() -> Iterator[Any]:
 
 
 def face_stage(space: Any, venue: Venue) -> None:
-    """Looks from the house, and orbits round centre stage."""
+    """Looks from the house, with the stage in the middle of what the sidebar leaves."""
     at, target, _ = house_view(venue)
     view, pivot = space.region_3d, Vector((0.0, 0.0, 1.5))
     at = target + (at - target) * 0.9 + Vector((0.0, 0.0, 0.8))
     view.view_perspective, view.view_location, view.view_distance = "PERSP", pivot, (at - pivot).length
     view.view_rotation = aimed(at, pivot).to_quaternion()
+    view.view_location.x += _share_under_sidebar(space) * view.view_distance * _HALF_SENSOR / space.lens
+
+
+def _share_under_sidebar(space: Any) -> float:
+    area = next(area for area in space.id_data.areas if area.spaces.active == space)
+    sidebar = next(region for region in area.regions if region.type == "UI")
+    return float(min(sidebar.width / max(area.width, 1), 0.4)) if space.show_region_ui else 0.0
 
 
 def first_look(scene: bpy.types.Scene, venue: Venue) -> None:

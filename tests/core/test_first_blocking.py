@@ -63,6 +63,10 @@ CAST = "MRS. HALE\nOne.\n\nBEN\nTwo.\n\nMISS CLARK\nThree.\n\nMR. DALE\nFour.\n\
         ("Ben sinks onto the sofa, laughing.", ["ben sit sofa", "ben gesture laugh"]),
         ("She crosses to the window.", ["miss_clark move", "miss_clark face window"]),
         ("Ben nods angrily.", ["ben gesture nod", "ben emotion angry"]),
+        ("Ben picks up the letter and hands it to Miss Clark.", ["ben use letter", "ben give miss_clark"]),
+        ("Ben gives Mrs Hale a book. Mrs Hale puts it down.", ["ben use book", "ben give mrs_hale", "mrs_hale put"]),
+        ("Ben grabs the bottle. Dale takes the bottle.", ["ben use bottle", "ben face", "ben give mr_dale"]),
+        ("Ben puts it down. A letter lies there.", []),
         ("BEN sort.", ["ben exit"]),
         ("Blackout.", [" light blackout"]),
         ("Ben is about to sit down. The candle goes out. He does not laugh.", []),
@@ -138,3 +142,19 @@ def test_nobody_speaks_from_off_the_stage(shared_data, play):
     blocked = staged(importing.read(shared_data / "plays" / play).text)
     assert not blocked.problems
     assert not speak_off_stage(blocked)
+
+
+def test_first_names_tell_a_sex_when_nothing_else_does():
+    names = {"JACK": "man", "JOSHUA": "man", "PRIYA": "woman", "MARY JAMES": "woman", "MRS JACK": "woman", "ALEX": ""}
+    script = parse("".join(f"{name}\nHello.\n\n" for name in names))
+    assert [person.sex for person in Company(script, score(script)).people.values()] == list(names.values())
+
+
+def test_chairs_are_counted_and_a_prop_lies_on_the_desk():
+    script = parse(f"!A desk and three chairs.\n\n{CAST}Ben picks up the letter.")
+    (one,) = sets.group(follow(score(script), Company(script, score(script))))
+    sizes = {name: model.size for name, model in MODELS.items()}
+    desk, *chairs, letter = sets.furnish(sets.wanted(one), sets.seats_needed(one), ROOM, sizes)
+    assert [chair.model for chair in chairs] == ["chair"] * 3
+    assert letter.level == desk.size[2]
+    assert abs(letter.at - desk.at) < desk.size[1] / 2

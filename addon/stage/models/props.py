@@ -45,6 +45,11 @@ def notebook(s: Shape, w: float, d: float, h: float) -> None:
     s.box("paper", (w * 0.04, d * 0.2, h * 0.95), (w * 0.5, d * 0.16, h * 0.06), 0)
 
 
+def letter(s: Shape, w: float, d: float, h: float) -> None:
+    s.box("paper", ORIGIN, (w, d, h * 0.7), 0.001)
+    s.box("red_leather", (0, 0, h * 0.7), (d * 0.2, d * 0.2, h * 0.3), 0.001)
+
+
 def score_card(s: Shape, w: float, d: float, h: float) -> None:
     s.box("paper", ORIGIN, (w, d, h), 0.001)
 
@@ -88,4 +93,4 @@ def jukebox(s: Shape, w: float, d: float, h: float) -> None:
     s.box("mahogany", ORIGIN, (w, d, h * 0.07), 0.015)
 
 
-MODELS = (glass, bottle, plate, bell, notebook, score_card, television, jukebox)
+MODELS = (glass, bottle, plate, bell, notebook, letter, score_card, television, jukebox)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .people import Company
-from .phrases import DEED, DEEDS, GROUP, NOT_DONE, SIDE, THING, THINGS
+from .phrases import DEED, DEEDS, GROUP, HANDLING, NOT_DONE, PROP, PROPS, SIDE, THING, THINGS
 
 LONGEST = 4000  # letters; more than that is an essay, of which only the start is read
 
@@ -142,6 +142,10 @@ class _Sentence:
                 for at, who in self._people.items()
                 if found.end() <= at < found.end() + 8 and not _is_owner(text, at)
             ]
+            if verb in HANDLING:
+                prop = PROP.search(rest)
+                argument = PROPS[(prop.lastindex or 1) - 1].name if prop else ""
+                near = list(self._between(found.end(), stop))
             yield Clause(
                 verb,
                 "audience" if verb == "look" and "audience" in rest else argument,

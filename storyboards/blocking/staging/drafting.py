@@ -39,6 +39,7 @@ class Draft:
         self._seats: dict[str, str] = {}
         self._last_seats: dict[str, Piece] = {}
         self._doors: dict[str, Piece] = {}  # the last that each has used
+        self._holding: dict[str, str] = {}  # each role's prop
         self._turned_away: dict[str, int] = {}  # since which beat
         self._on_the_floor: set[str] = set()
         self._to_undo: dict[str, set[str]] = defaultdict(set)  # an emotion or a held gesture
@@ -194,6 +195,40 @@ class Draft:
             else:
                 self._cross(role, spot, False, deed.person if other is not None else "")
 
+    def _use(self, role: str, deed: Deed) -> None:
+        holder = next((other for other, prop in self._holding.items() if prop == deed.argument), None)
+        if holder and holder != role and holder in self.at:  # `takes the letter from Ann`
+            self._give(holder, replace(deed, person=role))
+        elif not holder and (prop := self._places.thing(deed.argument, self.at[role])) and prop.kind == "prop":
+            self._cue(role, "use", prop.slug)
+            self._move(role, self._spots.near(prop.centre, self._others(role), pull=8.0))
+            self._holding[role] = deed.argument
+            if deed.verb == "use" and not self._passes_it_on(role, deed):
+                self._face(role)
+
+    def _passes_it_on(self, role: str, taking: Deed) -> bool:
+        deeds = self._deeds[self._number]
+        return any(deed.verb == "give" and deed.word == taking.word and role in deed.roles for deed in deeds)
+
+    def _give(self, role: str, deed: Deed) -> None:
+        if (partner := self.at.get(deed.person)) is None:
+            return
+        if role not in self._holding:
+            self._use(role, deed)
+        if role in self._holding:
+            self._cue(role, "give", deed.person)
+            self._holding[deed.person] = self._holding.pop(role)
+            self._go_up_to(role, partner)
+
+    def _put(self, role: str, _deed: Deed) -> None:
+        if self._holding.pop(role, ""):
+            self._cue(role, "put")
+
+    def _go_up_to(self, role: str, partner: complex) -> None:
+        way = self.at[role] - partner
+        self._move(role, partner + 0.8 * way / max(abs(way), 0.01))
+        self._turned_away[role] = self._number
+
     def _has_just(self, role: str, verb: str) -> bool:
         return any((cue.role, cue.verb, cue.word) == (role, verb, self._word) for cue in self.cues[self._number])
 
@@ -219,10 +254,8 @@ class Draft:
         if name in _FOR_TWO:
             if partner is not None and role == deed.roles[0]:
                 self._cue(role, "gesture", name, deed.person)
-                way = self.at[role] - partner
                 self._move(deed.person, partner)
-                self._move(role, partner + 0.8 * way / max(abs(way), 0.01))
-                self._turned_away[role] = self._number
+                self._go_up_to(role, partner)
         elif role not in self._seats or name not in _ON_FOOT:
             self._cue(role, "gesture", name)
             self._on_the_floor |= {role} if name in _ON_THE_FLOOR else set()

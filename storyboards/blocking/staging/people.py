@@ -29,7 +29,20 @@ _HER_NAME = re.compile(
     r"\b(?:la|une|\w+[eo]vna|\w{2,}(?:a|elle|ette|ine|een|lyn|beth)|ann|anne|alice|mary|jane|susan|sue|kate|lucy|emily|"
     r"sarah|helen|ellen|karen|margaret|ruth|rose|grace|claire|chloe|sophie|julie|juliet|amy|jenny|sally|molly|betty|"
     r"nancy|dorothy|daisy|lily|mabel|rachel|joan|jill|carol|hannah|marie|louise|irene|edith|judith|agnes|cecily|"
-    r"gwen\w*|zoe|wendy|polly|gertrude|beatrice|harriet|eleanor|eve|meg|megan|liz|jess|holly|katie|maggie|annie)\b"
+    r"gwen\w*|zoe|wendy|polly|gertrude|beatrice|harriet|eleanor|eve|meg|megan|liz|jess|holly|katie|maggie|annie|"
+    r"abby|abigail|aimee|amber|beth|bethany|brooke|courtney|ellie|erin|esme|eve?ie|faith|florence|hazel|heather|"
+    r"hermione|imogen|iris|isabel|isobel|ivy|jade|jennifer|kelly|lauren|leah|lizzie|lucie|madison|maisie|mei|michelle|"
+    r"millie|naomi|natalie|niamh|nicole|paige|phoebe|poppy|rosie|ruby|scarlett|sharon|stephanie|tracy|violet|yasmin)\b"
+)
+_HIS_NAME = re.compile(
+    r"\b(?:aaron|abdul|adam|ahm[ae]d|alan|albert|alfie|ali|amir|andrew|andy|anthony|antonio|archie|arjun|arthur|ben|"
+    r"benjamin|billy?|bob|bobby|brian|callum|carlos|charles|christopher|colin|connor|dan|daniel|danny|dave|david|"
+    r"dennis|diego|dylan|ed|eddie|edward|eric|ethan|ezra|felix|finn|frank|fred|freddie|gary|george|hans|harry|hassan|"
+    r"henry|hugo|ian|ibrahim|isaac|ivan|jack|jacob|jake|james|jason|jim|jimmy|joe|john|johnny|jonathan|jose|joseph|"
+    r"josh|joshua|juan|kevin|kwame|kyle|leo|lewis|liam|louis|luca|lucas|luis|luke|marco|mark|martin|mason|matt|"
+    r"matthew|max|michael|mike|m[ou]hamm[ae]d|mustafa|nathan|nick|noah|oliver|omar|oscar|owen|patrick|paul|pedro|pete|"
+    r"peter|philip|pierre|raj|ravi|richard|rob|robert|romeo|ryan|samuel|scott|sean|simon|ste(?:ve|ven|phen)|ted|theo|"
+    r"thomas|tim|toby|tom|tommy|tony|tyler|victor|walter|will|william|yusuf|zac[hk]?)\b"
 )
 _AGES = (
     (re.compile(r"\b(?:old|elderly|aged|ancient|grand(?:father|mother|pa|ma)|granny|vieux|vieille)\b"), 68),
@@ -82,7 +95,7 @@ class Company:
         for role, name in names.items():
             own, entry = plain(name), entries.get(role, "")
             sex = _sex(own) or _sex(_RELATION.sub("", entry)) or _by_vote(pronouns[role]) or _sex(said_of[role])
-            sex = sex or ("woman" if _HER_NAME.search(own) else "man" if entry or pronouns[role]["man"] else "")
+            sex = sex or _by_first_name(own) or ("man" if entry or pronouns[role]["man"] else "")
             age = _age(entry, True) or _age(said_of[role], False) or _age(own, False)
             self.people[role] = Person(role, name, sex, age, bool(_VOICE.search(role)))
 
@@ -155,6 +168,12 @@ def _sex(words: str) -> Sex:
     if woman and (not man or man[0] in ("le", "un") or woman.start() < man.start()):
         return "woman"
     return "man" if man else ""
+
+
+def _by_first_name(name: str) -> Sex:
+    """The earlier name counts, as in Mary James, and a listed one before a guess from its ending, as in Joshua."""
+    hers, his = _HER_NAME.search(name), _HIS_NAME.search(name)
+    return "man" if his and (not hers or his.start() <= hers.start()) else "woman" if hers else ""
 
 
 def _by_vote(votes: Counter[str]) -> Sex:

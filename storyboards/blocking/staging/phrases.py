@@ -11,7 +11,7 @@ class Thing(NamedTuple):
     name: str
     words: str
     model: str
-    stands: str  # in a wall, against one, or out on the floor
+    stands: str  # in a wall, against one, out on the floor, or on a table
     size: tuple[float, float, float] | None = None
 
 
@@ -52,6 +52,16 @@ THINGS = (
     Thing("Chair", r"chairs?|chaises?|stuhl|silla", "chair", "floor"),
 )
 THING = re.compile("|".join(rf"\b({thing.words})\b" for thing in THINGS))
+# These are made only if someone handles them.
+PROPS = (
+    Thing("Letter", r"letter|envelope|note|telegram|message|invitation|ticket", "letter", "on"),
+    Thing("Book", r"(?:note)?book|diary|homework", "notebook", "on"),
+    Thing("Bottle", r"bottle", "bottle", "on"),
+    Thing("Glass", r"glass", "glass", "on"),
+    Thing("Plate", r"plate|dish", "plate", "on"),
+)
+PROP = re.compile("|".join(rf"\b({prop.words})\b" for prop in PROPS))
+HANDLING = ("use", "give", "put")
 SEATS = frozenset({"bed", "sofa", "bench", "armchair", "stool", "chair"})
 
 _GO = (
@@ -63,9 +73,13 @@ _HOW = r"(?: (?:\w+ly|at once|back|straight|right|over|across|again|together|all
 _COME = r"(?:com(?:es?|ing)|came)"
 _ELSEWHERE = r"(?:(?:the|@'s|his|her|their|an?) (?:\w+[ -])?(?:\w*room|house|garden|kitchen|hall|study|library|street))"
 _OWN = r"(?:his|her|their)"
+_A_PROP = rf"(?:the|an?|{_OWN}|@'s) (?:\w+ )?(?:{'|'.join(prop.words for prop in PROPS)})\b"
 
 # In order of precedence: a verb and its argument, and the words that mean it.
 DEEDS = (
+    ("use", "", rf"(?:pick(?:s|ing) up|tak(?:es|ing)(?: up)?|grab(?:s|bing)|snatch(?:es|ing))(?= {_A_PROP})"),
+    ("give", "", rf"(?:giv(?:es|ing)|hand(?:s|ing)|pass(?:es|ing))(?= (?:@ |him |her )?{_A_PROP}| it (?:back )?to )"),
+    ("put", "", rf"(?:put(?:s|ting)|sets|lays)(?= down {_A_PROP}| (?:it|{_A_PROP}) (?:down|back)\b)"),
     (
         "heard",
         "",

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from ...ground_plan import GroundPlan, Piece
-from .phrases import THING, THINGS
+from .phrases import PROP, PROPS, THING, THINGS
 
 _PART = re.compile(r"_(?:back|arm|post|body|step)(?:_\d+)?$")
 
@@ -14,6 +14,7 @@ def thing_named(name: str) -> str:
     """What a piece is to the directions: `Kitchen Table 2` is a Table."""
     words = f"the {name.replace('_', ' ')}"
     kinds = [THINGS[(found.lastindex or 1) - 1].name for found in THING.finditer(words)]
+    kinds = kinds or [PROPS[(found.lastindex or 1) - 1].name for found in PROP.finditer(words)]
     return kinds[-1] if kinds and not _PART.search(name) else ""
 
 

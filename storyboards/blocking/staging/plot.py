@@ -12,6 +12,7 @@ from ..model import Beat, Scene, Score
 from . import directions
 from .directions import Clause, Reading
 from .people import Company, Sex
+from .phrases import HANDLING
 
 _EARLY = 6  # whoever speaks within this many speeches was there when the scene opened
 _SMALL_CAST = 8
@@ -26,6 +27,8 @@ _PLACE = re.compile(
     r"ext|garden|woods?|forest|field|park|street|heath|terrace|yard|jardin)\b",
     re.IGNORECASE,
 )
+_COUNTS = ("two", "three", "four", "five", "six")
+_CHAIRS = re.compile(rf"\b(?:([2-6])|({'|'.join(_COUNTS)})) (?:\w+ )?chairs\b", re.IGNORECASE)
 _REVEALS = {"curtain": "open", "light": "warm"}
 _OF_THE_STAGE = ("pause", "curtain", "light")
 
@@ -49,6 +52,7 @@ class ScenePlot:
     opening: list[str] = field(default_factory=list)  # who is discovered
     deeds: dict[int, list[Deed]] = field(default_factory=lambda: defaultdict(list))  # by beat
     things: dict[str, str] = field(default_factory=dict)  # each with its side, if one is given
+    chairs: int = 0  # if they are counted
     place: str = ""  # indoors or outdoors
     is_described: bool = False  # its first directions say where it is
 
@@ -135,6 +139,8 @@ class _Follower:
         )
         if opens and (place := _PLACE.search(beat.text)) and not self.plot.place:
             self.plot.place, self.plot.is_described = "indoors" if place[1] else "outdoors", True
+        if opens and (count := _CHAIRS.search(beat.text)):
+            self.plot.chairs = int(count[1] or 2 + _COUNTS.index(count[2].lower()))
         for clause in reading.clauses:
             self._do(beat, word, clause)
         if opens:
@@ -180,6 +186,8 @@ class _Follower:
             if roles and verb != "present":
                 self._seen |= dict.fromkeys(roles, self._number)
                 whom = next(iter(person), "")
+                if verb in HANDLING and clause.argument:
+                    self.plot.things.setdefault(clause.argument, "")
                 self._add(Deed(word, verb, tuple(roles), clause.argument, whom, clause.thing, clause.side))
 
     def _who(self, people: Iterable[str], verb: str, other_than: Iterable[str] = ()) -> list[str]:

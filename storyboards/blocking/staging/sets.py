@@ -5,17 +5,19 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .phrases import SEATS, THINGS, Thing
+from .phrases import PROPS, SEATS, THINGS, Thing
 from .plot import ScenePlot
 
 MOST_SETS = 12
 _MOST_CHAIRS = 6
-_THINGS = {thing.name: thing for thing in THINGS}
+_THINGS = {thing.name: thing for thing in (*THINGS, *PROPS)}
 _PLACES = {"sofa": 3, "bench": 3, "bed": 2}
+_SURFACES = ("Desk", "Table", "Counter", "Small Table")
 _SIDES = {"left": 1.0, "right": -1.0, "center": 0.0}
 # Where each kind of furniture stands if it can, as shares of the half width and the half depth.
 _HOMES = {"table": (0.3, 0.0), "desk": (0.35, 0.0), "sofa": (-0.5, 0.05), "bench": (-0.5, 0.0), "bed": (0.5, 0.45)}
 _HOMES |= {"bar": (0.45, 0.35), "armchair": (-0.6, -0.35), "chair": (0.62, -0.35), "stool": (0.62, -0.35)}
+_DOOR_HOME = -0.35  # of the back wall's half, so that nobody at the table hides an entrance
 
 Size = tuple[float, float, float]
 
@@ -27,6 +29,7 @@ class Furnishing:
     at: complex
     heading: float
     size: Size
+    level: float = 0.0  # of its foot, above the floor
 
 
 @dataclass
@@ -61,7 +64,7 @@ def group(plots: Sequence[ScenePlot]) -> list[StageSet]:
 
 
 def _needs(plot: ScenePlot) -> tuple[set[str], bool]:
-    return set(plot.things), plot.place == "outdoors"
+    return set(plot.things) - {prop.name for prop in PROPS}, plot.place == "outdoors"
 
 
 def wanted(stage_set: StageSet) -> dict[str, str]:
@@ -69,6 +72,8 @@ def wanted(stage_set: StageSet) -> dict[str, str]:
     things: dict[str, str] = {}
     for plot in stage_set.plots:
         things |= {name: things.get(name) or side for name, side in plot.things.items()}
+    if any(prop.name in things for prop in PROPS) and things.keys().isdisjoint(_SURFACES):
+        things["Small Table"] = ""
     if stage_set.plots[0].place == "outdoors":
         return {name: side for name, side in things.items() if _THINGS[name].stands not in ("door", "wall")}
     things.pop("Tree", "")
@@ -91,7 +96,7 @@ def openings(stage_sets: Sequence[StageSet]) -> dict[str, str]:
 
 
 def seats_needed(stage_set: StageSet) -> int:
-    most = 0
+    most = max(plot.chairs for plot in stage_set.plots)
     for plot in stage_set.plots:
         sitting: set[str] = set()
         for deed in (deed for number in sorted(plot.deeds) for deed in plot.deeds[number]):
@@ -118,6 +123,7 @@ def furnish(things: dict[str, str], seats: int, room: Room, sizes: dict[str, Siz
             chairs -= layout.on_the_floor(thing, things[thing.name], count)
     for _ in range(chairs):
         layout.on_the_floor(_THINGS["Chair"], "", 0)
+    layout.lay_out([prop for prop in PROPS if prop.name in things])
     return layout.placed
 
 
@@ -139,7 +145,9 @@ class _Layout:
             return
         y = room.depth / 2 - (size[1] / 2 + 0.07) * (thing.stands == "against")
         reach = room.back_width / 2 - size[0] / 2 - 0.1
-        home = reach * _SIDES.get(hand, 0.0 if thing.model == "door" else (-0.6, 0.6, -1.0, 1.0)[len(self._wall) % 4])
+        home = reach * _SIDES.get(
+            hand, _DOOR_HOME if thing.model == "door" else (-0.6, 0.6, -1.0, 1.0)[len(self._wall) % 4]
+        )
         xs = sorted((step * 0.1 for step in range(-int(reach * 10), int(reach * 10) + 1)), key=lambda x: abs(x - home))
         for x in xs:
             at, half = complex(x, y), size[0] / 2
@@ -180,6 +188,16 @@ class _Layout:
                 self.placed += list(self._chairs_at(self.placed[-1]))[:chairs]
                 return chairs
         return 0
+
+    def lay_out(self, props: list[Thing]) -> None:
+        """Along the front of a table, within reach, or else on the floor."""
+        table = next((one for name in _SURFACES for one in self.placed if one.name == name), None)
+        at, heading, (width, depth, height) = (table.at, table.heading, table.size) if table else (-1j, 0.0, (2, 0, 0))
+        for number, prop in enumerate(props, 1):
+            offset = complex(width * (number / (len(props) + 1) - 0.5), -0.25 * depth) * cmath.exp(1j * heading)
+            self.placed.append(
+                Furnishing(prop.name, prop.model, at + offset, 0.0, self._sizes[prop.model], level=height)
+            )
 
     def _chairs_at(self, table: Furnishing) -> Iterator[Furnishing]:
         """Nobody sits with their back to the audience."""
