@@ -15,6 +15,7 @@ import numpy
 import pythonosc
 
 from ..errors import TheaterError
+from ..saving import write_whole
 from ..storyboards.bundle import Bundle
 from ..storyboards.packing import pack
 from .access import Access
@@ -63,9 +64,7 @@ class ChildServer:
     def start_again(self, bundle: Bundle, invited: bool) -> Generator[None]:
         """On the same ports, from where the last one was. It yields while it waits."""
         with suppress(OSError):  # on a full disk it starts with the production as it was, and is sent the edits
-            draft = self._production.with_suffix(".draft")
-            draft.write_bytes(pack(bundle))
-            draft.replace(self._production)
+            write_whole(self._production, pack(bundle))
         yield from self._start(invited)
 
     def kill(self) -> str:

@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 from ...animations.skeleton import JOINTS, PARENTS
 from ...errors import TheaterError
 from ...rehearsal.remote.download import contents
+from ...saving import draft_of
 from ...storyboards import scenery
 from ..cast.bones import editing
 from ..headless.jobs import announce
@@ -46,9 +47,8 @@ def unpack(file: str, index: str, target: str) -> None:
             for note in list(block.keys()):
                 del block[note]
             block[VISITING] = True
-    draft = Path(target).with_suffix(f".{Path(file).parent.name}")
-    bpy.data.libraries.write(str(draft), {*armatures.values(), *things})
-    draft.replace(target)
+    with draft_of(Path(target)) as draft:
+        bpy.data.libraries.write(str(draft), {*armatures.values(), *things})
 
 
 def _armature(actor: scenery.Actor) -> bpy.types.Object:
