@@ -1,5 +1,6 @@
 """Editing the lists in a prop's rules and in the house rules."""
 
+from itertools import count
 from typing import Any
 
 import bpy
@@ -29,7 +30,8 @@ class THEATER_OT_add_rule(TheaterOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         entries = _entries(context, self.kind)
-        entries.add().name = f"{self.kind.title()} {len(entries) + 1}"
+        names = (f"{self.kind.title()} {number}" for number in count(len(entries) + 1))
+        entries.add().name = next(name for name in names if name not in entries)  # states are told apart by name
 
 
 class THEATER_OT_remove_rule(TheaterOperator):

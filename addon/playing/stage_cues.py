@@ -37,7 +37,7 @@ def curtain_values(scene: bpy.types.Scene, fades: Sequence[Fade], now: float, ow
     for half in curtain.halves(scene):
         left, *others = own(half, "delta_scale")
         widths = {"open": curtain.GATHERED, "close": 1.0, "": left}
-        width = _moment(fades, now, widths.__getitem__, lambda a, b, share: a + (b - a) * share**2 * (3 - 2 * share))
+        width = _moment(fades, now, widths.__getitem__, curtain.between)
         values[half, "delta_scale"] = (width, *others)
     return values
 

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ...animations.easing import ease
 from ...errors import TheaterError
 from ..production import scene_fps
 from . import parts
@@ -27,6 +28,11 @@ def opening(scene: bpy.types.Scene) -> float:
 def draw(scene: bpy.types.Scene, share: float) -> None:
     for half in halves(scene):
         half.delta_scale.x = 1 - (1 - GATHERED) * share
+
+
+def between(start: float, end: float, share: float) -> float:
+    """A moment of a move, which starts and ends gently."""
+    return start + (end - start) * float(ease(share))
 
 
 def key_move(scene: bpy.types.Scene, share: float, frame: float, seconds: float) -> None:

@@ -138,7 +138,7 @@ class THEATER_OT_move_curtain(Gradual):
 
         curtain.require(scene)
         start, end = curtain.opening(scene), float(self.open)
-        return lambda scene, share: curtain.draw(scene, start + (end - start) * share**2 * (3 - 2 * share))
+        return lambda scene, share: curtain.draw(scene, curtain.between(start, end, share))
 
 
 class THEATER_OT_key_curtain(TheaterOperator):

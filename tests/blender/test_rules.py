@@ -18,7 +18,12 @@ def test_the_pubs_rules_are_in_its_panels_and_its_states_show_live_and_baked(tmp
     bpy.context.view_layer.objects.active = bpy.data.objects["Jukebox"]
     bpy.ops.theater.add_rule(kind="STATE")
     assert bpy.context.object.theater_rules.states[3].name == "State 4"
+    bpy.ops.theater.add_rule(kind="STATE")
     bpy.ops.theater.remove_rule(kind="STATE", index=3)
+    bpy.ops.theater.add_rule(kind="STATE")
+    assert bpy.context.object.theater_rules.states.keys()[3:] == ["State 5", "State 6"]
+    for index in (4, 3):
+        bpy.ops.theater.remove_rule(kind="STATE", index=index)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "pub.blend"))
     bpy.ops.wm.revert_mainfile()
     scene, written = bpy.context.scene, example("pub").rules
@@ -75,11 +80,11 @@ def test_states_show_on_a_prop_that_is_carried_or_in_one_setting_only(tmp_path):
 
     bpy.ops.theater.start_rehearsal()
     try:
-        wait_until(lambda: current.session.view and not lights())
+        until(lambda: current.session.view and not lights())
         current.command("ann", "switch", "bottle", "lit")
-        wait_until(lambda: lights() == ["~bottle light"])
+        until(lambda: lights() == ["~bottle light"])
         lit_at = current.session.link.snapshot["time"]
-        wait_until(lambda: current.session.link.snapshot["time"] > lit_at + 0.2)
+        until(lambda: current.session.link.snapshot["time"] > lit_at + 0.2)
     finally:
         session.stop()
 
@@ -91,11 +96,3 @@ def test_states_show_on_a_prop_that_is_carried_or_in_one_setting_only(tmp_path):
     assert lights() == ["bottle light"]
     assert flame.animation_data.action == flicker
     assert {curve.data_path for curve in versions.curves_of(flicker)} == {"scale"}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, current.message
-        time.sleep(0.03)
-        session.tick()
