@@ -4,6 +4,9 @@
 def register() -> None:
     import gc
 
+    from .addon import wheels
+
+    wheels.put_first()
     # Loading makes many objects and no garbage, and looking for some would take a fifth of the time.
     collecting = gc.isenabled()
     gc.disable()

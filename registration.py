@@ -25,7 +25,6 @@ from .addon.storyboard import properties as paper_properties
 from .addon.takes import hooks as take_hooks
 from .addon.takes import properties as take_properties
 from .addon.voices import properties as voice_properties
-from .decoding import forget_other_chardet
 from .operators import (
     audience,
     behaviour,
@@ -161,7 +160,6 @@ MODULES: tuple[ModuleType, ...] = (
 
 
 def register() -> None:
-    forget_other_chardet()
     for module in MODULES:
         for cls in module.CLASSES:
             bpy.utils.register_class(cls)

@@ -28,9 +28,13 @@ def test_disabling_leaves_nothing_and_enabling_restores_it():
     assert len(our_handlers()) == handlers
 
 
-def test_a_chardet_that_the_installer_loaded_gives_way_to_ours(monkeypatch):
+def test_the_systems_libraries_give_way_to_ours_right_after_installing(monkeypatch, tmp_path):
     addon_utils.disable(MODULE)
-    monkeypatch.setitem(sys.modules, "chardet", type(sys)("chardet"))
+    (tmp_path / "chardet.py").write_text("")
+    monkeypatch.setattr("site.getsitepackages", lambda: [str(tmp_path)])
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "chardet", raising=False)
+    assert not hasattr(__import__("chardet"), "detect")
     addon_utils.enable(MODULE)
     assert sys.modules[f"{MODULE}.decoding"].encoding_of(b"HIERARCHY") == "ascii"
 
