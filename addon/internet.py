@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, PointerProperty, StringProperty
 from ..errors import TheaterError
 
 if TYPE_CHECKING:
-    from ..rehearsal.access import Access
+    from ..rehearsal.admission.access import Access
 
 _UNSET = {"enabled": False, "public_url": "", "certificate": "", "private_key": "", "unencrypted": False}
 _FILES = ("certificate", "private_key")
@@ -66,7 +66,7 @@ class TheaterInternet(bpy.types.PropertyGroup):
 
 
 def access() -> "Access":
-    from ..rehearsal.access import Access, public_url
+    from ..rehearsal.admission.access import Access, public_url
 
     _saved.cache_clear()
     saved = _saved()

@@ -11,9 +11,9 @@ from ..animations import motion
 from ..animations.body import Body
 from ..animations.reference import REFERENCE
 from ..animations.skeleton import both
-from ..rehearsal.assistant import Assistant
 from ..rehearsal.behaviour.hands import QUICKEST
 from ..rehearsal.fittings import LARGEST_UNAIDED_CAST
+from ..rehearsal.processes.assistant import Assistant
 from ..rehearsal.world import STEP, STEPS_PER_SECOND, World
 from ..storyboards.blocking.reading import score
 from ..storyboards.bundle import Bundle, Role

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..rehearsal import snapshot
-from ..rehearsal.child import command_to_run
+from ..rehearsal.processes.launching import command_to_run
 from ..rehearsal.streaming.postures import STEPS_PER_FRAME, Projector
 from ..rehearsal.streaming.sight import Sight
 from ..rehearsal.world import STEPS_PER_SECOND, World

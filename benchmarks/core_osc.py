@@ -17,8 +17,8 @@ from pythonosc.osc_server import BlockingOSCUDPServer
 from ..animations.body import Body
 from ..animations.reference import REFERENCE
 from ..rehearsal import osc
-from ..rehearsal.child import ChildServer
-from ..rehearsal.server.listening import Datagrams
+from ..rehearsal.keeping.child import ChildServer
+from ..rehearsal.server.osc.listening import Datagrams
 from ..rehearsal.server.ports import LOOPBACK
 from ..rehearsal.server.rehearsal import Rehearsal
 from ..rehearsal.takes.reading import read_events

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..rehearsal.invitation import audience_url, join_url
-from ..rehearsal.keys import Keys
+from ..rehearsal.admission.invitation import audience_url, join_url
+from ..rehearsal.admission.keys import Keys
 
 
 def keys_of(keys: Keys, roles: Iterable[str]) -> dict[str, Any]:

@@ -12,12 +12,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..errors import TheaterError
-from ..rehearsal.access import Access
+from ..rehearsal.admission.access import Access
+from ..rehearsal.admission.keys import Keys
 from ..rehearsal.hosting.front import FrontDoor
 from ..rehearsal.hosting.listing import Listing, identity_of, open_osc_ports
 from ..rehearsal.hosting.process import Terms
 from ..rehearsal.hosting.worlds import HostedWorld
-from ..rehearsal.keys import Keys
 from ..rehearsal.server import ports, running
 from ..storyboards import production
 from ..storyboards.examples import NAMES

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import TheaterError
-from ..rehearsal.access import Access, public_url
-from ..rehearsal.invitation import audience_url, join_url
-from ..rehearsal.keys import Keys
+from ..rehearsal.admission.access import Access, public_url
+from ..rehearsal.admission.invitation import audience_url, join_url
+from ..rehearsal.admission.keys import Keys
 from ..rehearsal.server import ports, running
 from ..storyboards.defaults import OSC_PORT, WEB_PORT
 from ..storyboards.folders import recordings_folder

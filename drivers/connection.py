@@ -24,7 +24,7 @@ from websockets.frames import CloseCode
 
 from ..errors import TheaterError
 from ..rehearsal import wire
-from ..rehearsal.access import is_far
+from ..rehearsal.admission.access import is_far
 from ..rehearsal.remote.address import address_of
 
 Message = dict[str, Any]

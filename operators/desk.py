@@ -69,7 +69,7 @@ class THEATER_OT_copy_keys(LiveOperator):
     bl_label = "Copy Keys"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.keys import Keys
+        from ..rehearsal.admission.keys import Keys
 
         keys = Keys(current.session.production_id)
         rows = [f"/theater/{role.slug}/join {keys.role(role.slug)}" for role in current.session.link.bundle.roles]
@@ -120,7 +120,7 @@ class THEATER_OT_open_controller(LiveOperator):
     bl_label = "Open Here"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.invitation import join_url
+        from ..rehearsal.admission.invitation import join_url
 
         bpy.ops.wm.url_open(url=join_url(showing.local_url(), current.status["company_key"]))
 
@@ -132,7 +132,7 @@ class THEATER_OT_show_desk_code(LiveOperator):
     bl_label = "Desk on My Phone"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.keys import Keys
+        from ..rehearsal.admission.keys import Keys
 
         icon = showing.code_icon(showing.join_url(Keys(current.session.production_id).director))
 

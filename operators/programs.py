@@ -22,8 +22,8 @@ class THEATER_OT_copy_program_link(LiveOperator):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.invitation import join_url
-        from ..rehearsal.keys import Keys
+        from ..rehearsal.admission.invitation import join_url
+        from ..rehearsal.admission.keys import Keys
 
         key = getattr(Keys(current.session.production_id), self.key)
         base = showing.base_url() if current.status["invited"] else showing.local_url()

@@ -24,7 +24,7 @@ class THEATER_OT_join_rehearsal(BetweenRehearsals):
 
     def run(self, context: bpy.types.Context) -> None:
         from ..addon.remote import visit
-        from ..rehearsal.access import is_far_name
+        from ..rehearsal.admission.access import is_far_name
         from ..rehearsal.remote.address import address_of
 
         try:

@@ -8,7 +8,7 @@ from ..animations.clip import Clip
 from .recipes import Recipe
 
 if TYPE_CHECKING:
-    from .assistant import Assistant
+    from .processes.assistant import Assistant
     from .world import World
 
 # A fitting takes a third of a step. A larger cast has no such time to spare, and its gestures start a step or two late.

@@ -55,7 +55,7 @@ from bl_ext.user_default.virtual_theater.addon.cast.properties import actors
 from bl_ext.user_default.virtual_theater.addon.playing import settings
 from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 bpy.ops.theater.load_example(name="pub")
 scene = bpy.context.scene
 scene.theater.osc_port = scene.theater.web_port = 0

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from serving import BUNDLE
 from virtual_theater.rehearsal import osc
-from virtual_theater.rehearsal.keys import Keys
-from virtual_theater.rehearsal.server.intake import Intake
-from virtual_theater.rehearsal.server.peers import Peer
-from virtual_theater.rehearsal.stage_door import StageDoor
+from virtual_theater.rehearsal.admission.keys import Keys
+from virtual_theater.rehearsal.admission.stage_door import StageDoor
+from virtual_theater.rehearsal.server.osc.intake import Intake
+from virtual_theater.rehearsal.server.osc.peers import Peer
 from virtual_theater.rehearsal.walkers.devices import Devices
 from virtual_theater.rehearsal.world import World
 from virtual_theater.storyboards.controls import Controls

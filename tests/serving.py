@@ -10,7 +10,7 @@ from pathlib import Path
 
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.rehearsal import osc
-from virtual_theater.rehearsal.link import Link
+from virtual_theater.rehearsal.keeping.link import Link
 from virtual_theater.rehearsal.takes.reading import read_events
 from virtual_theater.storyboards.blocking.reading import score
 from virtual_theater.storyboards.bundle import Bundle, Role

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ...errors import TheaterError
-from ...rehearsal.child import WINDOWLESS
+from ...rehearsal.processes.launching import WINDOWLESS
 from . import jobs
 
 _ADDON = __name__.removesuffix(".addon.headless.background")

@@ -9,7 +9,7 @@ from ..doubles import STAND_IN
 from ..screens import redraw_views
 
 if TYPE_CHECKING:
-    from ...rehearsal.link import Link
+    from ...rehearsal.keeping.link import Link
     from ...rehearsal.pictures import Picture
 
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()

@@ -13,7 +13,7 @@ from ...animations import quat, skeleton
 from ...animations.body import stack
 from ...animations.motion import perform_some
 from ...animations.quat import Array
-from ...rehearsal.link import Link
+from ...rehearsal.keeping.link import Link
 from ...rehearsal.pictures import Picture
 from .faces import MIXED
 

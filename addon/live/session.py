@@ -9,9 +9,9 @@ import bpy
 from ...errors import TheaterError
 from ...rehearsal import wire
 from ...rehearsal.feedback import palette
-from ...rehearsal.incidents import Incidents
-from ...rehearsal.keeper import Keeper
-from ...rehearsal.link import Link
+from ...rehearsal.keeping.incidents import Incidents
+from ...rehearsal.keeping.keeper import Keeper
+from ...rehearsal.keeping.link import Link
 from ...rehearsal.takes.recorder import FREE_SPACE, SAVED_AGAIN
 from ...storyboards.bundle import Bundle
 from ..baking.set_aside import put_take_away

@@ -56,13 +56,13 @@ def local_url() -> str:
 
 
 def join_url(key: str = "") -> str:
-    from ...rehearsal.invitation import join_url
+    from ...rehearsal.admission.invitation import join_url
 
     return join_url(base_url(), key or current.status["company_key"])
 
 
 def audience_url(base: str = "") -> str:
-    from ...rehearsal.invitation import audience_url
+    from ...rehearsal.admission.invitation import audience_url
 
     return audience_url(base or base_url(), current.status["audience_key"])
 
@@ -79,7 +79,7 @@ def spaced_key() -> str:
 
 @lru_cache(maxsize=4)
 def code_rows(url: str) -> list[list[int]]:
-    from ...rehearsal.invitation import code_rows
+    from ...rehearsal.admission.invitation import code_rows
 
     return code_rows(url)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...animations import holding
 from ...animations.pose import Pose
 from ...animations.quat import Array
-from ...rehearsal.link import Link
+from ...rehearsal.keeping.link import Link
 from ...rehearsal.playing.wings import is_away
 from ...storyboards.bundle import Bundle
 from .. import doubles

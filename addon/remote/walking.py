@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import TheaterError
-from ...rehearsal.child import WINDOWLESS, command_to_run, environment
+from ...rehearsal.processes.launching import WINDOWLESS, command_to_run, environment
 from ..live import current
 from ..screens import redraw_views
 

@@ -11,7 +11,7 @@ _offered = ""  # once for a production, until the switch is ticked again, so tha
 
 
 def open_page() -> None:
-    from ...rehearsal.keys import Keys
+    from ...rehearsal.admission.keys import Keys
 
     key = Keys(current.session.production_id).room
     bpy.ops.wm.url_open(url=f"{showing.local_url()}talk-room#key={key}")

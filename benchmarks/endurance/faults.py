@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ...errors import TheaterError
-from ...rehearsal.keeper import STEADY_AFTER
+from ...rehearsal.keeping.keeper import STEADY_AFTER
 from .performers import Page, Performer, Player, TcpApp, Walker
 
 P = TypeVar("P", bound=Player)

@@ -21,7 +21,7 @@ import numpy as np
 
 from ...cli.profile import own_profile
 from ...errors import TheaterError
-from ...rehearsal.keys import Keys
+from ...rehearsal.admission.keys import Keys
 from ...rehearsal.takes.reading import opened, read_events
 from ...rehearsal.world import STEP, Event
 from ..figure import Figure, at_least, at_most

@@ -19,7 +19,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from ...rehearsal import osc
-from ...rehearsal.keys import Keys
+from ...rehearsal.admission.keys import Keys
 from ...rehearsal.osc.framing import Stream
 from ...rehearsal.walkers.marching import march
 from ...rehearsal.walkers.samples import encode

@@ -15,8 +15,8 @@ import numpy as np
 
 from ...animations.quat import Array
 from ...drivers import TheaterError, connect
-from ...rehearsal.child import command_to_run
 from ...rehearsal.movement.floor import Box, Boxes
+from ...rehearsal.processes.launching import command_to_run
 from ...rehearsal.takes.reading import Take, read_take
 from ...rehearsal.world import STEP
 from ...storyboards.bundle import Bundle

@@ -16,14 +16,14 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
-from ..access import Access
-from ..keys import Keys
-from ..server.foyer import Visitor
-from ..server.gate import Gate
-from ..server.phone import parsed
-from ..server.phones import sender_of
-from ..server.routes import NO_KEY, bearer, plain, redirect
-from ..server.site import Site
+from ..admission.access import Access
+from ..admission.keys import Keys
+from ..server.company.phone import sender_of
+from ..server.http.foyer import Visitor
+from ..server.http.gate import Gate
+from ..server.http.routes import NO_KEY, bearer, plain, redirect
+from ..server.http.site import Site
+from ..server.messages import parsed
 from .relay import relay
 from .worlds import HostedWorld
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...errors import TheaterError
 from ...storyboards.folders import read_settings, write_settings
-from ..keys import Keys
+from ..admission.keys import Keys
 from ..server import ports
 
 _PORTS_TRIED = 512

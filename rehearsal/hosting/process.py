@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ...errors import TheaterError
 from ...storyboards import production
-from ..access import Access
+from ..admission.access import Access
 from ..server import ports, running
 from .listing import Listing
 

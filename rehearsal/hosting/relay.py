@@ -7,8 +7,8 @@ from typing import cast
 from websockets.datastructures import Headers
 from websockets.http11 import Request
 
-from ..server.foyer import Visitor
-from ..server.gate import FORWARDING
+from ..server.http.foyer import Visitor
+from ..server.http.gate import FORWARDING
 from ..server.ports import LOOPBACK
 
 _STALLED_SECONDS = 60.0

@@ -8,10 +8,10 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 from ...errors import TheaterError
-from ..keys import Keys
+from ..admission.keys import Keys
+from ..admission.stage_door import is_local
 from ..osc import addresses, packets
 from ..server import ports
-from ..stage_door import is_local
 from . import process
 
 _REST_SECONDS = 2.0  # after a failure, so that a broken production is not started over and over

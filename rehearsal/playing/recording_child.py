@@ -5,7 +5,7 @@ from pathlib import Path
 from ...animations.progress import Work
 from ...storyboards.bundle import Bundle
 from ...storyboards.packing import unpack
-from ..child_work import in_child, report
+from ..processes.child_work import in_child, report
 
 
 def record_in_child(bundle: Bundle, folder: Path, beats: range) -> Work[Path]:

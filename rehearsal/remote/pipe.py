@@ -13,8 +13,8 @@ from contextlib import suppress
 from functools import cache
 
 from ...errors import TheaterError
-from ..access import is_far
-from ..child import WINDOWLESS
+from ..admission.access import is_far
+from ..processes.launching import WINDOWLESS
 from .address import Address
 
 CONNECTING_SECONDS = 6.0  # for each of a name's addresses

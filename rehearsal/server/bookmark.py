@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ...animations.state import PROP
 from ...errors import TheaterError
 from ...storyboards.commands import Command
-from .. import ring
 from ..playing.picture import Picture, Stance, bear, impose, observe
+from ..takes import ring
 from ..takes.format import RESTARTED
 from ..world import STEP, World
-from .phone import Guest
+from .company.phone import Guest
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal

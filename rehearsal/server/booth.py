@@ -9,7 +9,7 @@ import numpy as np
 from ...animations.clip import Clip
 from ...storyboards.bundle import Bundle
 from .. import snapshot
-from ..assistant import Assistant
+from ..processes.assistant import Assistant
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal

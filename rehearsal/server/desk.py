@@ -13,8 +13,8 @@ from .. import wire
 from ..playing.picture import bear, impose
 from ..playing.walkthrough import walkthrough
 from . import ports
-from .peers import host_of
-from .phone import parsed
+from .messages import parsed
+from .osc.peers import host_of
 from .trouble import Trouble
 
 if TYPE_CHECKING:

@@ -13,14 +13,14 @@ from websockets.frames import CloseCode
 from ...errors import TheaterError
 from ...storyboards.packing import pack
 from .. import snapshot, wire
-from ..assistant import Assistant
-from ..keys import matches
-from ..stage_door import is_local
+from ..admission.keys import matches
+from ..admission.stage_door import is_local
+from ..processes.assistant import Assistant
 from ..streaming import mixer
 from ..streaming.postures import STEPS_PER_FRAME
 from ..streaming.sender import Feed, Round, Sender
-from .foyer import Visitor
-from .routes import HOUSE_CLOSED, bearer
+from .http.foyer import Visitor
+from .http.routes import HOUSE_CLOSED, bearer
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal

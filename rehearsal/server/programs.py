@@ -21,14 +21,16 @@ from ...errors import TheaterError
 from ...storyboards.choices import TRACKED_PARTS
 from ...storyboards.commands import ANIMATE, Command, command
 from ...storyboards.names import known
-from .. import perception, wire
-from ..keys import matches
+from .. import wire
+from ..admission.keys import matches
+from ..admission.stage_door import ROLE_QUOTA, Quota, is_local
 from ..pictures import LARGEST_PICTURE
-from ..stage_door import ROLE_QUOTA, Quota, is_local
 from ..tracking import written_pose
 from ..world import Event
-from .foyer import Foyer, Visitor
-from .phone import Message, encoded, parsed, plain_name
+from . import perception
+from .company.phone import plain_name
+from .http.foyer import Foyer, Visitor
+from .messages import Message, encoded, parsed
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal

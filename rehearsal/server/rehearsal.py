@@ -14,11 +14,11 @@ from ...errors import TheaterError
 from ...storyboards.bundle import Bundle
 from ...storyboards.speech import SPOKEN
 from .. import snapshot
-from ..access import Access, is_far
-from ..assistant import Assistant
-from ..keys import Keys
+from ..admission.access import Access, is_far
+from ..admission.keys import Keys
+from ..admission.stage_door import StageDoor, is_local
 from ..playing.outbox import send_cues
-from ..stage_door import StageDoor, is_local
+from ..processes.assistant import Assistant
 from ..takes.recorder import SAVED_AGAIN, Recorder
 from ..voices.loudspeaker import Loudspeaker
 from ..voices.studio import Studio
@@ -27,14 +27,14 @@ from ..world import STEP, World
 from . import ports
 from .bookmark import Bookmark
 from .booth import Booth
-from .connections import Connections
+from .company.post import Post
 from .desk import Desk
-from .foyer import Visitor
-from .intake import Intake
-from .library import Library
-from .listening import OscPorts
-from .post import Post
-from .postures import Postures
+from .house.postures import Postures
+from .http.foyer import Visitor
+from .http.library import Library
+from .osc.connections import Connections
+from .osc.intake import Intake
+from .osc.listening import OscPorts
 from .web import Web
 
 _LONGEST_CATCH_UP = 2.0  # seconds; a computer that slept does not replay the night

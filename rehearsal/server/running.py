@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...storyboards.production import Production
-from ..access import Access
+from ..admission.access import Access
 from . import windows
 from .rehearsal import Rehearsal
 

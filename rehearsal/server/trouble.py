@@ -1,6 +1,6 @@
 """Why a phone cannot connect: the likeliest cause, from what has and has not arrived."""
 
-from ..stage_door import is_local
+from ..admission.stage_door import is_local
 from .ports import LOOPBACK
 
 _PATIENCE = 30.0  # seconds of silence after the invitation

@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, Any
 from websockets.http11 import Request, Response
 
 from .. import wire
-from ..access import Access
-from ..keys import RANKS, matches
-from ..stage_door import is_local
-from .audience import Audience
-from .foyer import Visitor
-from .gate import Gate
+from ..admission.access import Access
+from ..admission.keys import RANKS, matches
+from ..admission.stage_door import is_local
+from .company.phone import sender_of
+from .company.phones import Phones
+from .house.audience import Audience
+from .http.foyer import Visitor
+from .http.gate import Gate
+from .http.routes import HOUSE_CLOSED, NO_KEY, NO_PAGE, Socket, bearer, plain
+from .http.site import Site
 from .links import Links
-from .phones import Phones, sender_of
 from .programs import Programs
-from .routes import HOUSE_CLOSED, NO_KEY, NO_PAGE, Socket, bearer, plain
-from .site import Site
-from .talk import Talk
+from .talk.talk import Talk
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from .. import ring
+from . import ring
 
 
 def beside(take: Path) -> Path:

@@ -21,11 +21,11 @@ from ...storyboards.controls import Controls
 from ...storyboards.folders import recordings_folder
 from ...storyboards.packing import pack
 from .. import snapshot
-from ..ring import Ring
 from ..voices.speech import Sounding
 from ..world import STEPS_PER_SECOND, Event, World
 from . import journal
 from .format import squeeze
+from .ring import Ring
 from .writer import ROW_BYTES, Row, Writer, unwritable
 
 MOST_WAITING = 200_000_000  # bytes held for a full disk. Past that only triggers are kept, in a quarter as much again

@@ -9,7 +9,7 @@ from ...animations.progress import Work
 from ...errors import TheaterError
 from ...storyboards.packing import unpack
 from ...storyboards.voices import Voices
-from ..child_work import in_child, report
+from ..processes.child_work import in_child, report
 from .loudspeaker import Loudspeaker
 from .speech import Sounding
 from .studio import Studio, order_for

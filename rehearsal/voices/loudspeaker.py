@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from ..child import WINDOWLESS
+from ..processes.launching import WINDOWLESS
 from . import sounds
 from .installed import NO_PLAYER, players
 from .speech import Sounding

@@ -17,7 +17,7 @@ from ...animations.quat import Array
 from ...errors import TheaterError
 from ...saving import write_whole
 from ...storyboards.voices import Voice, Voices, wording
-from ..child import WINDOWLESS
+from ..processes.launching import WINDOWLESS
 from . import engines, installed, sounds
 
 MOST_WAITING = 64  # lines; one past this is silent

@@ -7,7 +7,7 @@ from typing import Any
 from ...errors import TheaterError
 from ...storyboards.folders import recordings_folder
 from ...storyboards.names import slug, title
-from ..stage_door import is_local
+from ..admission.stage_door import is_local
 from ..world import STEP, World
 from .device import Device
 from .kinds import PhoneDevice, ReplayedDevice, SerialDevice, SimulatedDevice

@@ -9,7 +9,7 @@ from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.live import current, pictures, projection, session, showing
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
 from bl_ext.user_default.virtual_theater.drivers import connect
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 from stand_ins import until
 
 

@@ -30,9 +30,9 @@ from bl_ext.user_default.virtual_theater.animations import face, quat
 from bl_ext.user_default.virtual_theater.animations.pose import Pose
 from bl_ext.user_default.virtual_theater.errors import TheaterError
 from bl_ext.user_default.virtual_theater.rehearsal import wire
-from bl_ext.user_default.virtual_theater.rehearsal.child import ChildServer
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
-from bl_ext.user_default.virtual_theater.rehearsal.link import Link
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.keeping.child import ChildServer
+from bl_ext.user_default.virtual_theater.rehearsal.keeping.link import Link
 from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_events
 from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
 from bl_ext.user_default.virtual_theater.storyboards import production, scenery

@@ -22,7 +22,7 @@ from bl_ext.user_default.virtual_theater.addon.scripts import set_script
 from bl_ext.user_default.virtual_theater.addon.versions import curves_of, strips_of
 from bl_ext.user_default.virtual_theater.addon.voices import recordings
 from bl_ext.user_default.virtual_theater.addon.voices.casting import voices_of
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 from bl_ext.user_default.virtual_theater.rehearsal.takes.speech import read_speech
 from bl_ext.user_default.virtual_theater.rehearsal.voices import sounds
 from stand_ins import until

@@ -10,7 +10,7 @@ from hosting import certificate, trusting
 from phoning import calling_at
 from serving import eventually, serving
 from virtual_theater.errors import TheaterError
-from virtual_theater.rehearsal.access import Access, is_far, public_url
+from virtual_theater.rehearsal.admission.access import Access, is_far, public_url
 from virtual_theater.rehearsal.server import ports
 from websockets.sync.client import connect
 

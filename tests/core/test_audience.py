@@ -10,8 +10,8 @@ from miniature import miniature
 from phoning import calling, calling_at
 from serving import BUNDLE, eventually, serving
 from virtual_theater.benchmarks.networks.onlooker import Onlooker
-from virtual_theater.rehearsal.applause import STAMINA, Applause
-from virtual_theater.rehearsal.server.audience import LARGEST_HOUSE
+from virtual_theater.rehearsal.server.house.applause import STAMINA, Applause
+from virtual_theater.rehearsal.server.house.audience import LARGEST_HOUSE
 from virtual_theater.rehearsal.takes.reading import read_events
 from virtual_theater.rehearsal.world import STEP, World
 

@@ -13,10 +13,10 @@ from phoning import calling
 from serving import BUNDLE, eventually
 from staging import chair, piece
 from virtual_theater.errors import TheaterError
-from virtual_theater.rehearsal import keeper as keeping
-from virtual_theater.rehearsal import ring, snapshot
-from virtual_theater.rehearsal.keys import Keys
-from virtual_theater.rehearsal.takes import journal
+from virtual_theater.rehearsal import snapshot
+from virtual_theater.rehearsal.admission.keys import Keys
+from virtual_theater.rehearsal.keeping import keeper as keeping
+from virtual_theater.rehearsal.takes import journal, ring
 from virtual_theater.rehearsal.takes import recorder as recording
 from virtual_theater.rehearsal.takes.reading import read_events, read_take
 from virtual_theater.rehearsal.world import World

@@ -2,7 +2,7 @@ import asyncio
 import random
 
 import pytest
-from virtual_theater.rehearsal.server.express import Express
+from virtual_theater.rehearsal.server.http.express import Express
 from websockets.asyncio.server import serve
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri

@@ -8,9 +8,9 @@ from virtual_theater.animations import quat
 from virtual_theater.animations.gestures import library
 from virtual_theater.animations.reference import REFERENCE
 from virtual_theater.animations.skeleton import INDEX, world_rotations
-from virtual_theater.rehearsal import likeness, snapshot
+from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.feedback import feedback, is_judge, palette
-from virtual_theater.rehearsal.server import programme
+from virtual_theater.rehearsal.server.company import likeness, programme
 from virtual_theater.rehearsal.server.trouble import Trouble
 from virtual_theater.storyboards.blocking.reading import score
 from virtual_theater.storyboards.scripts.fountain import parse

@@ -18,7 +18,7 @@ from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import osc
 from virtual_theater.rehearsal.osc import monitor, packets, schedule
 from virtual_theater.rehearsal.osc.framing import Stream
-from virtual_theater.rehearsal.server.connections import MOST_FROM_ONE_HOST
+from virtual_theater.rehearsal.server.osc.connections import MOST_FROM_ONE_HOST
 from virtual_theater.rehearsal.takes.reading import read_events
 
 FRAMINGS = {"length": lambda packet: len(packet).to_bytes(4) + packet, "slip": slip.encode}

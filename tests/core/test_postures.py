@@ -12,7 +12,7 @@ from virtual_theater.animations import quat
 from virtual_theater.animations.tracking import TRACK
 from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.fittings import LARGEST_UNAIDED_CAST
-from virtual_theater.rehearsal.server.postures import LONGEST_LAG
+from virtual_theater.rehearsal.server.house.postures import LONGEST_LAG
 from virtual_theater.rehearsal.server.rehearsal import Rehearsal
 from virtual_theater.rehearsal.streaming.postures import CHANNELS, FRAME, NAMES, Projector, Ration
 from virtual_theater.rehearsal.streaming.sight import Sight

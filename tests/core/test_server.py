@@ -11,7 +11,7 @@ from serving import BUNDLE, eventually, serving, theater
 from tracker import bundle
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import osc
-from virtual_theater.rehearsal.link import Link
+from virtual_theater.rehearsal.keeping.link import Link
 from virtual_theater.rehearsal.takes.reading import read_take
 
 BOW = osc.encode("/theater/ann/gesture/bow")

@@ -4,9 +4,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 from serving import eventually, serving
-from virtual_theater.rehearsal import osc, stage_door
-from virtual_theater.rehearsal.keys import Keys
-from virtual_theater.rehearsal.stage_door import StageDoor
+from virtual_theater.rehearsal import osc
+from virtual_theater.rehearsal.admission import stage_door
+from virtual_theater.rehearsal.admission.keys import Keys
+from virtual_theater.rehearsal.admission.stage_door import StageDoor
 
 pytestmark = pytest.mark.once
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from phoning import calling
 from serving import eventually, serving
 from virtual_theater.errors import TheaterError
-from virtual_theater.rehearsal.server.talk import ice_servers
+from virtual_theater.rehearsal.server.talk.talk import ice_servers
 from virtual_theater.rehearsal.takes.speech import read_speech
 from virtual_theater.rehearsal.voices import live, sounds
 from websockets.exceptions import ConnectionClosed

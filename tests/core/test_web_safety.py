@@ -13,8 +13,9 @@ import pytest
 from phoning import calling
 from serving import serving
 from virtual_theater.rehearsal import osc
-from virtual_theater.rehearsal.keys import Keys
-from virtual_theater.rehearsal.server import foyer, phone, phones
+from virtual_theater.rehearsal.admission.keys import Keys
+from virtual_theater.rehearsal.server.company import phone, phones
+from virtual_theater.rehearsal.server.http import foyer
 from virtual_theater.rehearsal.takes.reading import read_events
 
 pytestmark = pytest.mark.once

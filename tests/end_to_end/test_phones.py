@@ -12,7 +12,7 @@ from window import blender_window
 
 PREPARE = """
 from bl_ext.user_default.virtual_theater.addon.live import current, overlay
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 bpy.ops.theater.load_example(name="interview")
 scene = bpy.context.scene
 bpy.context.space_data.show_object_viewport_mesh = False  # drawing is slow without a graphics card

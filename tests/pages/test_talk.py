@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from serving import BUNDLE, eventually, serving
 from talking import envelope, give_ears, likeness, loudness, paint, spoken, switch_on, talking_chromium
 from virtual_theater.benchmarks.networks import namespaces
-from virtual_theater.rehearsal.keys import Keys
+from virtual_theater.rehearsal.admission.keys import Keys
 from virtual_theater.rehearsal.takes.reading import read_take
 from virtual_theater.rehearsal.takes.speech import read_speech
 from virtual_theater.rehearsal.voices import live, sounds

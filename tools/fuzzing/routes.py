@@ -17,7 +17,7 @@ from typing import Any
 
 from virtual_theater.errors import TheaterError
 from virtual_theater.rehearsal import wire
-from virtual_theater.rehearsal.link import Link
+from virtual_theater.rehearsal.keeping.link import Link
 from virtual_theater.rehearsal.streaming.messages import worded
 from virtual_theater.storyboards.packing import pack
 from websockets.exceptions import ConnectionClosed

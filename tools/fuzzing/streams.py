@@ -11,11 +11,11 @@ from typing import Any
 
 from pythonosc import slip
 from virtual_theater.rehearsal import snapshot
-from virtual_theater.rehearsal.keys import Keys
+from virtual_theater.rehearsal.admission.keys import Keys
+from virtual_theater.rehearsal.admission.stage_door import StageDoor
 from virtual_theater.rehearsal.osc.framing import Stream
-from virtual_theater.rehearsal.server.intake import Intake
-from virtual_theater.rehearsal.server.peers import Peer
-from virtual_theater.rehearsal.stage_door import StageDoor
+from virtual_theater.rehearsal.server.osc.intake import Intake
+from virtual_theater.rehearsal.server.osc.peers import Peer
 from virtual_theater.rehearsal.streaming import messages
 from virtual_theater.rehearsal.streaming.mixer import Mixer
 from virtual_theater.rehearsal.streaming.receiver import Receiver

@@ -11,7 +11,7 @@ from mathutils import Euler
 from bl_ext.user_default.virtual_theater.addon.cast.actors import add_actor
 from bl_ext.user_default.virtual_theater.addon.live import pictures, showing
 from bl_ext.user_default.virtual_theater.addon.stage.furniture import add_piece
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 scene.theater_stage.sides = "LEGS"
 bpy.ops.theater.build_stage()
 add_piece(scene, "television", position=(-1.3, -0.6, 0), heading=0.3, size=(1.15, 0.5, 1.7))

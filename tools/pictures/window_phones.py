@@ -10,7 +10,7 @@ from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
 _START = """
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 bpy.ops.theater.load_example(name="interview")
 scene = bpy.context.scene
 scene.theater.osc_port = scene.theater.web_port = 0

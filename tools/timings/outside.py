@@ -12,8 +12,8 @@ from typing import Any
 
 from browsing import chromium, draw
 from serving import THEATER, theater
-from virtual_theater.rehearsal.invitation import join_url
-from virtual_theater.rehearsal.keys import Keys
+from virtual_theater.rehearsal.admission.invitation import join_url
+from virtual_theater.rehearsal.admission.keys import Keys
 from virtual_theater.storyboards import production
 
 from .records import Record, Records

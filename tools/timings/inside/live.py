@@ -7,9 +7,9 @@ from bl_ext.user_default.virtual_theater.addon.controls import live
 from bl_ext.user_default.virtual_theater.addon.devices.properties import report_on
 from bl_ext.user_default.virtual_theater.addon.headless.chores import PRODUCTION
 from bl_ext.user_default.virtual_theater.addon.live import current
-from bl_ext.user_default.virtual_theater.rehearsal.child import ChildServer
-from bl_ext.user_default.virtual_theater.rehearsal.keys import Keys
-from bl_ext.user_default.virtual_theater.rehearsal.link import Link
+from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
+from bl_ext.user_default.virtual_theater.rehearsal.keeping.child import ChildServer
+from bl_ext.user_default.virtual_theater.rehearsal.keeping.link import Link
 from bl_ext.user_default.virtual_theater.rehearsal.wire import SCENERY
 from bl_ext.user_default.virtual_theater.storyboards import production
 from bl_ext.user_default.virtual_theater.storyboards.names import slug

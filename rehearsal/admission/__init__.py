@@ -1,0 +1,1 @@
+"""Who may come in: keys, invitations, encryption and the stage door."""

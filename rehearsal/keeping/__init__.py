@@ -1,0 +1,1 @@
+"""A director's Blender keeps its server: it starts it, links to it, and replaces one that dies."""

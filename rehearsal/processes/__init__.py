@@ -1,0 +1,1 @@
+"""Processes of our own, for work that must not hold up Blender or a step."""

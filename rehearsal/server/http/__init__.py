@@ -1,0 +1,1 @@
+"""The way in at the web port, and the files that it serves."""

@@ -1,0 +1,1 @@
+"""The OSC port: apps and trackers, over UDP and TCP."""
