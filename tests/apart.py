@@ -24,13 +24,10 @@ BARMAN
 Time, please! Who has got my bottle?
 """
 _BOTH = """
-from bl_ext.user_default.virtual_theater.addon.live import current, session
+from bl_ext.user_default.virtual_theater.addon.live import current
 from bl_ext.user_default.virtual_theater.addon.stage import looks
 from bl_ext.user_default.virtual_theater.storyboards.names import slug
-from bl_ext.user_default.virtual_theater.addon.remote import visit
-session.TICK = visit.TICK = 0.15  # each tick is followed by a redraw, and two windows would take both cores
 space = bpy.context.space_data
-space.show_object_viewport_mesh = False  # drawing is slow without a graphics card
 space.overlay.show_overlays = space.show_gizmo = False
 bpy.context.scene.theater_overlay.detail = "FULL"
 
@@ -135,6 +132,7 @@ def company(folder, size=(480, 360), detail="SIMPLE"):
     with ExitStack() as cleanup:
         hosts = cleanup.enter_context(network("stage", "visitor", "performer", "spectator"))
         director = cleanup.enter_context(blender_window(*size, prefix=hosts["stage"].prefix))
+        director.draw_lightly()
         director.run(f"DETAIL = {detail!r}" + _BOTH + _DIRECT)
         visitor = cleanup.enter_context(blender_window(*size, prefix=hosts["visitor"].prefix))
         playwright = cleanup.enter_context(sync_playwright())
@@ -142,6 +140,7 @@ def company(folder, size=(480, 360), detail="SIMPLE"):
         director.until("current.status['invited'] and current.status['house']['open']")
         port, key, ticket = director.run("current.status['http_port'], keys.company, keys.audience")
         url = f"http://{hosts['stage'].address}:{port}/"
+        visitor.draw_lightly()
         visitor.run(_BOTH + f"bpy.ops.theater.join_rehearsal(link='{url}#key={key}')")
         performer = phone.cast(url, key, "customer_4", "Phone", size=LANDSCAPE)
         performer.locator("#next-view").click()

@@ -76,6 +76,15 @@ class Window:
             time.sleep(0.03)
         return value
 
+    def draw_lightly(self):
+        """With no graphics card, a frame of meshes outlasts a gesture, and a redraw at each tick takes every core."""
+        self.run("""
+            from bl_ext.user_default.virtual_theater.addon.live import session
+            from bl_ext.user_default.virtual_theater.addon.remote import visit
+            session.TICK = visit.TICK = 0.15
+            bpy.context.space_data.show_object_viewport_mesh = False
+        """)
+
     def show_theater_tab(self):
         self.run("bpy.context.space_data.show_region_ui = True")
         self.run("sidebar = next(r for r in bpy.context.area.regions if r.type == 'UI')")

@@ -9,7 +9,6 @@ from bl_ext.user_default.virtual_theater.addon.blocking import clock, listing
 from bl_ext.user_default.virtual_theater.addon.live import current
 from bl_ext.user_default.virtual_theater.panels import blocking
 theater, desk = bpy.ops.theater, bpy.context.window_manager.theater_blocking
-bpy.context.space_data.show_object_viewport_mesh = False
 bpy.context.scene.theater.osc_port = bpy.context.scene.theater.web_port = 0
 scripts.set_script(bpy.context.scene, "Sketch", {SCRIPT!r})
 text = lambda: bpy.context.scene.theater.script.as_string()
@@ -22,6 +21,7 @@ def press(key):
 
 def test_a_director_stages_drags_undoes_edits_a_cue_and_runs_the_play():
     with blender_window(900, 600, ["--enable-event-simulate"]) as window:
+        window.draw_lightly()
         window.run(PREPARE)
         window.run("theater.stage_play('INVOKE_DEFAULT')")
         window.until("bpy.context.scene.theater_blocking.line == 1")

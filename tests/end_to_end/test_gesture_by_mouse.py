@@ -58,6 +58,7 @@ def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_s
 
         window.open_panels("gestures")
         window.show_theater_tab()
+        window.draw_lightly()
         window.run("bpy.ops.theater.start_rehearsal()")
         window.until("'~Bob' in bpy.data.objects")
         window.run("draft().theater_gesture.ending = 'HOLD'; bpy.ops.theater.save_gesture(name='Hail')")
@@ -67,7 +68,6 @@ def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_s
         assert taken_up == [True, "POSE"] and window.run("current.message") == ""
         window.run("bpy.ops.theater.cancel_gesture()")
         window.run("bpy.ops.theater.stop_rehearsal()")
-        # EXPORT
         file = tmp_path / "hail.bvh"
         window.run(f"bpy.ops.theater.export_bvh(filepath={str(file)!r}, skeleton='SECONDLIFE', gesture='Hail')")
 

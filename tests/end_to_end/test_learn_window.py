@@ -16,7 +16,6 @@ for panel in controls.CLASSES[1:]:
 def press(key, x, y, values=("PRESS", "RELEASE")):
     for value in values:
         bpy.context.window.event_simulate(key, value, x=x, y=y)
-bpy.context.space_data.show_object_viewport_mesh = False
 bpy.context.scene.theater.osc_port = bpy.context.scene.theater.web_port = 0
 add_actor("Ann", detail="MARKER")
 bpy.ops.ed.undo_push()
@@ -27,6 +26,7 @@ LEARNED = "[control.subject for control in bpy.context.scene.theater_controls.le
 
 def test_a_button_is_learned_through_the_dialog_and_undone():
     with blender_window(700, 700, ["--enable-event-simulate"]) as window:
+        window.draw_lightly()
         window.run(SET_UP)
         window.show_theater_tab()
         window.run("sidebar.active_panel_category = 'Controls'")

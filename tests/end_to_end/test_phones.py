@@ -15,7 +15,6 @@ from bl_ext.user_default.virtual_theater.addon.live import current, overlay
 from bl_ext.user_default.virtual_theater.rehearsal.admission.keys import Keys
 bpy.ops.theater.load_example(name="interview")
 scene = bpy.context.scene
-bpy.context.space_data.show_object_viewport_mesh = False  # drawing is slow without a graphics card
 bpy.context.space_data.overlay.show_overlays = bpy.context.space_data.show_gizmo = False
 scene.theater.osc_port = scene.theater.web_port = 0
 bpy.ops.theater.start_rehearsal()
@@ -31,6 +30,7 @@ def press(key, window=0, **more):
 
 def assemble(window, phones):
     """Returns the pages by role, the director's page, and the OSC client, who is the third evaluator."""
+    window.draw_lightly()
     window.run(PREPARE)
     window.until("current.status['invited'] and current.code_shown")
     status, directors_key = window.run("current.status, Keys(current.session.production_id).director")

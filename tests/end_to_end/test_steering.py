@@ -16,7 +16,6 @@ scene, view = bpy.context.scene, bpy.context.region_data
 add_actor("Ann", detail="MARKER")
 add_actor("Bob", detail="MARKER").location.x = -2
 add_piece(scene, "chair", "Chair", (1, 1))
-bpy.context.space_data.show_object_viewport_mesh = False  # drawing is slow without a graphics card
 scene.theater.osc_port = scene.theater.web_port = 0
 # Seen from upstage, so that the view's right is the audience's left.
 view.view_rotation, view.view_location, view.view_distance = Euler((1.0, 0, 3.14159)).to_quaternion(), (0, 0, 0), 9
@@ -39,6 +38,7 @@ def click(window, point):
 
 def test_keys_clicks_and_menus_move_the_active_actor():
     with blender_window(800, 500, ["--enable-event-simulate"]) as window:
+        window.draw_lightly()
         window.run(PREPARE)
         window.run("bpy.ops.theater.start_rehearsal(); bpy.ops.theater.choose_mover(name='Ann')")
         window.redraw()

@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from virtual_theater.cli.extension import PACKAGE
@@ -24,12 +25,32 @@ for panel in panels:
     if name.startswith({shown!r}):
         bpy.utils.register_class(panel)
 """
+# A picture in the manual should not show the address of the computer that made it.
+_FACE_THE_STAGE = """
+bpy.app.timers.unregister(session.tick)
+current.status |= {"addresses": ["192.168.1.20"], "http_port": 8780, "osc_port": 9000, "trouble": "", "frozen": False}
+space.show_object_viewport_mesh = True
+view = space.region_3d
+view.view_perspective, view.view_rotation = "PERSP", (0.76, 0.65, 0, 0)
+view.view_location, view.view_distance = (1.0, 0, 1.2), 7.2
+bpy.app.timers.register(session.tick, first_interval=600)
+"""
 
 
 def prepare(window: Any, opened: Sequence[str], shown: tuple[str, ...] = ("",)) -> None:
     """An empty scene, with only the panels whose names start as `shown` does."""
     window.run(_PREPARE.format(opened=opened, shown=shown))
     window.show_theater_tab()
+
+
+def face_the_stage(window: Any) -> None:
+    """Holds a rehearsal still, and shows it from the house."""
+    window.run(_FACE_THE_STAGE)
+
+
+def side_by_side(pictures: Sequence[Path], name: str) -> None:
+    sheet = ["-tile", "x1", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
+    subprocess.run(["montage", *pictures, *sheet, PACKAGE / "docs/images" / name], check=True)
 
 
 def photograph(window: Any, name: str, crop: str) -> None:

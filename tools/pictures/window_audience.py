@@ -1,13 +1,11 @@
 """The spectator's page, the performer's view, and the director's Audience panel, during the interview."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
-from _window import photograph, prepare
+from _window import face_the_stage, photograph, prepare, side_by_side
 from browsing import LANDSCAPE, PORTRAIT, chromium, draw, turn
 from serving import eventually
-from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
 _START = """
@@ -19,21 +17,6 @@ bpy.ops.theater.start_rehearsal()
 bpy.ops.theater.invite_audience()
 """
 _LINE = "Good morning. I have come about the job, and I am told that there is only the one."
-# A picture in the manual should not show the address of the computer that made it.
-_POSE = """
-bpy.app.timers.unregister(session.tick)
-current.status |= {"addresses": ["192.168.1.20"], "http_port": 8780, "frozen": False}
-space.show_object_viewport_mesh = True
-view = space.region_3d
-view.view_perspective, view.view_rotation = "PERSP", (0.76, 0.65, 0, 0)
-view.view_location, view.view_distance = (1.0, 0, 1.2), 7.2
-bpy.app.timers.register(session.tick, first_interval=600)
-"""
-
-
-def side_by_side(pictures: list[Path], name: str) -> None:
-    sheet = ["-tile", "x1", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
-    subprocess.run(["montage", *pictures, *sheet, PACKAGE / "docs/images" / name], check=True)
 
 
 with blender_window(1400, 800) as window, chromium() as phones, tempfile.TemporaryDirectory() as folder:
@@ -84,6 +67,6 @@ with blender_window(1400, 800) as window, chromium() as phones, tempfile.Tempora
     window.until("current.status['house']['size'] == 3")
     page.evaluate("setInterval(() => document.querySelector('#applaud').click(), 600)")
     window.until("current.status['house']['applause']")
-    window.run(_POSE)
+    face_the_stage(window)
     phones.hang_up()
     photograph(window, "audience_panel.jpg", "1150x620+4+80")

@@ -1,12 +1,10 @@
 """The phones' screens, and the director's Blender, during the interview."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
-from _window import photograph, prepare
+from _window import face_the_stage, photograph, prepare, side_by_side
 from browsing import chromium
-from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
 _START = """
@@ -16,16 +14,6 @@ scene = bpy.context.scene
 scene.theater.osc_port = scene.theater.web_port = 0
 space.show_object_viewport_mesh = False
 bpy.ops.theater.start_rehearsal()
-"""
-# A picture in the manual should not show the address of the computer that made it.
-_POSE = """
-bpy.app.timers.unregister(session.tick)
-current.status |= {"addresses": ["192.168.1.20"], "http_port": 8780, "osc_port": 9000, "trouble": "", "frozen": False}
-space.show_object_viewport_mesh = True
-view = space.region_3d
-view.view_perspective, view.view_rotation = "PERSP", (0.76, 0.65, 0, 0)
-view.view_location, view.view_distance = (1.0, 0, 1.2), 7.2
-bpy.app.timers.register(session.tick, first_interval=600)
 """
 
 with blender_window(1400, 1000) as window, chromium() as phones, tempfile.TemporaryDirectory() as folder:
@@ -46,13 +34,12 @@ with blender_window(1400, 1000) as window, chromium() as phones, tempfile.Tempor
     applicant.wait_for_timeout(500)
     for number, page in enumerate((applicant, judge, director), start=2):
         page.screenshot(path=Path(folder, f"{number}.png"))
-    sheet = ["-tile", "4x", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
-    subprocess.run(["montage", *sorted(Path(folder).iterdir()), *sheet, PACKAGE / "docs/images/phones.jpg"], check=True)
+    side_by_side(sorted(Path(folder).iterdir()), "phones.jpg")
 
     window.run("bpy.ops.theater.invite_phones(); current.code_shown = False")
     window.run("current.command('applicant', 'gesture', 'cross_arms'); current.command('applicant', 'line')")
     window.until("current.session.speaking() and not current.command('', 'freeze')")
     window.until("current.status['frozen']")
-    window.run(_POSE)
+    face_the_stage(window)
     phones.hang_up()
     photograph(window, "desk.jpg", "1150x820+4+80")

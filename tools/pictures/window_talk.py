@@ -1,13 +1,11 @@
 """A performer's microphone, the page that records the room, and the Microphones panel."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
-from _window import photograph, prepare
+from _window import photograph, prepare, side_by_side
 from browsing import chromium
 from talking import microphone, paint, spoken, switch_on
-from virtual_theater.cli.extension import PACKAGE
 from window import blender_window
 
 _START = """
@@ -46,8 +44,7 @@ with (
     applicant.keyboard.press("m")
     applicant.screenshot(path=Path(folder, "3.png"))
     room.screenshot(path=Path(folder, "4.png"))
-    sheet = ["-tile", "4x", "-geometry", "+12+12", "-background", "#d8d2dc", "-quality", "85"]
     pictures = sorted(Path(folder).glob("*.png"))
-    subprocess.run(["montage", *pictures, *sheet, PACKAGE / "docs/images/talking.jpg"], check=True)
+    side_by_side(pictures, "talking.jpg")
     window.until("current.status['talk']['room'] and not current.status['talk']['unwarned']")
     photograph(window, "microphones.jpg", "256x280+541+82")
