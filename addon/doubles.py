@@ -28,7 +28,7 @@ def originals(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 def stands_for(thing: bpy.types.Object) -> str:
     """The name of a copy's original, or else its own."""
-    return thing.get(_ORIGINAL, thing.name)
+    return str(thing.get(_ORIGINAL, thing.name))
 
 
 def double(scene: bpy.types.Scene, family: list[bpy.types.Object]) -> bpy.types.Object:

@@ -65,7 +65,7 @@ class THEATER_OT_import_script(_Reading, ImportHelper):
     filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in _EXTENSIONS), options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
-        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)
+        return self.execute(context) if self.filepath else ImportHelper.invoke(self, context, event)  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
         self.take(context, self.filepath)
@@ -130,7 +130,7 @@ class THEATER_OT_export_script(WithScript, ExportHelper):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         self.filepath = bpy.path.clean_name(context.scene.theater.title) + self.filename_ext
-        return ExportHelper.invoke(self, context, event)
+        return ExportHelper.invoke(self, context, event)  # type: ignore[return-value]
 
     def run(self, context: bpy.types.Context) -> None:
         path = Path(bpy.path.abspath(self.filepath))
