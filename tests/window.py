@@ -50,7 +50,10 @@ def serve():
     return 0.01
 
 bpy.context.preferences.use_preferences_save = False
-bpy.context.preferences.system.viewport_aa = "FXAA"
+# Without a graphics card, smoothing and the grid are most of a redraw.
+bpy.context.preferences.system.viewport_aa, bpy.context.preferences.system.use_overlay_smooth_wire = "OFF", False
+for overlay in (area.spaces.active.overlay for area in bpy.context.screen.areas if area.type == "VIEW_3D"):
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_ortho_grid = False
 bpy.app.timers.register(serve, persistent=True)
 """
 

@@ -57,5 +57,6 @@ def photograph(window: Any, name: str, crop: str) -> None:
     picture = PACKAGE / "docs/images" / name
     # With its timer gone, a rehearsal holds still for the slow redraws.
     window.run("current.running() and bpy.app.timers.unregister(session.tick)")
+    window.run("bpy.context.preferences.system.viewport_aa = 'FXAA'")
     window.screenshot(picture)
     subprocess.run(["mogrify", "-crop", crop, "+repage", picture], check=True)
