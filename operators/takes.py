@@ -56,17 +56,21 @@ class THEATER_OT_trim_take(WithTake):
         items=(
             ("START", "Start Here", "Have the take start at the moment that is shown. Nothing is lost"),
             ("END", "End Here", "Have the take end at the moment that is shown. Nothing is lost"),
+            ("PLAY", "Trim to the Play", "Leave out the waiting and warming up around the play. Nothing is lost"),
             ("WHOLE", "Whole Take", "Bring back all that was trimmed"),
         ),
         options=_WHICH,
     )
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..rehearsal.takes.runs import fullest_run
         from ..rehearsal.takes.shelf import mark
 
         entry, replay = listing.required(context.scene), screening.showing()
         marks = 0.0, entry.whole_seconds
-        if self.mark != "WHOLE":
+        if self.mark == "PLAY":
+            marks = fullest_run(entry.path)
+        elif self.mark != "WHOLE":
             if not replay or replay.path != entry.path:
                 raise TheaterError("No moment is shown. Press Replay, and go to where the take should start or end.")
             marks = (replay.time, entry.marks[1]) if self.mark == "START" else (entry.marks[0], replay.time)

@@ -1,5 +1,6 @@
 """The Takes panel."""
 
+import textwrap
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,7 @@ def _facts(entry: "Entry") -> list[str]:
     played = _some([title(role) for role in entry.played])
     return [
         time.strftime("%a %d %b %Y, %H:%M", time.localtime(entry.began)),
-        *filter(None, [_some(list(entry.scenes))]),
+        *filter(None, [_some([textwrap.shorten(scene, 34, placeholder="...") for scene in entry.scenes])]),
         f"Played live: {played}" if played else "Played by understudies",
         *([f"Redone: {_some([title(role) for role in entry.redone])}"] if entry.redone else []),
     ]
@@ -142,6 +143,8 @@ def _draw_replay(layout: bpy.types.UILayout, context: bpy.types.Context, entry: 
         row.prop(fields, "start")
         row.prop(fields, "end")
         row.operator("theater.trim_take", text="", icon="LOOP_BACK").mark = "WHOLE"
+    if entry.seconds >= entry.whole_seconds:
+        column.operator("theater.trim_take", text="Trim to the Play", icon="TIME").mark = "PLAY"
     if replay and replay.problem:
         paragraph(layout.box(), context, replay.problem, "ERROR")
 
@@ -150,6 +153,7 @@ class THEATER_PT_takes_files(TheaterPanel):
     bl_label = "Files"
     bl_parent_id = "THEATER_PT_takes"
     bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 1  # under Film and Export
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.prop(context.scene.theater, "take")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from ..animations.gestures import library
 from ..storyboards.blocking.model import ERRANDS, Cue, Score
+from ..storyboards.blocking.staging.people import COLLECTIVE
 from ..storyboards.blocking.syntax import written_arguments
 from ..storyboards.bundle import Bundle
 from ..storyboards.commands import VERBS, Value
@@ -129,6 +130,8 @@ def feedback(world: World, role: str) -> Feedback:
         note.text for at in noted for note in beats[at].notes if note.role == role or (at == mine and not note.role)
     ]
     notes += [f"({text})" for _, text in (() if mine is None else beats[mine].directions)]
+    if upcoming is not None and (together := next(filter(COLLECTIVE.fullmatch, beats[upcoming].roles), "")):
+        notes.append(f"{title(together)}: {beats[upcoming].text}")
 
     playing = world.gesturing.newest(role)
     holds = bool(playing and math.isinf(playing.left) and playing.lasts)
@@ -176,6 +179,8 @@ def _business(bundle: Bundle, cue: Cue) -> Business:
         label = " with ".join([gesture_title(bundle, slug(str(cue.args[0]))), *map(title, map(str, cue.args[1:]))])
     elif cue.verb == "move":
         label = "Go to my place"
+    elif named := next((role.name for role in bundle.roles if cue.args == (role.slug,)), ""):
+        label = f"{_PHRASES.get(cue.verb, cue.verb)} {named}"
     else:
         label = f"{_PHRASES.get(cue.verb, cue.verb)} {written_arguments(cue.verb, cue.args)}".replace("_", " ").strip()
     return label[0].upper() + label[1:], cue.verb, cue.args

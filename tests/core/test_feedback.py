@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from playing import play
 from staging import Run, chair
 from virtual_theater.animations import quat
 from virtual_theater.animations.gestures import library
@@ -12,6 +13,7 @@ from virtual_theater.rehearsal import snapshot
 from virtual_theater.rehearsal.feedback import feedback, is_judge, palette
 from virtual_theater.rehearsal.server.company import likeness, programme
 from virtual_theater.rehearsal.server.trouble import Trouble
+from virtual_theater.rehearsal.world import World
 from virtual_theater.storyboards.blocking.reading import score
 from virtual_theater.storyboards.scripts.fountain import parse
 
@@ -108,3 +110,9 @@ def test_silence_after_an_invitation_points_to_the_network_or_the_firewall():
     assert all(word in trouble.advice(True, here, 9000, [], 140) for word in ("192.168.4.", "firewall"))
     trouble.notice("192.168.4.7", "web", 141)
     assert trouble.advice(True, here, 9000, [], 142) == ""
+
+
+def test_a_line_for_all_is_on_every_phone_and_business_names_its_person():
+    world = World(play("ALL\n[[ann: give ben]] Oh no!\n\nANN\nQuite.\n\nBEN\nYes."))
+    assert feedback(world, "ben").notes == feedback(world, "ann").notes == ("All: Oh no!",)
+    assert feedback(world, "ann").business[0][0] == "Give to Ben"

@@ -24,6 +24,7 @@ from virtual_theater.rehearsal.takes.reading import read_events, read_take
 from virtual_theater.rehearsal.takes.recorder import Recorder
 from virtual_theater.rehearsal.takes.redo import Redo
 from virtual_theater.rehearsal.takes.reel import Reel
+from virtual_theater.rehearsal.takes.runs import fullest_run
 from virtual_theater.rehearsal.takes.speech import read_speech
 from virtual_theater.rehearsal.voices import live, sounds
 from virtual_theater.rehearsal.voices.speech import Sounding
@@ -289,3 +290,16 @@ def test_a_deleted_take_comes_back_beside_a_namesake(take):
     (own_copy := take.with_name(f"{take.name}-copy")).touch()
     shelf.destroy(shelf.delete(take))
     assert own_copy.exists() and not list(binned.parent.iterdir())
+
+
+def test_the_run_of_the_play_is_found_among_waiting_and_a_false_start(tmp_path):
+    world, recorder = begin(tmp_path)
+    for verb, values, steps in (("go", (), 30), ("restart", (1,), 60), ("go", (), 720), ("restart", (1,), 30)):
+        world.obey(Command("", verb, values))
+        run(world, recorder, steps)
+    recorder.close()
+    start, end = fullest_run(recorder.path)
+    assert start == pytest.approx(90 * STEP, abs=2 * STEP)
+    shelf.mark(recorder.path, start, end)
+    assert [event.role for event in read_events(recorder.path) if event.verb == "say"] == ["ann", "ben", "ann"]
+    assert end <= 811 * STEP
