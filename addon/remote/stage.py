@@ -155,7 +155,7 @@ class Stage:
 
 
 def _light(lamp: scenery.Lamp, channel: scenery.Channel) -> bpy.types.Light:
-    light: Any = marked(bpy.data.lights.new(lamp.channel, lamp.kind))  # type: ignore[arg-type]
+    light: Any = marked(bpy.data.lights.new(lamp.channel, lamp.kind))
     light[PART], light[FULL] = lamp.channel, float(channel.full) or 1.0
     light.energy, light.color, light.cutoff_distance = channel.level * channel.full, channel.color, 0.1
     if lamp.kind == "SPOT":

@@ -34,7 +34,7 @@ def unpack(file: str, index: str, target: str) -> None:
     try:
         bpy.ops.import_scene.gltf(filepath=str(model), merge_vertices=True, guess_original_bind_pose=False)
         announce("Opening the scenery 80%")
-        meshes = {thing.node: bpy.data.objects[thing.node].data for thing in listed.things}
+        meshes: dict[str, Any] = {thing.node: bpy.data.objects[thing.node].data for thing in listed.things}
         bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
         for mesh in set(meshes.values()):
             mesh.transform(_Z_UP, shape_keys=True)

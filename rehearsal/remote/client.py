@@ -121,13 +121,14 @@ class Client:
     def _play(self, now: float) -> list[Message]:
         news = []
         for text in self._controls.poll():
-            match json.loads(text) if isinstance(text, str) and len(text) < _LARGEST_NEWS else None:
-                case {"type": kind} as message if kind in _KEPT and message != self.told[kind]:
+            message: Message = json.loads(text) if isinstance(text, str) and len(text) < _LARGEST_NEWS else {}
+            match message:
+                case {"type": kind} if kind in _KEPT and message != self.told[kind]:
                     self.told[kind] = message
                     news.append(message)
                 case {"type": "pong", "at": float(at)}:
                     self._delay = round((now - at) * 1000)
-                case {"type": "notice"} as message:
+                case {"type": "notice"}:
                     news.append(message)
                 case {"type": "door"}:
                     self.told["company"] = {}

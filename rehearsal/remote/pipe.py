@@ -110,11 +110,10 @@ class Pipe:
         return line.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
 
     def _secure(self) -> Generator[bool]:
-        host, deadline = self._address.host, time.monotonic() + 2 * CONNECTING_SECONDS
+        assert self._socket
+        plain, host, deadline = self._socket, self._address.host, time.monotonic() + 2 * CONNECTING_SECONDS
         try:
-            line = self._socket = _trust().wrap_socket(
-                self._socket, server_hostname=host, do_handshake_on_connect=False
-            )  # type: ignore[arg-type]
+            line = self._socket = _trust().wrap_socket(plain, server_hostname=host, do_handshake_on_connect=False)
             while time.monotonic() < deadline:
                 with suppress(*_NOT_YET):
                     return line.do_handshake()

@@ -63,8 +63,8 @@ def turn_channel(joint: int) -> Channel:
 # of whom only the place is sent, is still in the right place when the camera cuts to it.
 CHANNELS = {
     "place": [Channel(0.001, spared=COARSEST)] * 3 + [Channel(0.002, spared=COARSEST)],
-    "body": _METRES + [turn_channel(joint) for joint in _TRUNK for _ in range(3)],
-    "detail": [turn_channel(joint) for joint in _FINGERS for _ in range(3)]
+    "body": _METRES + [turn_channel(joint) for joint in _TRUNK.tolist() for _ in range(3)],
+    "detail": [turn_channel(joint) for joint in _FINGERS.tolist() for _ in range(3)]
     + [Channel(1 / 50, momentum=0)] * len(UNITS),
     "cards": [Channel(1.0, 0, COARSEST), *_HELD] * 2,
     "prop": _HELD + [Channel(0.002, spared=COARSEST)] * 3,
@@ -149,7 +149,8 @@ class Projector:
         wanted = self._wanted(actors, holders, pages, sights, ration or Ration(cast, {}))
         following = np.array([page.following for page in pages])
         choices = np.hstack([wanted & following, wanted & ~following, following & ~wanted])
-        chunks = _Chunks(self._code(snapshot, clips, holders, wanted.any(axis=0), (wanted & ~following).any(axis=0)))
+        needed, keyed = wanted.max(axis=0), (wanted & ~following).max(axis=0)
+        chunks = _Chunks(self._code(snapshot, clips, holders, needed, keyed))
         header = _HEADER.pack(FRAME, step, snapshot["time"])
         for page, told, choice, follows in zip(pages, messages.values(), choices, wanted):
             page.following = follows
@@ -168,10 +169,10 @@ class Projector:
         seen, detailed = (kept > self._frames).swapaxes(0, 1)
         pages_have = np.array([page.following[self._cast : 3 * self._cast].reshape(2, -1) for page in pages])
         if ration.detailed < self._cast:
-            detailed &= _nearest(near.min(axis=0), pages_have[:, 1].any(axis=0), ration.detailed)
-        for row, page in enumerate(sights):
-            if page in ration.bodies:
-                seen[row] &= _nearest(near[row], pages_have[row, 0], ration.bodies[page])
+            detailed &= _nearest(near.min(axis=0), pages_have[:, 1].max(axis=0), ration.detailed)
+        for row, stream in enumerate(sights):
+            if stream in ration.bodies:
+                seen[row] &= _nearest(near[row], pages_have[row, 0], ration.bodies[stream])
         detailed &= seen
         everywhere = np.ones((len(pages), 1), bool)  # for the holder -1
         props = np.hstack([seen, everywhere])[:, holders]
