@@ -143,8 +143,7 @@ def _draw_replay(layout: bpy.types.UILayout, context: bpy.types.Context, entry: 
         row.prop(fields, "start")
         row.prop(fields, "end")
         row.operator("theater.trim_take", text="", icon="LOOP_BACK").mark = "WHOLE"
-    if entry.seconds >= entry.whole_seconds:
-        column.operator("theater.trim_take", text="Trim to the Play", icon="TIME").mark = "PLAY"
+    column.operator("theater.trim_take", text="Trim to the Play", icon="TIME").mark = "PLAY"
     if replay and replay.problem:
         paragraph(layout.box(), context, replay.problem, "ERROR")
 

@@ -7,7 +7,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..animations.gestures import library
 from ..storyboards.blocking.model import ERRANDS, Cue, Score
@@ -27,7 +27,7 @@ _MOST_BUSINESS = 5
 _ERRAND_MEMORY = 6  # beats
 _PHRASES = {"goto": "go to", "sit": "sit on", "use": "pick up", "look": "look at", "enter": "enter by"}
 _PHRASES |= {"exit": "exit by", "give": "give to", "put": "put it down", "emotion": "feel", "gait": "walk:"}
-_PHRASES |= {"release": "relax"}
+_PHRASES |= {"release": "relax", "approach": "go up to"}
 
 Business = tuple[str, str, tuple[Value, ...]]  # a label, and the verb and values that do it
 
@@ -125,6 +125,11 @@ def feedback(world: World, role: str) -> Feedback:
         one for beat in beats[since : near.start] for one in beat.cues if one.role == role and one.verb in ERRANDS
     ]
     business = [*missed[-1:], *(one for _, one in cues if one.verb != "cards")]
+    # A recorded actor takes a prop when they took it before, from whoever has brought it.
+    business = [
+        replace(one, verb="approach") if one.verb == "give" and one.args[0] in world.recorded else one
+        for one in business
+    ]
     noted = dict.fromkeys([*near, *([] if mine is None else [mine])])
     notes = [
         note.text for at in noted for note in beats[at].notes if note.role == role or (at == mine and not note.role)
@@ -132,6 +137,8 @@ def feedback(world: World, role: str) -> Feedback:
     notes += [f"({text})" for _, text in (() if mine is None else beats[mine].directions)]
     if upcoming is not None and (together := next(filter(COLLECTIVE.fullmatch, beats[upcoming].roles), "")):
         notes.append(f"{title(together)}: {beats[upcoming].text}")
+    if role in world.recorded:
+        business, notes = [], ["The recording plays this role. Watch, or choose another in the menu."]
 
     playing = world.gesturing.newest(role)
     holds = bool(playing and math.isinf(playing.left) and playing.lasts)

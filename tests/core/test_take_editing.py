@@ -303,3 +303,11 @@ def test_the_run_of_the_play_is_found_among_waiting_and_a_false_start(tmp_path):
     shelf.mark(recorder.path, start, end)
     assert [event.role for event in read_events(recorder.path) if event.verb == "say"] == ["ann", "ben", "ann"]
     assert end <= 811 * STEP
+
+
+def test_a_redo_offers_only_what_its_performers_can_do(take, tmp_path):
+    world, recorder = begin(tmp_path / "new", play(SCRIPT.replace("use bell, meanwhile", "give ben")))
+    world.redo = Redo(world, take, ["ann"], recorder.note)
+    recorder.close()
+    assert feedback(world, "ann").business == (("Go up to Ben", "approach", ("ben",)),)
+    assert feedback(world, "ben").notes[0].startswith("The recording plays this role")
