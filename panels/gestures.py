@@ -84,7 +84,8 @@ class THEATER_PT_gestures(TheaterPanel):
         row = layout.row(align=True)
         row.operator("theater.new_gesture", icon="ADD")
         row.menu("THEATER_MT_gestures", text="", icon="DOWNARROW_HLT")
-        if actor and not state.preview and (loan.action_of(actor) or actor.mode == "POSE"):
+        worn = actor and loan.action_of(actor)
+        if actor and not state.preview and (not worn.theater_gesture.is_gesture if worn else actor.mode == "POSE"):
             layout.operator("theater.save_gesture", icon="KEYINGSET")
         if not gestures():
             return
