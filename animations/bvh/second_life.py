@@ -11,7 +11,7 @@ from ..body import Body
 from ..clip import Clip
 from ..easing import ease
 from ..editing.parts import FINGERS as IS_FINGER
-from ..editing.parts import departures
+from ..editing.parts import angle, departures
 from ..pose import Pose
 from ..quat import Array, X, Z
 from ..reference import REFERENCE
@@ -22,7 +22,7 @@ from .layout import UNITS, Space
 
 MAX_SECONDS, MAX_BYTES, MAX_METRES = 60.0, 250_000, 5.0
 USUAL_FPS, _LOWEST_FPS = 30.0, 20.0
-_SEAM = 0.3  # seconds
+_SEAM, _SEAM_SPEED = 0.3, 1.0  # seconds at most, and radians a second
 _STRIDE = 0.5  # leg lengths; a loop that travels further is not dragged back
 _SPACE = Space("in", "Y")
 _HIP_HEIGHT, _LEG_BONES = 43.5285, 39.57  # inches
@@ -177,12 +177,13 @@ def with_closed_loop(clip: Clip) -> Clip:
     start, end = (min(round(time * clip.fps), len(clip.root) - 1) for time in (clip.loop_start, clip.loop_end))
     if end <= start:
         return clip
-    share = ease(1 - np.abs(np.arange(len(clip.root)) - end) / min(_SEAM * clip.fps, end - start))[:, None]
-    turn = quat.multiply(clip.rotations[start], quat.inverse(clip.rotations[end]))
-    gap = clip.root[start] - clip.root[end]
-    gap = gap * Z if np.hypot(*gap[:2]) > _STRIDE else gap
-    rotations = quat.multiply(quat.blend(quat.IDENTITY, turn, share), clip.rotations)
-    return replace(clip, rotations=rotations, root=clip.root + gap * share)
+    # Brief where the ends nearly meet, so that a walk keeps its pace.
+    seconds = min(angle(clip.rotations[start], clip.rotations[end]).max() / _SEAM_SPEED, _SEAM)
+    frames = np.clip(seconds * clip.fps, 1, end - start)
+    share = ease(1 - np.abs(np.arange(len(clip.root)) - end) / frames)[:, None]
+    travels = np.hypot(*(clip.root[start] - clip.root[end])[:2]) > _STRIDE
+    root = clip.root + (clip.root[start] - clip.root) * share * (Z if travels else 1.0)
+    return replace(clip, rotations=quat.blend(clip.rotations, clip.rotations[start], share), root=root)
 
 
 def upload_settings(clip: Clip) -> str:

@@ -53,7 +53,14 @@ def test_a_loop_ends_as_it_starts_and_the_rest_is_untouched(tmp_path):
     before, after = (np.array(result.rotations["head"]) for result in (plain, looped))
     assert np.abs(before[45] - before[15]).max() > 0.1 and np.abs(after[45] - after[15]).max() < 1e-3
     assert np.allclose(before[:36], after[:36], atol=1e-3) and np.allclose(before[55:], after[55:], atol=1e-3)
-    assert np.abs(np.diff(after, axis=0)).max() < 0.04
+    assert np.abs(np.diff(after, axis=0)).max() < 0.06
+
+
+def test_closing_a_loop_takes_the_hips_no_lower_than_they_went(tmp_path):
+    jump = np.interp(np.arange(61), [0, 30, 33, 60], [0, 0.4, 0, 0])[:, None] * quat.Z
+    _, (result,) = export(tmp_path, replace(swaying(2), root=jump, loop_start=0.0, loop_end=1.0))
+    heights = np.array(result.hip)[:, 1]
+    assert heights.min() > -0.01 and heights[30] == pytest.approx(heights[0], abs=0.01)
 
 
 def test_the_settings_to_enter_are_reported(tmp_path):
