@@ -98,7 +98,7 @@ class THEATER_OT_export_bvh(LongFileOperator, ExportHelper):
         if self.what == "GESTURE" and not self.gesture and (chosen := context.scene.theater_gestures.chosen):
             self.gesture = chosen.name
         name = self.gesture or (Path(self.take).stem if self.what == "TAKE" else armature and armature.name)
-        if not self.properties.is_property_set("filepath", ghost=False):
+        if not self.properties.is_property_set("filepath"):  # the last export gives only the folder
             folder = Path(self.filepath or bpy.data.filepath).parent
             self.filepath = str(folder / f"{bpy.path.clean_name(name or 'motion')}.bvh")
         super().browse(context)

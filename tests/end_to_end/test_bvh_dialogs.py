@@ -26,6 +26,8 @@ def test_the_dialogs_and_the_command_export_a_production(tmp_path):
         window.until("'hello' in bpy.data.actions")
         through_browser(window, f"export_bvh('INVOKE_DEFAULT', filepath={str(tmp_path / 'a.bvh')!r}, whole_cast=True)")
         assert "2 files" in window.until("bpy.context.window_manager.get('theater_bvh_report')")
+        through_browser(window, "export_bvh('INVOKE_DEFAULT', gesture='bow')")
+        window.until("'bow.bvh' in bpy.context.window_manager['theater_bvh_report']")
         window.run(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'play.blend')!r})")
     ann, bob = (plain_bvh.on_stage(tmp_path / f"a_{role}.bvh")["RightHand"][:, 2] for role in ("ann", "bob"))
     assert len(ann) == len(bob) and bob.max() > ann.max() + 0.4
