@@ -58,6 +58,10 @@ def test_a_sketch_is_staged_blocked_saved_and_put_back(tmp_path):
     assert (scene.theater.script.as_string(), len(actors(scene))) == (staged, 2)
 
     theater.go_to_line(line=4)
+    assert list(wall.lock_location) == [False, False, True]
+    theater.leave_picture()
+    assert not any(wall.lock_location)
+    theater.go_to_line(line=4)
     with pytest.raises(RuntimeError, match="Nobody has been moved"):
         theater.set_blocking()
     wall.location, wall.rotation_euler.z = (2.0, -1.0, 0.0), math.radians(-100)

@@ -14,11 +14,13 @@ bpy.data.batch_remove(bpy.data.objects)
 scene, space = bpy.context.scene, bpy.context.space_data
 scene.theater.osc_port = scene.theater.web_port = 0
 space.overlay.show_overlays = space.show_region_toolbar = space.show_gizmo_navigate = False
-
+"""
+_ARRANGE = """
 # A panel can only be opened or closed from Python by registering it anew.
 panels = [c for module in registration.MODULES for c in module.CLASSES if issubclass(c, bpy.types.Panel)]
 for panel in reversed(panels):
-    bpy.utils.unregister_class(panel)
+    if panel.is_registered:
+        bpy.utils.unregister_class(panel)
 for panel in panels:
     name = panel.__name__.removeprefix("THEATER_PT_")
     panel.bl_options = set() if name in {opened!r} else {{"DEFAULT_CLOSED"}}
@@ -39,7 +41,12 @@ bpy.app.timers.register(session.tick, first_interval=600)
 
 def prepare(window: Any, opened: Sequence[str], shown: tuple[str, ...] = ("",)) -> None:
     """An empty scene, with only the panels whose names start as `shown` does."""
-    window.run(_PREPARE.format(opened=opened, shown=shown))
+    window.run(_PREPARE)
+    arrange_panels(window, opened, shown)
+
+
+def arrange_panels(window: Any, opened: Sequence[str], shown: tuple[str, ...] = ("",)) -> None:
+    window.run(_ARRANGE.format(opened=opened, shown=shown))
     window.show_theater_tab()
 
 

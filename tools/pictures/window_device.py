@@ -17,7 +17,7 @@ view.view_location, view.view_distance = (1.2, -1, 0.9), 5
 """
 
 with blender_window(1200, 900) as window:
-    prepare(window, opened=["rehearse", "devices"], shown=("rehearse", "device"))
+    prepare(window, opened=["rehearse", "apps", "devices"], shown=("rehearse", "apps", "device"))
     window.run(_SET_UP)
     window.run("bpy.ops.theater.start_rehearsal()")
     window.until("current.status.get('devices')")

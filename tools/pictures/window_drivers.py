@@ -29,7 +29,11 @@ f"{showing.local_url()}#key={Keys(current.session.production_id).director}"
 """
 
 with blender_window(1500, 900) as window:
-    prepare(window, opened=("stage_piece", "stage_motion", "rehearse", "programs"), shown=("rehearse", "programs"))
+    prepare(
+        window,
+        opened=("stage_piece", "stage_motion", "rehearse", "apps", "programs"),
+        shown=("rehearse", "apps", "programs"),
+    )
     with connect(window.run(_STAGE), "Magic lantern") as theater:
         theater.surface("backdrop").show(harbour())
         theater.surface("television").show(news())

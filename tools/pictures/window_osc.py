@@ -43,8 +43,8 @@ _LESSONS: dict[str, list[tuple[object, ...]]] = {
 with blender_window(1100, 1250) as window, socket.socket(type=socket.SOCK_DGRAM) as phone:
     prepare(
         window,
-        opened=["rehearse", "controls", "monitor", "trackers"],
-        shown=("rehearse", "controls", "monitor", "trackers"),
+        opened=["rehearse", "apps", "controls", "monitor", "trackers"],
+        shown=("rehearse", "apps", "controls", "monitor", "trackers"),
     )
     window.run(_SET_UP)
     window.run("bpy.ops.theater.start_rehearsal()")

@@ -35,7 +35,7 @@ current.command("mr_oakes", "look", "mrs_oakes")
 """
 
 with blender_window(1500, 1000) as window:
-    shown = ("rehearse", "running", "osc_cues")
+    shown = ("rehearse", "running", "apps", "osc_cues")
     prepare(window, opened=shown, shown=shown)
     window.run(_STAGE)
     window.until("current.status.get('play', {}).get('now')")
