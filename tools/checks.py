@@ -90,10 +90,11 @@ def _blenders() -> list[str]:
 def blender(scratch: Path, extra: list[str]) -> dict[str, Job]:
     archive = write_zip(scratch)
     pytest = _library("pytest", "pytest")
-    arguments = [*PYTEST, *(extra or ["tests/blender"])]
-    code = f"import sys\nsys.path.append({str(pytest)!r})\nimport pytest\nsys.exit(pytest.main({arguments!r}))"
     jobs = {}
     for number, choice in enumerate(_blenders()):
+        arguments = [*PYTEST, *(extra or ["tests/blender"]), *(_REPEAT if number else ())]
+        run = f"code = pytest.main({arguments!r})\nsys.exit(0 if code == {_NO_TESTS} and {number} else code)"
+        code = f"import sys\nsys.path.append({str(pytest)!r})\nimport pytest\n{run}"
         chosen = debian_blender(choice.removeprefix("debian:")) if "debian:" in choice else find_blender()
         profile = Profile(chosen, scratch / f"profile-{number}")
         profile.install(archive)
@@ -109,6 +110,7 @@ def end_to_end(scratch: Path, extra: list[str]) -> dict[str, Job]:
             "oscsend": "liblo-tools",
             "xdotool": "xdotool",
             "ffprobe": "ffmpeg",
+            "import": "imagemagick",
             **_NETWORKS,
         }
     )
@@ -159,6 +161,7 @@ def main() -> int:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="one suite (default: all)")
     parser.add_argument("extra", nargs=argparse.REMAINDER, help="test files and options for pytest")
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each server that a test starts compiles the product again
     install_speech()
     with tempfile.TemporaryDirectory() as scratch:
         jobs: dict[str, Job] = {}

@@ -53,7 +53,7 @@ class Background:
         output = self._log.read_text("utf-8", "replace")
         self.fraction = int(["0", *re.findall(rf"{jobs.PROGRESS}.* (\d+)%", output)][-1]) / 100
         if ended:
-            last_words = output.strip().rpartition("\n")[2][:200]
+            last_words = (re.findall(r"(?m)^\w+Error: .*", output) or output.strip().split("\n"))[-1][:200]
             jobs.result(self._job, lambda: TheaterError(f"The second Blender stopped ({last_words}). {self._advice}"))
         return ended
 

@@ -44,10 +44,13 @@ class Loudspeaker:
         if not sounding.sound or len(self._playing) >= MOST_AT_ONCE:
             return
         file = sounds.path_of(sounding.sound)
-        if sounding.offset:
-            samples, rate = sounds.decode(file.read_bytes())
-            file = sounds.path_of(sounds.keep(sounds.encode(samples[round(sounding.offset * rate) :], rate)))
-        self._start(sounding.role, file)
+        try:
+            if sounding.offset:
+                samples, rate = sounds.decode(file.read_bytes())
+                file = sounds.path_of(sounds.keep(sounds.encode(samples[round(sounding.offset * rate) :], rate)))
+            self._start(sounding.role, file)
+        except OSError as error:
+            self.problem = f"A line could not be played ({error.strerror})."
 
     def _start(self, role: str, file: Path) -> None:
         """A player whose sound server is not running gives up at once, and then the next one is tried."""
