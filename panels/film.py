@@ -34,11 +34,11 @@ class THEATER_PT_film(TheaterPanel):
         layout, production = self.layout, context.scene.theater
         if shown := subject.subject_of(context.scene):
             layout.label(text=_SUBJECTS[shown])
+        _chore(layout, context, FILM, "theater.render_film", "RENDER_ANIMATION")
         layout.prop(production, "film_look", text="")
         column = layout.column(align=True)
         column.prop(production, "film_cuts")
         column.prop(production, "film_subtitles")
-        _chore(layout, context, FILM, "theater.render_film", "RENDER_ANIMATION")
         _chore(layout, context, EXPORT, "theater.export_performance", "EXPORT")
 
 

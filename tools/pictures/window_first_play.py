@@ -15,8 +15,10 @@ scene.theater.takes_folder = {folder!r}
 bpy.context.window_manager.clipboard = {scene!r}
 bpy.ops.theater.paste_script()
 bpy.ops.theater.stage_play()
-space.region_3d.view_distance, space.region_3d.view_location = 9.0, (1.6, 0, 1.4)
+space.region_3d.view_distance, space.region_3d.view_location = 7.6, (1.4, 0, 1.3)
 """
+_REHEARSE = ("rehearse", "running", "company", "phones", "screen", "microphones", "audience", "walking", "apps")
+_HOLD = "[bpy.app.timers.unregister(session.tick), bpy.app.timers.register(session.tick, first_interval=600)]"
 _LISTEN_ON = "space.show_object_viewport_mesh = False; bpy.app.timers.register(session.tick)"
 _REPLAY = """
 bpy.ops.theater.trim_take(mark="PLAY")
@@ -32,14 +34,14 @@ def picture(name: str) -> None:
 
 
 with tempfile.TemporaryDirectory() as folder, blender_window(1300, 800) as window:
-    prepare(window, opened=("play", "script", "rehearse", "running"))
+    prepare(window, opened=("play", "script", "rehearse", "running", "takes", "film"))
     window.run(_STAGE.format(folder=folder, scene=_SCENE))
     picture("staged")
 
     window.run("space.show_object_viewport_mesh = False")
-    arrange_panels(window, ("rehearse", "running"))
+    arrange_panels(window, ("rehearse", "running"), _REHEARSE)
     window.run("bpy.ops.theater.run_play()")
-    window.until("'I shall wait' in str(current.status.get('play', {}).get('now'))", 120)
+    window.until(f"'We have nothing' in str(current.status.get('play', {{}}).get('now')) and {_HOLD}", 120)
     picture("running")
     window.run(_LISTEN_ON)
     window.until("current.status['play']['state'] == 'ended'", 120)

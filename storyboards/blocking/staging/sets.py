@@ -17,7 +17,7 @@ _SIDES = {"left": 1.0, "right": -1.0, "center": 0.0}
 # Where each kind of furniture stands if it can, as shares of the half width and the half depth.
 _HOMES = {"table": (0.3, 0.0), "desk": (0.35, 0.0), "sofa": (-0.5, 0.05), "bench": (-0.5, 0.0), "bed": (0.5, 0.45)}
 _HOMES |= {"bar": (0.45, 0.35), "armchair": (-0.6, -0.35), "chair": (0.62, -0.35), "stool": (0.62, -0.35)}
-_DOOR_HOME = -0.35  # of the back wall's half, so that nobody at the table hides an entrance
+_DOOR_HOME = -0.5  # of the back wall's half, so that nobody at the table hides an entrance
 
 Size = tuple[float, float, float]
 
