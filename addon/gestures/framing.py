@@ -17,7 +17,8 @@ def _view(context: bpy.types.Context) -> Any:
 
 
 def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "ANGLED") -> None:
-    """If the set or another actor is in the way, the actor is shown alone."""
+    """If the set or another actor is in the way, or a rehearsal shows their stand-in, the actor is shown alone."""
+    from ..live import current
     from . import binding
 
     if not (view := _view(context)):
@@ -32,7 +33,7 @@ def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "AN
     centre, backward = Vector(location) + Vector((0.0, 0.0, 0.6 * height)), rotation @ Vector((0.0, 0.0, 1.0))
     chest = centre + Vector((0.0, 0.0, 0.12 * height)) + 0.4 * backward
     blocked = context.scene.ray_cast(context.evaluated_depsgraph_get(), chest, backward, distance=distance)[0]
-    if blocked or space.local_view:
+    if blocked or space.local_view or current.running():
         show_alone(context, actor, True)
     sidebar = next(region.width for region in area.regions if region.type == "UI")
     view.view_location = centre + rotation @ Vector((0.6 * height * sidebar / area.height, 0.0, 0.0))

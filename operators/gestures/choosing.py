@@ -7,6 +7,7 @@ import bpy
 from ...addon.cast.properties import active_actor, actors
 from ...addon.gestures import framing, loan
 from ...addon.gestures.properties import gestures
+from ...addon.live import current
 from ...errors import TheaterError
 from ...storyboards.names import known, slug
 
@@ -22,7 +23,8 @@ def chosen_actor(context: bpy.types.Context) -> bpy.types.Object:
         bpy.ops.theater.add_actor()
         framing.stay_with(context, active_actor(context))
     cast = actors(context.scene)
-    if actor := active_actor(context) or loan.borrowed(context.scene) or (len(cast) == 1 and cast[0]):
+    cannot_choose = len(cast) == 1 or current.running()  # a rehearsal's stand-ins cannot be clicked
+    if actor := active_actor(context) or loan.borrowed(context.scene) or (cannot_choose and cast[0]):
         return actor
     raise TheaterError("Select an actor first, here or in the Cast panel.")
 

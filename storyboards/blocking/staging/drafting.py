@@ -142,7 +142,7 @@ class Draft:
                 self._move(role, door.before(1.4))
                 continue
             is_brief = not any(role in beat.roles for beat in self._beats[self._number + 4 : self._number + 14])
-            is_brief &= len(deed.roles) < 3
+            is_brief &= len(deed.roles) < 3 and self._leaves_again(role)
             # They keep to the side that they came from, unless it is the fuller one.
             lean = door.centre.real / 3 - sum(math.copysign(1, at.real) for at in self._others(role))
             wish = self._spots.in_the_talk(math.copysign(1, lean), self._lines_left[role] < 4)
@@ -150,6 +150,10 @@ class Draft:
                 beside = (door.before(1.5) + side * 1.2 * cmath.exp(1j * door.heading) for side in (1, -1))
                 wish = min(beside, key=lambda at: abs(at - wish))
             self._cross(role, self._spots.near(wish, self._others(role)), not self._is_busy_next())
+
+    def _leaves_again(self, role: str) -> bool:
+        later = (deed for number, deeds in self._deeds.items() if number >= self._number for deed in deeds)
+        return any(deed.verb == "exit" and role in deed.roles for deed in later)
 
     def _is_busy_next(self) -> bool:
         """Whether someone moves before a cross that nothing waited for would be over."""
