@@ -64,7 +64,8 @@ def _page(text: str, share: float) -> list[str]:
 
 def draw_tags(context: bpy.types.Context, size: float, width: float) -> None:
     settings = context.scene.theater_overlay
-    if not (settings.names or settings.bubbles):
+    posed_alone = context.mode == "POSE" and context.space_data.local_view
+    if posed_alone or not (settings.names or settings.bubbles):
         return
     shown = tags(context.region)
     taken: list[Box] = []

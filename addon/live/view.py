@@ -16,6 +16,7 @@ from ..bundling import Member
 from ..held import new_card, new_prop
 from ..playing import live, settings
 from ..rules.showing import StateDisplay
+from ..screens import views
 from ..stage.plan import prop_objects
 from . import current, pictures, sweep
 from .followers import Followers
@@ -57,6 +58,8 @@ class View:
         self._states = StateDisplay(scene, bundle.rules)
         bpy.context.view_layer.update()
         sweep.rest_collections(scene)
+        if in_hand:
+            _keep_out_of_local_views()
 
     def intact(self) -> bool:
         """Names are slow to list, so they are checked only when the count changes or `show` has missed one."""
@@ -131,6 +134,14 @@ class View:
             if (row, hand, digit) not in self._cards:
                 self._cards[row, hand, digit] = new_card(scene, int(digit)).name
             _put(objects[self._cards[row, hand, digit]], pinches[row, hand])
+
+
+def _keep_out_of_local_views() -> None:
+    """Blender adds new objects to a view that shows an actor alone."""
+    for space in (area.spaces.active for area in views() if area.spaces.active.local_view):
+        for thing in bpy.context.view_layer.objects:
+            if doubles.STAND_IN in thing:
+                thing.local_view_set(space, False)
 
 
 def _put(thing: bpy.types.Object, place: Array, scale: Array | tuple[float, ...] = (1.0, 1.0, 1.0)) -> None:
