@@ -67,7 +67,7 @@ def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_s
         taken_up = window.run("bpy.ops.theater.edit_gesture(); bpy.data.objects['Bob'].visible_get(), bpy.context.mode")
         assert taken_up == [True, "POSE"] and window.run("current.message") == ""
         window.until("current.session.view.in_hand == {'Bob'}")
-        seen = "[bpy.data.objects[name].local_view_get(bpy.context.space_data) for name in ('Bob', '~Bob')]"
+        seen = "[bpy.data.objects[name].visible_get(viewport=bpy.context.space_data) for name in ('Bob', '~Bob')]"
         assert window.run(seen) == [True, False]
         window.run("bpy.ops.theater.cancel_gesture()")
         window.run("bpy.ops.theater.stop_rehearsal()")
