@@ -95,11 +95,11 @@ def _write_march(path: Path, plan: Demonstration) -> None:
 def _perform(plan: Demonstration) -> None:
     """Each role sends from a socket of its own, as each phone would."""
     destination = (LOOPBACK, current.status["osc_port"])
-    started = time.monotonic()
 
     def wait_until(moment: float) -> None:
-        while (left := started + moment - time.monotonic()) > 0:
-            time.sleep(min(left, 0.05))
+        """By the stage's clock, which a busy computer may hold back."""
+        while (shown := current.session.link.snapshot) is None or shown["time"] < moment:
+            time.sleep(0.02)
             session.tick()
             if current.message:
                 raise TheaterError(current.message)
