@@ -211,8 +211,9 @@ class THEATER_PT_apps(TheaterPanel):
     bl_order = 1  # after the parts that every rehearsal needs
 
     def draw(self, context: bpy.types.Context) -> None:
+        if current.running():
+            return
         ports = self.layout.row(align=True)
-        ports.enabled = not current.running()
         ports.prop(context.scene.theater, "osc_port", text="OSC")
         ports.prop(context.scene.theater, "web_port", text="Web")
 
