@@ -97,8 +97,8 @@ async def _watch(place: dict[str, Any]) -> None:
 def main(arguments: list[str]) -> None:
     part, given = arguments[:2]
     # Real clients have computers of their own, and take no processor from the server.
-    if sys.platform != "win32":
-        os.nice(10)
+    if sys.platform == "linux":
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     place = json.loads(given)
     if part == "house":
         asyncio.run(_watch(place))
