@@ -62,15 +62,15 @@ class _Timed(Rehearsal):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(_company(), LOOPBACK, 0, 0, folder)
-        self.began: list[float] = []
+        self.step_times: list[float] = []
         self.starts: dict[str, list[tuple[int, float]]] = {role: [] for role in ROLES}
 
     def _step(self) -> None:
-        self.began.append(time.monotonic())
+        self.step_times.append(time.monotonic())
         super()._step()
         for role, row in self.world.rows.items():
             if self.world.time in self.world.actors["gesture_start"][row]:
-                self.starts[role].append((len(self.began), time.monotonic()))
+                self.starts[role].append((len(self.step_times), time.monotonic()))
         self.stopping = self.world.seconds > _LATENCY_SECONDS + 2
 
 
@@ -88,7 +88,7 @@ def _latency(folder: Path) -> list[Figure]:
     steps, delays = [], []
     for (_, role), sent in zip(plan, osc_sender.finish(sender)[1], strict=True):
         step, done = next((one for one in rehearsal.starts[role] if one[1] > sent), (10**6, math.inf))
-        steps.append(step - bisect_right(rehearsal.began, sent))
+        steps.append(step - bisect_right(rehearsal.step_times, sent))
         delays.append(1000 * (done - sent))
     name = f"99th percentile of {len(plan)} gestures by twelve performers on two pads each"
     return [

@@ -86,6 +86,7 @@ class Rehearsal:
         if self._bookmark and self._bookmark.found:
             self._bookmark.go_on(self)
         self._capture()
+        self.recorder.hand_over(self.world.steps)
 
     def whereabouts(self) -> dict[str, Any]:
         return {
@@ -210,13 +211,14 @@ class Rehearsal:
         with self.guard():
             self.postures.step()
         self.post.step()
+        self.recorder.hand_over(self.world.steps)
 
     def _capture(self) -> None:
         world = self.world
         events, world.events = world.events, []
         self.shown_bundle, self.shown_state = world.bundle, snapshot.capture(world)
         soundings, world.speech.soundings = world.speech.soundings, []
-        self.recorder.record(world, self.shown_state, events, soundings)
+        self.recorder.gather(world, self.shown_state, events, soundings)
         for sounding in soundings:
             if world.bundle.voices.aloud or not sounding.sound:
                 self._loudspeaker.follow(sounding)

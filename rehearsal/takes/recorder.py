@@ -80,6 +80,10 @@ class Recorder:
 
     def record(self, world: World, state: bytes, events: list[Event], soundings: Sequence[Sounding] = ()) -> None:
         """Once for every step."""
+        self.gather(world, state, events, soundings)
+        self.hand_over(world.steps)
+
+    def gather(self, world: World, state: bytes, events: list[Event], soundings: Sequence[Sounding]) -> None:
         self.witness(events)
         numbered, waiting = enumerate(events, self._events + 1), self._waiting_bytes
         self._events, self._witnessed = self._events + len(events), 0
@@ -94,9 +98,12 @@ class Recorder:
             triggers = [("events", (number, *_columns(event))) for number, event in numbered if _is_trigger(event)]
             self._unwritten += triggers
             self._unwritten_bytes += ROW_BYTES * len(triggers)
-        if world.steps >= self._due:
-            self._flush(world.steps)
-            self._due = world.steps + (_STEPS_PER_RETRY if self.fault else _STEPS_PER_WRITE)
+
+    def hand_over(self, step: int) -> None:
+        """The thread competes with its caller, so a server wakes it last of all in a step."""
+        if step >= self._due:
+            self._flush(step)
+            self._due = step + (_STEPS_PER_RETRY if self.fault else _STEPS_PER_WRITE)
 
     def keep_talk(self, time: float, role: str, sound: bytes) -> None:
         if self._waiting_bytes < MOST_WAITING:
