@@ -35,8 +35,11 @@ def directing(server):
 
 
 def house(desk, wanted):
+    """The desk is told only of changes, so the last word may have come before the server settled."""
     desk.settle()
-    return desk.until("desk", lambda told: wanted(told["house"]))["house"]
+    while not ((told := [one["house"] for one in desk.heard if one["type"] == "desk"]) and wanted(told[-1])):
+        assert desk.until("desk")
+    return told[-1]
 
 
 def fetch(server, name, key):
