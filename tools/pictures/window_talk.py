@@ -47,4 +47,4 @@ with (
     pictures = sorted(Path(folder).glob("*.png"))
     side_by_side(pictures, "talking.jpg")
     window.until("current.status['talk']['room'] and not current.status['talk']['unwarned']")
-    photograph(window, "microphones.jpg", "256x280+541+82")
+    photograph(window, "microphones.jpg", "256x325+541+82")

@@ -25,4 +25,4 @@ with tempfile.TemporaryDirectory() as folder:
         window.until("current.status['unsaved']")
         window.run("current.message = ''")
         window.show_theater_tab()
-        photograph(window, "trouble.jpg", "262x486+539+79")
+        photograph(window, "trouble.jpg", "262x524+539+79")
