@@ -15,7 +15,8 @@ from .commands import VERBS
 from .ground_plan import GroundPlan, Screen
 
 # Each cue's arguments as `pattern_of` gives them.
-_ARGUMENTS = {name: "s.?" if verb.kind in ("name", "text") else "n" * len(verb.ranges) for name, verb in VERBS.items()}
+_ARGUMENTS = {name: "s" if verb.kind in ("name", "text") else "n" * len(verb.ranges) for name, verb in VERBS.items()}
+_ARGUMENTS |= {"gesture": "ss?", "switch": "ss?", "emotion": "sn?"}
 _ARGUMENTS |= dict.fromkeys(STAGE_VERBS, "s.*")
 _ARGUMENTS |= {"place": "s|nnn", "pause": "n", "tempo": "n", "overlap": "n?", "aside": ""}
 

@@ -87,12 +87,15 @@ class Devices:
         self._listed = {}
 
     def _connect(self, devices: list[dict[str, Any]]) -> None:
+        if not (isinstance(devices, list) and all(isinstance(settings, dict) for settings in devices)):
+            raise TheaterError("The list of walking devices cannot be read. Use the same release at both ends.")
         if len(devices) > MOST_DEVICES:
             raise TheaterError(f"A rehearsal has at most {MOST_DEVICES} walking devices. Remove some.")
         wanted: dict[str, dict[str, Any]] = {}
         self._switched_off = {str(settings.get("phone")) for settings in devices if settings.get("off")}
         for settings in (settings for settings in devices if not settings.get("off")):
-            role = slug(str(settings.get("role", "")))
+            if not (role := slug(str(settings.get("role", "")))):
+                raise TheaterError("A walking device has no actor. Choose one under Walking Devices.")
             if wanted.setdefault(role, settings) is not settings:
                 self._world.notify("", f"{title(role)} has two walking devices; only the first is used. Remove one.")
         listed = {

@@ -276,9 +276,10 @@ def test_bad_requests_each_get_one_message(stage, tmp_path):
     stage.connect(ann={"log": str(tmp_path / "absent.csv")}, nobody={"simulator": True})
     stage.ask("calibrate")
     stage.ask("record", "bob")
+    stage.connect(**{"": {"simulator": True}})
     stage.play(0.5)
-    expected = ("no sensor log", "is calibrated", "no walking device", "no role 'nobody'")
-    assert [part in text for part, text in zip(expected, stage.said(), strict=True)] == [True] * 4
+    expected = ("no sensor log", "is calibrated", "no walking device", "has no actor", "no role 'nobody'")
+    assert [part in text for part, text in zip(expected, stage.said(), strict=True)] == [True] * 5
 
 
 def test_osc_hips_that_arrive_in_bursts_walk_as_steadily_and_stop_when_they_cease(stage):

@@ -71,6 +71,7 @@ def spoiled(path, value):
         ("score scenes 0 stop", 9),
         ("score beats 0 cues 0 role", ""),
         ("score beats 0 cues 0 verb", "fly"),
+        ("score beats 0 cues 0 args", ["door", "window"]),
         ("score beats 0 cues 1 args", ["fast"]),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isascii() else "",

@@ -28,7 +28,7 @@ def _spoil(dice: Random, action: Any) -> None:
     settings, curve = action.theater_gesture, dice.choice(list(versions.curves_of(action)))
     number, name = dice.choice(mutations.NUMBERS), dice.choice(("binding", "binding", "stock"))
     settings.ending = dice.choice(("ONCE", "LOOP", "HOLD"))
-    with suppress(ValueError, TypeError, OverflowError):  # what Blender would not store
+    with suppress(SystemError), suppress(ValueError, TypeError, OverflowError):  # what Blender would not store
         match dice.randrange(7):
             case 0:
                 setattr(settings, dice.choice(_NUMBERS), number)
