@@ -66,6 +66,7 @@ class Programs:
         self._faces: dict[str, str] = {}  # who has put a picture on each role's face
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
         self._counted = 0
+        self._noted_early = 0  # of the events since the last step, for a program that asked before the next
 
     async def attend(self, connection: Visitor) -> None:
         with suppress(ConnectionClosed):
@@ -83,13 +84,11 @@ class Programs:
 
     def hear(self, events: list[Event]) -> None:
         """After each step."""
-        if not self.known:
-            return
-        heard = list(filter(perception.is_news, events))
-        self._events += heard
-        self._counted += len(heard)
-        if self._rehearsal.world.steps % _STEPS_PER_REVIEW == 0:
-            self._review(time.monotonic())
+        if self.known:
+            self._note(events)
+            if self._rehearsal.world.steps % _STEPS_PER_REVIEW == 0:
+                self._review(time.monotonic())
+        self._noted_early = 0
 
     def tell(self, notices: list[tuple[str, str]]) -> None:
         """Of commands that were accepted, and then came to nothing."""
@@ -251,7 +250,14 @@ class Programs:
         self._rehearsal.desk.review()
         return role
 
+    def _note(self, events: list[Event]) -> None:
+        heard = list(filter(perception.is_news, events[self._noted_early :]))
+        self._events += heard
+        self._counted += len(heard)
+        self._noted_early = len(events)
+
     def _news(self, program: Program) -> list[Any]:
+        self._note(self._rehearsal.world.events)
         fresh = list(itertools.islice(reversed(self._events), self._counted - program.cursor))
         news, program.cursor = [event[:4] for event in (*fresh[::-1], *program.refusals)], self._counted
         program.refusals.clear()

@@ -190,6 +190,14 @@ def test_a_lost_connection_neither_loses_nor_repeats_a_trigger(stage):
         assert not cuts
 
 
+def test_a_program_hears_at_once_and_only_once_what_it_has_just_done(stage):
+    with connect(stage.link("extra_2")) as mine:
+        actor = mine.actor()
+        for number in range(12):
+            actor.say(f"Line {number}")
+            assert [event.args for event in mine.listen() if event.verb == "say"] == [[f"Line {number}"]]
+
+
 @pytest.mark.once
 def test_the_examples_run(stage):
     def start(name, key, *arguments):
