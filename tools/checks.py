@@ -93,8 +93,7 @@ def blender(scratch: Path, extra: list[str]) -> dict[str, Job]:
     jobs = {}
     for number, choice in enumerate(_blenders()):
         arguments = [*PYTEST, *(extra or ["tests/blender"]), *(_REPEAT if number else ())]
-        run = f"code = pytest.main({arguments!r})\nsys.exit(0 if code == {_NO_TESTS} and {number} else code)"
-        code = f"import sys\nsys.path.append({str(pytest)!r})\nimport pytest\n{run}"
+        code = f"import sys\nsys.path.append({str(pytest)!r})\nimport pytest\nsys.exit(pytest.main({arguments!r}))"
         chosen = debian_blender(choice.removeprefix("debian:")) if "debian:" in choice else find_blender()
         profile = Profile(chosen, scratch / f"profile-{number}")
         profile.install(archive)
@@ -149,7 +148,7 @@ def _run(name: str, job: Job) -> bool:
     done = subprocess.run(
         job[0], env=job[1], cwd=PACKAGE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
-    passed = done.returncode == 0 or (done.returncode == _NO_TESTS and _REPEAT[-1] in job[0])
+    passed = done.returncode == 0 or (done.returncode == _NO_TESTS and _REPEAT[-1] in " ".join(job[0]))
     verdict = "ok" if passed else "FAILED"
     output = re.sub(r"\S*/mypy/\w+/virtual_theater/", "", done.stdout.decode(errors="replace").strip())
     print(f"\n== {name}: {verdict} in {time.monotonic() - start:.0f} s\n{output}", flush=True)
