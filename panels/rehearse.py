@@ -18,6 +18,19 @@ _CHECKS = (
 )
 
 
+def draw_message(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    if current.message:
+        box = layout.box()
+        paragraph(box, context, current.message, "ERROR")
+        box.operator("theater.dismiss_message")
+
+
+def draw_freeze(layout: bpy.types.UILayout) -> None:
+    row, frozen = layout.row(align=True), bool(current.status["frozen"])
+    row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=frozen).verb = "freeze"
+    row.operator("theater.reset_stage", icon="LOOP_BACK")
+
+
 class THEATER_PT_rehearse(TheaterPanel):
     bl_label = "Rehearse"
 
@@ -33,10 +46,7 @@ class THEATER_PT_rehearse(TheaterPanel):
             button.operator("theater.stop_rehearsal", icon="SNAP_FACE", depress=True)
         else:
             button.operator("theater.start_rehearsal", icon="PLAY")
-        if current.message:
-            box = layout.box()
-            paragraph(box, context, current.message, "ERROR")
-            box.operator("theater.dismiss_message")
+        draw_message(layout, context)
         if not current.session:
             return
         if current.session.waiting:
@@ -53,9 +63,7 @@ class THEATER_PT_rehearse(TheaterPanel):
         else:
             layout.label(text="Recording {}:{:02}".format(*divmod(status["seconds"], 60)), icon="REC")
         draw_signs(layout, context)
-        row = layout.row(align=True)
-        row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=status["frozen"]).verb = "freeze"
-        row.operator("theater.reset_stage", icon="LOOP_BACK")
+        draw_freeze(layout)
         _draw_invitation(layout, context)
 
 

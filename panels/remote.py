@@ -10,6 +10,7 @@ from ..storyboards.names import title
 from .base import TheaterPanel, fields, paragraph
 from .devices import INSTRUCTIONS, draw_ports
 from .playing import draw_running
+from .rehearse import draw_freeze, draw_message
 from .walking import draw_controls
 
 
@@ -58,10 +59,7 @@ class THEATER_PT_join(TheaterPanel):
             button.operator("theater.leave_rehearsal", text="Leave" if visit.view else "Cancel", depress=True)
         else:
             button.operator("theater.join_rehearsal", icon="URL")
-        if current.message:
-            box = layout.box()
-            paragraph(box, context, current.message, "ERROR")
-            box.operator("theater.dismiss_message")
+        draw_message(layout, context)
         if not visit:
             return
         if visit.client.trouble:
@@ -91,9 +89,7 @@ class THEATER_PT_join_director(TheaterPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         draw_running(self.layout, context, current.status["play"])
-        row, frozen = self.layout.row(align=True), bool(current.status["frozen"])
-        row.operator("theater.direct", text="Freeze All", icon="FREEZE", depress=frozen).verb = "freeze"
-        row.operator("theater.reset_stage", icon="LOOP_BACK")
+        draw_freeze(self.layout)
 
 
 class THEATER_PT_join_role(TheaterPanel):
