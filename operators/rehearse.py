@@ -1,11 +1,25 @@
 """Starting, directing and stopping a rehearsal."""
 
+from typing import Any
+
 import bpy
 from bpy.props import StringProperty
 
 from ..addon.live import current
 from ..errors import TheaterError
 from .base import LiveOperator, Outcome, SharedOperator, TheaterOperator, enter_object_mode
+
+
+def start_rehearsal(context: bpy.types.Context, *requests: dict[str, Any]) -> None:
+    from ..addon.live import session
+
+    enter_object_mode(context)
+    context.view_layer.update()
+    try:
+        session.start(context.scene, *requests)
+    except (TheaterError, OSError) as refusal:
+        current.message = str(refusal)
+        raise
 
 
 class THEATER_OT_start_rehearsal(TheaterOperator):
@@ -21,15 +35,7 @@ class THEATER_OT_start_rehearsal(TheaterOperator):
         return not current.viewer()
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..addon.live import session
-
-        enter_object_mode(context)
-        context.view_layer.update()
-        try:
-            session.start(context.scene)
-        except (TheaterError, OSError) as refusal:
-            current.message = str(refusal)
-            raise
+        start_rehearsal(context)
 
 
 class THEATER_OT_stop_rehearsal(LiveOperator):

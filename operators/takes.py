@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
-from ..addon.live import current
-from ..addon.takes import listing, screening
-from ..addon.takes.properties import TheaterRoleChoice, change
+from ..addon.takes import history, listing, screening
+from ..addon.takes.properties import TheaterRoleChoice
 from ..errors import TheaterError
 from ..storyboards.names import known, title
 from .base import BetweenRehearsals, LongOperator, Outcome, Steps, TheaterOperator, passing_on_refusals
+from .rehearse import start_rehearsal
 
 if TYPE_CHECKING:
     from ..rehearsal.takes.shelf import Entry
@@ -21,8 +21,6 @@ _ROLES_IN_A_COLUMN = 12
 
 
 class WithTake(BetweenRehearsals):
-    """Changes the take's file, which Blender's undo does not reach."""
-
     bl_options: set[str] = set()
 
     @classmethod
@@ -38,13 +36,14 @@ class THEATER_OT_rate_take(WithTake):
 
     bl_idname = "theater.rate_take"
     bl_label = "Rate Take"
+    bl_options = {"UNDO"}
     stars: IntProperty(min=0, max=5, options=_WHICH)
 
     def run(self, context: bpy.types.Context) -> None:
         from ..rehearsal.takes.shelf import label
 
-        entry = listing.required(context.scene)
-        change(entry.path, lambda: label(entry.path, rating=0 if self.stars == entry.rating else self.stars))
+        stars = 0 if self.stars == listing.required(context.scene).rating else self.stars
+        history.relabel(context.scene, lambda path: label(path, rating=stars))
 
 
 class THEATER_OT_trim_take(WithTake):
@@ -52,6 +51,7 @@ class THEATER_OT_trim_take(WithTake):
 
     bl_idname = "theater.trim_take"
     bl_label = "Trim Take"
+    bl_options = {"UNDO"}
     mark: EnumProperty(
         items=(
             ("START", "Start Here", "Have the take start at the moment that is shown. Nothing is lost"),
@@ -74,7 +74,7 @@ class THEATER_OT_trim_take(WithTake):
             if not replay or replay.path != entry.path:
                 raise TheaterError("No moment is shown. Press Replay, and go to where the take should start or end.")
             marks = (replay.time, entry.marks[1]) if self.mark == "START" else (entry.marks[0], replay.time)
-        change(entry.path, lambda: mark(entry.path, *marks))
+        history.relabel(context.scene, lambda path: mark(path, *marks))
 
 
 class _ForRoles(WithTake):
@@ -142,9 +142,7 @@ class THEATER_OT_redo_role(_ForRoles):
         if set(roles) == set(self.offered(entry)):
             raise TheaterError("That leaves no one to the recording. Untick a role, or press Start Rehearsal.")
         screening.end()
-        with passing_on_refusals():
-            bpy.ops.theater.start_rehearsal()
-        current.send({"type": "redo", "take": str(entry.path), "roles": roles})
+        start_rehearsal(context, {"type": "redo", "take": str(entry.path), "roles": roles})
 
 
 class THEATER_OT_take_to_blocking(_ForRoles):
@@ -202,20 +200,21 @@ class THEATER_OT_delete_take(WithTake):
 
     bl_idname = "theater.delete_take"
     bl_label = "Delete Take"
+    bl_options = {"UNDO"}
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
         message = "You can bring it back from Deleted Takes."
         return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.takes.shelf import delete
+        from ..rehearsal.takes.shelf import bring_back, delete
 
         scene = context.scene
         listing.refresh(scene)
         if (row := listing.chosen_row(scene)) < 0:
             raise TheaterError("That take is no longer there. Choose another.")
         screening.end()
-        delete(listing.entries[row].path)
+        history.carry_out(scene, listing.entries[row].path, delete, bring_back)
         others = [*listing.entries[:row][-1:], *listing.entries[row + 1 : row + 2]]
         scene.theater.take = str(others[-1].path) if others else ""
         listing.refresh(scene)
@@ -237,12 +236,13 @@ class THEATER_OT_bring_take_back(_OnDeleted):
 
     bl_idname = "theater.bring_take_back"
     bl_label = "Bring Back"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..rehearsal.takes.shelf import bring_back
+        from ..rehearsal.takes.shelf import bring_back, delete
 
         screening.end()
-        context.scene.theater.take = str(bring_back(self.deleted(context)))
+        context.scene.theater.take = str(history.carry_out(context.scene, self.deleted(context), bring_back, delete))
         listing.refresh(context.scene)
 
 

@@ -103,8 +103,8 @@ def _draw_redo(layout: bpy.types.UILayout, context: bpy.types.Context, redo: dic
 
 def _draw_label(layout: bpy.types.UILayout, context: bpy.types.Context, entry: "Entry") -> None:
     fields, column = context.window_manager.theater_takes, layout.column(align=True)
-    column.prop(fields, "title", text="", placeholder="Name")
-    column.prop(fields, "notes", text="", placeholder="Notes")
+    column.prop(context.scene.theater_take, "title", text="", placeholder="Name")
+    column.prop(context.scene.theater_take, "notes", text="", placeholder="Notes")
     row = layout.row(align=True)
     for stars in range(1, 6):
         icon = "SOLO_ON" if stars <= entry.rating else "SOLO_OFF"
@@ -140,8 +140,8 @@ def _draw_replay(layout: bpy.types.UILayout, context: bpy.types.Context, entry: 
         row.operator("theater.trim_take", text="End Here").mark = "END"
     if replay or entry.seconds < entry.whole_seconds:
         row = column.row(align=True)
-        row.prop(fields, "start")
-        row.prop(fields, "end")
+        row.prop(context.scene.theater_take, "start")
+        row.prop(context.scene.theater_take, "end")
         row.operator("theater.trim_take", text="", icon="LOOP_BACK").mark = "WHOLE"
     column.operator("theater.trim_take", text="Trim to the Play", icon="TIME").mark = "PLAY"
     if replay and replay.problem:

@@ -201,8 +201,11 @@ def _problems(status: dict[str, Any]) -> set[str]:
     return {device["problem"] for device in status.get("devices", ())}
 
 
-def start(scene: bpy.types.Scene) -> None:
+def start(scene: bpy.types.Scene, *requests: dict[str, Any]) -> None:
+    """The `requests` go ahead of the phones' invitation."""
     current.session = Session(scene)
+    for request in requests:
+        current.send(request)
     put_take_away(scene)
     scene.theater.take = current.session.server.whereabouts["take"]  # for a file saved before the stop
     current.message = ""

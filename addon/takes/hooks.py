@@ -1,4 +1,4 @@
-"""Keeps a replay going through saving, undo and a turn of the view, and draws a redo's count-in."""
+"""Has a replay and takes' files follow saving, undo and a turn of the view, and draws a redo's count-in."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from bpy.app import handlers
 
 from ..live import current
 from ..screens import open_width
-from . import screening
+from . import history, screening
 
 CLASSES: tuple[type[bpy.types.Operator], ...] = ()
 _handles: list[Any] = []
@@ -23,7 +23,13 @@ def _show_again(*_arguments: object) -> None:
 
 
 @handlers.persistent  # type: ignore[untyped-decorator]
+def _follow_undo(*_arguments: object) -> None:
+    history.follow()
+
+
+@handlers.persistent  # type: ignore[untyped-decorator]
 def _end(*_arguments: object) -> None:
+    history.forget()
     if screening.replay:
         screening.end()
 
@@ -45,6 +51,7 @@ def _draw() -> None:
 
 _HOOKS = (
     *((hooks, _show_again) for hooks in (handlers.save_pre, handlers.undo_pre, handlers.redo_pre)),
+    *((hooks, _follow_undo) for hooks in (handlers.undo_post, handlers.redo_post)),
     (handlers.load_pre, _end),
 )
 

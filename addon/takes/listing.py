@@ -49,7 +49,7 @@ def required(scene: bpy.types.Scene) -> "Entry":
     """The chosen take as it is now, for an operator."""
     if not (path := chosen_path(scene)):
         raise TheaterError("There is no take yet. Rehearse first, or choose a .take file.")
-    if (entry := _entry(path)).problem:
+    if (entry := current_entry(path)).problem:
         raise TheaterError(entry.problem)
     return entry
 
@@ -78,7 +78,7 @@ def update(path: Path) -> None:
     """After a change to one take."""
     _known.pop(path, None)
     if path in _rows:
-        entries[_rows[path]] = _entry(path)
+        entries[_rows[path]] = current_entry(path)
     redraw_views()
 
 
@@ -111,7 +111,7 @@ def _look(scene_name: str) -> Iterator[None]:
     binned = [path for folder in folders for path in folder.glob("deleted/*.take")]
     found = {}
     for path in dict.fromkeys([*([picked] if picked and picked.is_file() else []), *files, *binned]):
-        entry = _entry(path)
+        entry = current_entry(path)
         nameless = entry.production_id in ("", bpy.data.filepath) and entry.title == title
         unreadable = not entry.roles and own in path.parents
         if path == picked or (identity and entry.production_id == identity) or nameless or unreadable:
@@ -123,7 +123,7 @@ def _look(scene_name: str) -> Iterator[None]:
     _looked = time.monotonic()
 
 
-def _entry(path: Path) -> "Entry":
+def current_entry(path: Path) -> "Entry":
     from ...rehearsal.takes.shelf import Entry, entry_of
 
     if current.running() and Path(current.status.get("take", "")) == path:

@@ -46,6 +46,12 @@ class Entry:
     problem: str = ""  # why it cannot be read
 
     @property
+    def labels(self) -> dict[str, str | int]:
+        """What `label` takes to make a take as this one is."""
+        trim = {"first": self.trim.first, "last": 0 if self.trim.last == WHOLE.last else self.trim.last}
+        return {"name": self.name, "notes": self.notes, "rating": self.rating, **trim}
+
+    @property
     def marks(self) -> tuple[float, float]:
         return self.trim.start, min(self.trim.last, self.last) * STEP
 

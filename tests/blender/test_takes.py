@@ -19,6 +19,7 @@ from bl_ext.user_default.virtual_theater.rehearsal import snapshot
 from bl_ext.user_default.virtual_theater.rehearsal.takes.performance import performance
 from bl_ext.user_default.virtual_theater.rehearsal.takes.reading import read_take
 from bl_ext.user_default.virtual_theater.rehearsal.takes.recorder import Recorder
+from bl_ext.user_default.virtual_theater.rehearsal.takes.shelf import entry_of
 from bl_ext.user_default.virtual_theater.rehearsal.world import World
 from bl_ext.user_default.virtual_theater.storyboards.commands import Command
 from stand_ins import inventory, joints, until
@@ -56,13 +57,14 @@ def scene(tmp_path):
 
 def test_a_take_is_labelled_replayed_trimmed_blocked_and_deleted(scene, tmp_path):
     take, fields, before = Path(scene.theater.take), bpy.context.window_manager.theater_takes, inventory()
+    label = scene.theater_take
     shutil.copy(Path(__file__).parents[1] / "fixtures/version-1.take", tmp_path)
     (tmp_path / "broken_2020-01-01_00-00-00.take").write_text("Not a take")
     listing.refresh(scene)
     assert [(one.scenes, bool(one.problem)) for one in listing.entries] == [(("Dusk",), False), ((), True)]
-    fields.title, fields.notes = "First try", "Ben is late."
+    label.title, label.notes = "First try", "Ben is late."
     bpy.ops.theater.rate_take(stars=3)
-    assert (fields.chosen, fields.title, fields.notes, listing.chosen(scene).rating) == (
+    assert (fields.chosen, label.title, label.notes, listing.chosen(scene).rating) == (
         0,
         "First try",
         "Ben is late.",
@@ -105,7 +107,43 @@ def test_a_take_is_labelled_replayed_trimmed_blocked_and_deleted(scene, tmp_path
     bpy.ops.theater.delete_take()
     assert not take.exists() and len(listing.entries) == 1
     bpy.ops.theater.bring_take_back(filepath=str(listing.deleted[0].path))
-    assert (Path(scene.theater.take), fields.title, fields.start) == (take, "First try", 1.0)
+    assert (Path(scene.theater.take), label.title, label.start) == (take, "First try", 1.0)
+
+
+def test_undo_and_redo_reach_the_takes_file(scene):
+    take = Path(scene.theater.take)
+
+    def on_disk():
+        entry = entry_of(take)
+        return take.exists() and (entry.name, entry.rating, entry.marks)
+
+    def rename():
+        bpy.context.scene.theater_take.title = "First try"
+
+    def trim():
+        for seconds in (0.5, 1.0):  # as in one drag
+            bpy.context.scene.theater_take.start = seconds
+
+    states = []
+    listing.refresh(scene)
+    for edit in (lambda: None, rename, lambda: bpy.ops.theater.rate_take(stars=4), trim, bpy.ops.theater.delete_take):
+        edit()
+        bpy.ops.ed.undo_push()
+        states.append(on_disk())
+    assert states[3:] == [("First try", 4, (1.0, 3.0)), False]
+    for state in states[-2::-1]:
+        bpy.ops.ed.undo()
+        assert on_disk() == state and listing.chosen(bpy.context.scene).path == take
+    for state in states[1:]:
+        bpy.ops.ed.redo()
+        assert on_disk() == state
+    for _ in range(3):
+        bpy.ops.ed.undo()
+    bpy.context.scene.theater_take.notes = "A new turn forgets what was undone."
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    bpy.ops.ed.redo()
+    assert on_disk() == states[1] and entry_of(take).notes.startswith("A new turn")
 
 
 @pytest.mark.once
