@@ -1,9 +1,10 @@
 """Getting a script in and out, and naming its roles."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..addon import scripts
@@ -11,13 +12,22 @@ from ..addon.blocking import revisions
 from ..errors import TheaterError
 from .base import Outcome, TheaterOperator, WithScript
 
+Given = dict[str, Any]  # an operator's properties
 _EXTENSIONS = (".fountain", ".spmd", ".fdx", ".docx", ".txt", ".md")
 
 
 class _Reading(TheaterOperator):
-    """From a button, a collection first asks which play. From Python it comes whole, unless `title` picks one."""
+    """A button asks which play of a collection, and where another play goes. Python gives `title` and `stage`."""
 
     title: StringProperty(name="Play", description="One play of a collection", options={"HIDDEN", "SKIP_SAVE"})
+    stage: EnumProperty(
+        items=(
+            ("THIS", "On This Stage", "Keep the cast and the set that are here"),
+            ("NEW", "On a New Stage", "Start a new scene in this file. The earlier play stays whole in its own"),
+        ),
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    asking: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})  # from the first menu, which a second may follow
     bl_options = {"UNDO"}
 
     def take(self, context: bpy.types.Context, filepath: str | None) -> None:
@@ -27,10 +37,19 @@ class _Reading(TheaterOperator):
             imported = read_pasted(context.window_manager.clipboard, self.title)
         else:
             imported = read(Path(bpy.path.abspath(filepath)), self.title)
-        if imported.plays and self.options.is_invoke and not bpy.app.background:
-            _offer_plays(context, self.bl_idname, filepath, imported.plays)
-            return
         scene, script = context.scene, imported.script
+        if (self.options.is_invoke or self.asking) and not bpy.app.background:
+            given: Given = {"asking": True} | ({} if filepath is None else {"filepath": filepath})
+            if imported.plays and not self.asking:
+                plays = [(title or "All of Them", {"title": title}) for title in (*imported.plays, "")]
+                self._ask(context, "Which Play?", plays, given)
+                return
+            if revisions.is_another_play(scene, imported.text):
+                stages = [("On a New Stage", {"stage": "NEW"}), ("On This Stage", {"stage": "THIS"})]
+                self._ask(context, "This Is Another Play", stages, given | {"title": self.title, "asking": False})
+                return
+        if self.stage == "NEW":
+            scene = context.window.scene = bpy.data.scenes.new(imported.title)
         revisions.settle(scene)
         earlier = scene.theater.script.as_string() if scene.theater.script else ""
         scripts.set_script(scene, imported.title, imported.text)
@@ -40,19 +59,17 @@ class _Reading(TheaterOperator):
         )
         self.report({"INFO"}, f"{imported.title}: {len(script.speeches)} speeches for {len(script.roles)} roles{kept}")
 
+    def _ask(self, context: bpy.types.Context, question: str, answers: list[tuple[str, Given]], given: Given) -> None:
+        operator = self.bl_idname
 
-def _offer_plays(context: bpy.types.Context, operator: str, filepath: str | None, plays: tuple[str, ...]) -> None:
-    def draw(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-        menu.layout.operator_context = "EXEC_DEFAULT"
-        for title in (*plays, ""):
-            if not title:
-                menu.layout.separator()
-            button = menu.layout.operator(operator, text=title or "All of Them", translate=not title)
-            button.title = title
-            if filepath is not None:
-                button.filepath = filepath
+        def draw(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+            menu.layout.operator_context = "EXEC_DEFAULT"
+            for label, answer in answers:
+                button = menu.layout.operator(operator, text=label, translate=False)
+                for name, value in (given | answer).items():
+                    setattr(button, name, value)
 
-    context.window_manager.popup_menu(draw, title="Which Play?", icon="TEXT")
+        context.window_manager.popup_menu(draw, title=question, icon="TEXT")
 
 
 class THEATER_OT_import_script(_Reading, ImportHelper):

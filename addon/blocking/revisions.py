@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import bpy
 
 from .. import scripts
+from ..cast.properties import actors_by_role
 
 if TYPE_CHECKING:
     from ...storyboards.blocking.editing import Edit
@@ -36,6 +37,15 @@ def settle(scene: bpy.types.Scene) -> None:
         _adopt(scene, revision)
     elif scene.theater.script:
         scene.theater_blocking.known_script = scene.theater.script.as_string()
+
+
+def is_another_play(scene: bpy.types.Scene, fountain: str) -> bool:
+    """Than the one that is cast here: most of its actors would have no role, even under a new name."""
+    cast = actors_by_role(scene).keys() & scripts.script_of(scene).roles.keys()
+    left = cast - scripts.parsed(fountain).roles.keys()
+    if 2 * len(left) <= len(cast):
+        return False
+    return 2 * len(left - _revision(scripts.text_of(scene).as_string(), fountain, False).renamed.keys()) > len(cast)
 
 
 def carry_over(scene: bpy.types.Scene, earlier: str) -> "Revision":

@@ -35,3 +35,12 @@ def test_paste_a_collection_choose_a_play_tidy_its_names_and_edit_it():
             window.redraw()
         shown = "[area.spaces.active.text.name for area in bpy.context.screen.areas if area.type == 'TEXT_EDITOR']"
         assert window.run(shown) == ["A Wet Day"]
+
+        window.run("bpy.ops.theater.add_actor(name='Cyril'); first = bpy.context.scene.name")
+        window.run("bpy.ops.theater.paste_script('INVOKE_DEFAULT')")
+        press(window, "ONE")
+        assert window.run(ROLES) == ["cyril", "dorothy"], "a second menu asks where it goes"
+        press(window, "ONE")
+        window.until(f"{ROLES} == ['ann', 'ben']")
+        assert window.run("list(bpy.context.scene.objects.keys())") == []
+        assert window.run("list(script_of(bpy.data.scenes[first]).roles)") == ["cyril", "dorothy"]
