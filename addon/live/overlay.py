@@ -6,7 +6,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...rehearsal.playing.wings import is_away
+from ...rehearsal.playing.wings import is_away, on_stage
 from . import current, lettering, showing
 from .lettering import GOLD, INK, SHADE, WHITE, Box
 
@@ -40,18 +40,27 @@ def tags(region: bpy.types.Region) -> list[Tag]:
     seen = (np.abs(x) < depth) & (np.abs(y) < depth) & ~is_away(actors["position"])
     performers = {one["role"]: one["who"] for one in current.status["company"] if one["sender"]}
     spoken = {role: _page(text, share) for role, text, share in session.speaking()}
+    awaited = current.status["play"]["waiting_for"]
+
+    def is_tagged(row: int, slug: str) -> bool:
+        """The tags of those who wait in the wings would hang on the curtain."""
+        tagged = len(roles) <= LARGEST_TAGGED_CAST or slug in performers
+        return slug in spoken or (
+            tagged and (slug in awaited or on_stage(session.link.bundle, complex(*actors["position"][row, :2])))
+        )
+
     return [
         Tag(
             (x[row] / depth[row] + 1) / 2 * region.width,
             (y[row] / depth[row] + 1) / 2 * region.height,
             roles[row].name,
             performers.get(slug, ""),
-            slug in current.status["play"]["waiting_for"],
+            slug in awaited,
             spoken.get(slug, []),
         )
         for row in np.argsort(depth)
         for slug in [roles[row].slug]
-        if seen[row] and (len(roles) <= LARGEST_TAGGED_CAST or slug in performers or slug in spoken)
+        if seen[row] and is_tagged(row, slug)
     ]
 
 
