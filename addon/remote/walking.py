@@ -12,6 +12,8 @@ from ...rehearsal.processes.launching import WINDOWLESS, command_to_run, environ
 from ..live import current
 from ..screens import redraw_views
 
+_READER_GONE = "The walking device is no longer being read. Choose its port again."
+
 
 class WalkingDevice:
     def __init__(self, port: str) -> None:
@@ -30,17 +32,23 @@ class WalkingDevice:
                         current.command(role, "hips", *hips)
                     case str(notice):
                         current.message = notice
-                    case {**report} if report != self.report:
-                        self.report = report
-                        redraw_views()
+                    case {**report}:
+                        self._show(report)
+        if self._process.poll() is not None:
+            self._show({"problem": _READER_GONE})
 
     def calibrate(self) -> None:
         try:
             os.write(self._process.stdin.fileno(), b"calibrate\n")
         except OSError as error:
-            raise TheaterError("The walking device is no longer being read. Choose its port again.") from error
+            raise TheaterError(_READER_GONE) from error
 
     def close(self) -> None:
         self._process.kill()
         self._process.communicate()
         self._socket.close()
+
+    def _show(self, report: dict[str, Any]) -> None:
+        if report != self.report:
+            self.report = report
+            redraw_views()

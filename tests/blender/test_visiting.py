@@ -238,9 +238,11 @@ def test_writing_to_a_line_that_was_hung_up_does_not_end_blender():
         ours.send(b"goodbye")
 
 
-def test_calibrating_a_device_whose_reader_has_died_is_refused():
+def test_a_device_whose_reader_has_died_says_so_and_cannot_be_calibrated():
     with closing(WalkingDevice("no such port")) as device:
         device._process.kill()
         device._process.wait()
+        device.poll("")
+        assert "no longer being read" in device.report["problem"] and not device.report.get("sending")
         with pytest.raises(TheaterError, match="no longer being read"):
             device.calibrate()
