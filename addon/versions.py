@@ -79,6 +79,11 @@ _STRIP_ENDS = (
 )
 
 
+def sound_start(strip: Any) -> int:
+    """The frame at which its file begins, trimmed or not."""
+    return int(strip.content_start if bpy.app.version >= (5, 1, 0) else strip.frame_start)
+
+
 def strip_span(strip: Any) -> list[int]:
     """Its first frame, and the one after its last."""
     return [getattr(strip, end) for end in _STRIP_ENDS]
