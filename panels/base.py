@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..addon.gestures import loan
 from ..addon.remote.marks import VISITING
 
 
@@ -17,6 +18,13 @@ class TheaterPanel(bpy.types.Panel):
     def poll(cls, context: bpy.types.Context) -> bool:
         """A visited stage is not the user's to edit."""
         return VISITING not in context.scene
+
+
+class AboveGestures(TheaterPanel):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        """It makes way for the gesture editor, which would begin below the window's edge."""
+        return super().poll(context) and not (context.scene.theater_gestures.draft and loan.borrowed(context.scene))
 
 
 def fields(layout: Any, owner: Any, *names: str) -> Any:

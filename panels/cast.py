@@ -8,7 +8,7 @@ from ..addon.cast.looks import ANCESTRIES, FACE_GROUPS, SLIDERS, WHOLE_COSTUMES
 from ..addon.cast.properties import active_actor, actors, is_actor
 from ..addon.scripts import script_of
 from ..storyboards.names import slug, title
-from .base import TheaterPanel, paragraph
+from .base import AboveGestures, TheaterPanel, paragraph
 
 
 class THEATER_UL_cast(bpy.types.UIList):
@@ -48,7 +48,7 @@ class THEATER_PT_actor_looks(bpy.types.Panel):
         self.layout.operator("theater.save_actor_look", icon="ADD")
 
 
-class THEATER_PT_cast(TheaterPanel):
+class THEATER_PT_cast(AboveGestures):
     bl_label = "Cast"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -3,7 +3,7 @@
 import bpy
 
 from ..storyboards.examples import ABOUT
-from .base import TheaterPanel
+from .base import AboveGestures
 
 
 class THEATER_MT_examples(bpy.types.Menu):
@@ -16,7 +16,7 @@ class THEATER_MT_examples(bpy.types.Menu):
             self.layout.operator("theater.load_example", text=title).name = name
 
 
-class THEATER_PT_play(TheaterPanel):
+class THEATER_PT_play(AboveGestures):
     bl_label = "Play"
 
     def draw(self, context: bpy.types.Context) -> None:

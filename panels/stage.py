@@ -7,7 +7,7 @@ import bpy
 from ..addon.stage.catalogue import FULL, MODELS, VIEWS
 from ..addon.stage.properties import selected_piece
 from ..storyboards.names import slug, title
-from .base import TheaterPanel, fields, paragraph
+from .base import AboveGestures, TheaterPanel, fields, paragraph
 
 
 class THEATER_MT_add_piece(bpy.types.Menu):
@@ -34,7 +34,7 @@ class THEATER_UL_looks(bpy.types.UIList):
         layout.operator("theater.go_to_look", text="", icon="PLAY", emboss=False).name = look.name
 
 
-class THEATER_PT_stage(TheaterPanel):
+class THEATER_PT_stage(AboveGestures):
     bl_idname = "THEATER_PT_stage"
     bl_label = "Stage"
     bl_options = {"DEFAULT_CLOSED"}

@@ -9,6 +9,7 @@ from mathutils import Euler, Vector
 
 TURNS = {"FRONT": 0.0, "ANGLED": 0.5, "LEFT": math.pi / 2, "RIGHT": -math.pi / 2}
 _KEPT = ("view_location", "view_rotation", "view_distance", "view_perspective")
+_TO_BE_SEEN = [(across, up) for up in (0.3, 0.5, 0.7, 0.9) for across in (-0.15, 0.0, 0.15)]  # in body heights
 _before: dict[str, Any] = {}
 
 
@@ -31,14 +32,32 @@ def look_at(context: bpy.types.Context, actor: bpy.types.Object, side: str = "AN
     area, space = context.area, context.space_data
     distance = 1.55 * height * max(area.width / area.height, 1.0) * space.lens / 72
     centre, backward = Vector(location) + Vector((0.0, 0.0, 0.6 * height)), rotation @ Vector((0.0, 0.0, 1.0))
-    chest = centre + Vector((0.0, 0.0, 0.12 * height)) + 0.4 * backward
-    blocked = context.scene.ray_cast(context.evaluated_depsgraph_get(), chest, backward, distance=distance)[0]
-    if blocked or space.local_view or current.running():
+    view.view_location = centre + rotation @ Vector((0.6 * height * _sidebar(context).width / area.height, 0.0, 0.0))
+    eye, front = view.view_location + distance * backward, Vector(location) + 0.4 * backward
+    sights = (front + rotation @ Vector((across * height, up * height, 0.0)) for across, up in _TO_BE_SEEN)
+    if space.local_view or current.running() or any(_is_hidden(context, actor, sight, eye) for sight in sights):
         show_alone(context, actor, True)
-    sidebar = next(region.width for region in area.regions if region.type == "UI")
-    view.view_location = centre + rotation @ Vector((0.6 * height * sidebar / area.height, 0.0, 0.0))
     # Perspective, because without it the view would start behind the walls of the house.
     view.view_perspective, view.view_rotation, view.view_distance = "PERSP", rotation, distance
+
+
+def open_editor(context: bpy.types.Context, actor: bpy.types.Object) -> None:
+    """The panels above it make way, so the sidebar is scrolled to its top."""
+    look_at(context, actor)
+    if _view(context) and context.space_data.show_region_ui:
+        with context.temp_override(region=_sidebar(context)):
+            if bpy.ops.view2d.pan.poll():
+                bpy.ops.view2d.pan(deltay=100_000)
+
+
+def _sidebar(context: bpy.types.Context) -> bpy.types.Region:
+    return next(region for region in context.area.regions if region.type == "UI")
+
+
+def _is_hidden(context: bpy.types.Context, actor: bpy.types.Object, sight: Vector, eye: Vector) -> bool:
+    way = eye - sight
+    hit = context.scene.ray_cast(context.evaluated_depsgraph_get(), sight, way.normalized(), distance=way.length)[4]
+    return bool(hit) and actor not in (hit.original, hit.original.parent)
 
 
 def stay_with(context: bpy.types.Context, actor: bpy.types.Object) -> None:

@@ -23,7 +23,7 @@ class THEATER_OT_new_gesture(TheaterOperator):
 
         set_playing(context, False)
         editing.new(context.scene, actor := chosen_actor(context))
-        framing.look_at(context, actor)
+        framing.open_editor(context, actor)
 
 
 class THEATER_OT_edit_gesture(TheaterOperator):
@@ -54,7 +54,7 @@ class THEATER_OT_edit_gesture(TheaterOperator):
             editing.put_on(scene, actor)
         else:
             editing.edit(scene, actor, in_hand(context, self.name), self.as_copy)
-        framing.look_at(context, actor)
+        framing.open_editor(context, actor)
 
 
 class THEATER_OT_save_gesture(TheaterOperator):

@@ -21,6 +21,11 @@ def on_screen(handle):
 def hand_is_up(actor):
     bones = bpy.data.objects[actor].pose.bones
     return bones["RightHand"].head.z > bones["Head"].head.z
+def put_ann_before_bob(metres):
+    ann, bob = bpy.data.objects["Ann"], bpy.data.objects["Bob"]
+    ann.location = bob.location.x + 0.55 * metres + 0.25, bob.location.y - metres, 0
+    bpy.context.space_data.show_object_viewport_mesh = True
+    bpy.context.view_layer.update()
 def send(kind, value, x, y, **keys):
     bpy.context.window.event_simulate(kind, value, x=x, y=y, **keys)
 def dragging_now():
@@ -71,6 +76,10 @@ def test_three_poses_dragged_by_mouse_play_at_once_in_a_rehearsal_and_pass_for_s
         assert window.run(seen) == [True, False]
         window.run("bpy.ops.theater.cancel_gesture()")
         window.run("bpy.ops.theater.stop_rehearsal()")
+        for in_front, alone in ((-2.0, False), (1.3, True)):
+            window.run(f"put_ann_before_bob({in_front}); bpy.ops.theater.edit_gesture()")
+            assert window.run("bool(bpy.context.space_data.local_view)") == alone
+            window.run("bpy.ops.theater.cancel_gesture()")
         file = tmp_path / "hail.bvh"
         window.run(f"bpy.ops.theater.export_bvh(filepath={str(file)!r}, skeleton='SECONDLIFE', gesture='Hail')")
 
