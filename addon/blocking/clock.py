@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ...rehearsal.playing.walkthrough import Walkthrough
     from .listing import Listing
 
-_SLICE = 0.03  # seconds
+_SLICE, _UNNOTICED = 0.03, 0.25  # seconds
 _work: Iterator[float] = iter(())
 
 
@@ -25,6 +25,18 @@ def wind(listing: "Listing", walk: "Walkthrough") -> None:
             pass
     elif not bpy.app.timers.is_registered(_advance):
         bpy.app.timers.register(_advance, first_interval=_SLICE)
+
+
+def catch_up(walk: "Walkthrough", number: int) -> None:
+    """Marks as far as a line that is wanted now. No panel can be redrawn meanwhile, so the pointer counts."""
+    pointer, patience = bpy.context.window_manager, time.monotonic() + _UNNOTICED
+    pointer.progress_begin(0, 1)
+    try:
+        for share in walk.marking(number + 1):
+            if time.monotonic() > patience:
+                pointer.progress_update(share)
+    finally:
+        pointer.progress_end()
 
 
 def stop() -> None:

@@ -44,6 +44,7 @@ def show(scene: bpy.types.Scene) -> None:
     if scene.theater.baked_take:
         put_take_away(scene)
     walk, at_end = walkthrough_of(scene), blocking.moment == "END"
+    clock.catch_up(walk, number)
     picture, pose = walk.after(number) if at_end else walk.before(number), walk.pose(number, after=at_end)
     rows, in_hand = {role.slug: row for row, role in enumerate(walk.bundle.roles)}, being_edited(scene)
     settings.show(scene, picture.setting)

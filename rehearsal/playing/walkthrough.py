@@ -48,11 +48,12 @@ class Walkthrough:
             self._outcomes.append(self._marker.mark(earlier, cues) if cues else Outcome(earlier, {}, [], [], []))
         return self._outcomes[number]
 
-    def marking(self) -> Iterator[float]:
-        """Marks the whole play, and yields the share that is done."""
-        for number in range(len(self._outcomes), len(self.beats)):
+    def marking(self, beats: int | None = None) -> Iterator[float]:
+        """Marks so many beats, or the whole play, and yields the share that is done."""
+        beats = len(self.beats) if beats is None else beats
+        for number in range(len(self._outcomes), beats):
             self.outcome(number)
-            yield number / len(self.beats)
+            yield number / beats
 
     def after(self, number: int) -> Picture:
         """Once the beat's cues are done. Before the first, it is the stage as the director left it."""
