@@ -46,7 +46,7 @@ def open_editor(context: bpy.types.Context, actor: bpy.types.Object) -> None:
     look_at(context, actor)
     if _view(context) and context.space_data.show_region_ui:
         with context.temp_override(region=_sidebar(context)):
-            if bpy.ops.view2d.pan.poll():
+            if bpy.ops.view2d.pan.poll():  # type: ignore[call-arg]
                 bpy.ops.view2d.pan(deltay=100_000)
 
 

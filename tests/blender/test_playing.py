@@ -139,7 +139,8 @@ def test_the_baked_play_has_its_cues_and_is_put_away_whole(scene):
     assert [line.text for line in scene.theater.subtitles][-1] == "Two."
     assert ([seen(name) for name in ("Desk", "Bench", "Table", "Bell")], clothes()) == ([[-2], [], [0], [3]], suit)
     cut = max(marker.frame for marker in scene.timeline_markers)
-    assert [strip.frame_start for strip in versions.strips_of(scene) if strip.name.startswith("Door Bell")] == [cut]
+    bells = [strip for strip in versions.strips_of(scene) if strip.name.startswith("Door Bell")]
+    assert list(map(versions.sound_start, bells)) == [cut]
     scene.frame_set(cut - 6)
     assert 0.1 < looks.current(scene)["Front"][0] < 0.7
     scene.frame_set(scene.frame_end)
