@@ -79,9 +79,9 @@ _STRIP_ENDS = (
 )
 
 
-def sound_start(strip: Any) -> int:
+def sound_start(strip: Any) -> float:
     """The frame at which its file begins, trimmed or not."""
-    return int(strip.content_start if bpy.app.version >= (5, 1, 0) else strip.frame_start)
+    return float(strip.content_start if bpy.app.version >= (5, 1, 0) else strip.frame_start)
 
 
 def strip_span(strip: Any) -> list[int]:

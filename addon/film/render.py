@@ -80,7 +80,7 @@ def _edit(scene: bpy.types.Scene) -> bpy.types.Scene:
         if sound.type == "SOUND" and not sound.mute:
             render.ffmpeg.audio_codec = "AAC"
             file = file_of(sound.sound)
-            copy = strips.new_sound(sound.name, file, _SOUND_CHANNEL, versions.sound_start(sound))
+            copy = strips.new_sound(sound.name, file, _SOUND_CHANNEL, int(versions.sound_start(sound)))
             versions.trim_strip(copy, *versions.strip_span(sound))
             copy.volume = sound.volume
     if scene.theater.film_subtitles:
